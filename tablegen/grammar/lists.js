@@ -1,0 +1,14 @@
+/** @file Helpers for comma-separated lists. */
+
+/// <reference types="tree-sitter-cli/dsl" />
+// @ts-check
+
+/**
+ * One or more of `rule`, with commas between.
+ *
+ * @param {RuleOrLiteral} rule
+ * @returns {SeqRule}
+ */
+export function commaSeparated(rule) {
+  return seq(rule, repeat(seq(',', rule)));
+}
