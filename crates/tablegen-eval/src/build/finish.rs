@@ -1,0 +1,272 @@
+//! The last steps in the life of a record.
+
+use super::Builder;
+use super::resolve::{Binding, Substitution};
+use crate::fault::{Context, Fault, Result, Span, fail};
+use crate::operator::Stage;
+use crate::store::{Body, Check, Def, Field, Spans};
+use crate::value::{DefId, Heap, Opcode, Shape, Symbol, Table, Value};
+
+/// What a record costs in steps, for the memory that it takes.
+const RECORD_STEPS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    NamedDef,
+    AnonymousDef,
+    /// `Class<arguments>` as a value. Such a record joins no defset and may stay unresolved.
+    Instance,
+}
+
+/// A record that may still mention the variables of the loops and multiclasses around it.
+#[derive(Clone)]
+pub struct Draft {
+    pub name: Value,
+    pub origin: Origin,
+    pub spans: Spans,
+    pub body: Body,
+}
+
+impl Draft {
+    pub fn new(name: Value, origin: Origin, span: Span) -> Self {
+        let (spans, body) = (Spans::from_slice(&[span]), Body::default());
+        Self {
+            name,
+            origin,
+            spans,
+            body,
+        }
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn next_anonymous_name(&mut self) -> Value {
+        self.anonymous_count += 1;
+        self.store
+            .heap
+            .string(format!("anonymous_{}", self.anonymous_count - 1), false)
+    }
+
+    /// Resolves and checks a record, and makes it known by its name.
+    pub(super) fn finish(&mut self, draft: Draft) -> Result<Value> {
+        let Draft {
+            name,
+            origin,
+            spans,
+            body,
+        } = draft;
+        let name = self.final_name(name, origin).at(spans[0])?;
+        let id = DefId(self.store.defs.len() as u32);
+        let heap = &mut self.store.heap;
+        let ty = heap.types.record(&body.parents);
+        let value = heap.make(Shape::Def { id, name }, ty, &[]);
+        let Body {
+            parents,
+            fields,
+            checks,
+        } = body;
+        let is_anonymous = origin != Origin::NamedDef;
+        self.store.defs.push(Def {
+            name,
+            value,
+            is_anonymous,
+            spans,
+            parents,
+            fields,
+        });
+
+        let mut result = self.complete(id, origin, checks);
+        if result.is_err() && origin != Origin::Instance {
+            let spans = &self.store.def(id).spans;
+            result = result.note(spans[0], || format!("while building `{}`", self.text(name)));
+            for &span in &spans[1..] {
+                result = result.note(span, || "in this `defm`".to_owned());
+            }
+        }
+        result.map(|()| value)
+    }
+
+    fn final_name(&mut self, name: Value, origin: Origin) -> Result<Symbol> {
+        let mut name = self.resolve(name, &mut Substitution::new(Stage::Final(None)))?;
+        loop {
+            let Some(symbol) = self.store.heap.as_symbol(name) else {
+                fail!(
+                    "a record's name must be a known string, not {}",
+                    self.describe(name)
+                );
+            };
+            let Some(earlier) = self.store.find_def(symbol) else {
+                return Ok(symbol);
+            };
+            if origin == Origin::NamedDef {
+                let mut fault =
+                    Fault::new(format!("`{}` is already defined", self.text(symbol)), None);
+                fault
+                    .notes
+                    .push(("first defined here".to_owned(), earlier.spans[0]));
+                return Err(fault);
+            }
+            name = self.next_anonymous_name();
+        }
+    }
+
+    fn complete(&mut self, id: DefId, origin: Origin, mut checks: Vec<Check>) -> Result<()> {
+        self.store.heap.spend(RECORD_STEPS)?;
+        let Def {
+            name,
+            value,
+            ref fields,
+            ..
+        } = *self.store.def(id);
+        let is_resolved = |(_, field): &(Symbol, Field)| self.store.heap.is_resolved(field.value);
+        if !checks.is_empty() || !fields.entries().iter().all(is_resolved) {
+            let mut fields = fields.clone();
+            let mut with = Substitution::of_fields(&fields, Stage::Final(Some(id)));
+            if origin == Origin::AnonymousDef {
+                with.bind(
+                    self.anonymous_name,
+                    Binding::Known(self.store.heap.name(name)),
+                );
+            }
+            for position in 0..fields.len() {
+                let resolved = self.resolve_binding(position, &mut with)?;
+                if let Some(resolved) =
+                    resolved.filter(|&resolved| resolved != fields[position].value)
+                {
+                    self.assign(&mut fields, position, resolved)?;
+                }
+            }
+            for check in &mut checks {
+                self.resolve_check(check, &mut with)?;
+            }
+            if origin != Origin::Instance {
+                check_resolved(&self.store.heap, &fields, name)?;
+            }
+            self.store.defs[id.0 as usize].fields = fields;
+        }
+        // Values are shared here, but whoever prints the records pays for each copy.
+        for (_, field) in self.store.defs[id.0 as usize].fields.entries() {
+            self.store.heap.spend_on(field.value)?;
+        }
+        self.store.def_names.insert(name, id);
+        checks.iter().try_for_each(|&check| self.run_check(check))?;
+        match origin {
+            Origin::Instance => Ok(()),
+            _ => self.add_to_defsets(value),
+        }
+    }
+
+    fn add_to_defsets(&mut self, record: Value) -> Result<()> {
+        let heap = &mut self.store.heap;
+        for defset in &mut self.defsets {
+            if !heap.types.is_subtype(heap.type_of(record), defset.element) {
+                fail!(
+                    "a defset of `{}` cannot hold {}",
+                    heap.show(defset.element),
+                    heap.describe(record)
+                );
+            }
+            defset.members.push(record);
+        }
+        heap.spend(self.defsets.len())
+    }
+
+    pub(super) fn run_check(&mut self, check: Check) -> Result<()> {
+        let heap = &mut self.store.heap;
+        let message = heap.as_symbol(check.message);
+        let Some(condition) = check.condition else {
+            heap.spend_on(check.message).at(check.span)?;
+            let Some(message) = message else {
+                fail!(at check.span, "`dump` expects a string or a record, not {}", heap.describe(check.message));
+            };
+            self.dumps
+                .push(*Fault::new(heap.text(message).to_owned(), Some(check.span)));
+            return Ok(());
+        };
+        match (heap.as_int(condition), message) {
+            (None, _) => {
+                fail!(at check.span, "`assert` expects a known integer, not {}", heap.describe(condition))
+            }
+            (Some(0), Some(message)) => {
+                fail!(at check.span, "assertion failed: {}", heap.text(message))
+            }
+            (Some(0), None) => {
+                fail!(at check.span, "assertion failed: {}", heap.quote(check.message))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn check_resolved(heap: &Heap, fields: &Table<Field>, record: Symbol) -> Result<()> {
+    // A bit may go on referring to a field, as in an instruction's encoding.
+    let is_settled_bit = |&bit: &Value| {
+        let is_taken = matches!(heap.shape(bit), Shape::BitOf(_));
+        let source = if is_taken { heap.parts(bit)[0] } else { bit };
+        heap.is_resolved(bit)
+            || matches!(heap.shape(source), Shape::Variable(name) if fields.get(name).is_some())
+    };
+    for &(name, Field { value, is_open, .. }) in fields.entries() {
+        if is_open || heap.is_resolved(value) {
+            continue;
+        }
+        let stuck = match heap.shape(value) {
+            Shape::Bits => heap
+                .parts(value)
+                .iter()
+                .copied()
+                .find(|bit| !is_settled_bit(bit)),
+            _ => Some(value),
+        };
+        if let Some(stuck) = stuck {
+            let (reason, span) = explain(heap, fields, stuck);
+            let (name, record) = (heap.text(name), heap.text(record));
+            return Err(Fault::new(
+                format!("cannot resolve the field `{name}` of `{record}`: {reason}"),
+                span,
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Finds the innermost part that keeps a value from folding, and the nearest known place.
+fn explain(heap: &Heap, fields: &Table<Field>, mut value: Value) -> (String, Option<Span>) {
+    let mut span = None;
+    loop {
+        span = heap.span(value).or(span);
+        let inputs = match heap.shape(value) {
+            Shape::Operation(Opcode::Foreach | Opcode::Filter | Opcode::Foldl, _) => {
+                &heap.parts(value)[1..2]
+            }
+            Shape::Operation(Opcode::If, _) => &heap.parts(value)[..1],
+            _ => heap.parts(value),
+        };
+        match inputs.iter().find(|&&part| !heap.is_resolved(part)) {
+            Some(&part) => value = part,
+            None => break,
+        }
+    }
+    let quoted = heap.quote(value);
+    let reason = match heap.shape(value) {
+        Shape::Variable(name) => match fields.get(name) {
+            Some(field) if field.value == Value::UNSET => format!("{quoted} is unset"),
+            Some(_) => format!("{quoted} depends on itself or has no value"),
+            None => format!("{quoted} has no value"),
+        },
+        Shape::Operation(Opcode::Cast, to) => {
+            format!(
+                "{} does not convert to `{}`",
+                heap.describe(heap.parts(value)[0]),
+                heap.show(to)
+            )
+        }
+        Shape::Operation(Opcode::Element | Opcode::Slice | Opcode::Head | Opcode::Tail, _)
+            if heap.parts(value).iter().all(|&part| part != Value::UNSET) =>
+        {
+            format!("{quoted} is out of range")
+        }
+        _ => format!("{quoted} has no value"),
+    };
+    (reason, span)
+}

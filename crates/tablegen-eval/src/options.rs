@@ -1,0 +1,52 @@
+//! What the caller may choose.
+
+use std::path::PathBuf;
+
+use crate::limits;
+
+/// Include folders, macros and the limit on work.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) include_dirs: Vec<PathBuf>,
+    pub(crate) defines: Vec<String>,
+    pub(crate) work_limit: u64,
+}
+
+impl Options {
+    /// No include folders and no macros.
+    pub fn new() -> Self {
+        Self {
+            include_dirs: Vec::new(),
+            defines: Vec::new(),
+            work_limit: limits::WORK,
+        }
+    }
+
+    /// Adds folders in which `include` looks, in order, after the working directory (`-I`).
+    #[must_use]
+    pub fn include_dirs(mut self, dirs: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
+        self.include_dirs.extend(dirs.into_iter().map(Into::into));
+        self
+    }
+
+    /// Defines macros for `#ifdef` and `#ifndef` (`-D`).
+    #[must_use]
+    pub fn defines(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.defines.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets the number of steps after which evaluation gives up, which bounds its time and
+    /// memory. The default is 200 million.
+    #[must_use]
+    pub fn work_limit(mut self, steps: u64) -> Self {
+        self.work_limit = steps;
+        self
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,102 @@
+//! Files, and the way back from the preprocessed text to them.
+//!
+//! An `include` or a directive may stand between any two tokens, so the preprocessor joins the
+//! active parts of all files into one text, and later layers see only that.
+
+mod lexical;
+mod preprocess;
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+pub use preprocess::preprocess;
+
+use crate::diagnostic::{Diagnostic, File, Location, Note};
+use crate::fault::{Fault, Span};
+use crate::limits;
+
+/// Reads a file, or enough of a vast one for the preprocessor to refuse it.
+pub fn read(path: &Path) -> io::Result<String> {
+    let file = fs::File::open(path)?;
+    let mut text = String::with_capacity(limits::SOURCE_BYTES.min(file.metadata()?.len() as usize));
+    file.take(limits::SOURCE_BYTES as u64 + 1)
+        .read_to_string(&mut text)?;
+    Ok(text)
+}
+
+/// One reading of a file.
+struct Inclusion {
+    file: Arc<File>,
+    included_at: Option<Span>,
+}
+
+/// A run of preprocessed text that was copied from one place.
+struct Segment {
+    start: u32,
+    inclusion: u32,
+    file_offset: u32,
+}
+
+pub struct Sources {
+    inclusions: Vec<Inclusion>,
+    segments: Vec<Segment>,
+}
+
+impl Sources {
+    pub fn new(path: &Path, text: String) -> Self {
+        let root = Inclusion {
+            file: File::new(path, text),
+            included_at: None,
+        };
+        let first = Segment {
+            start: 0,
+            inclusion: 0,
+            file_offset: 0,
+        };
+        Self {
+            inclusions: vec![root],
+            segments: vec![first],
+        }
+    }
+
+    /// The inclusion and the offset in its file.
+    fn origin(&self, offset: u32) -> (usize, usize) {
+        let after = self.segments.partition_point(|run| run.start <= offset);
+        let run = &self.segments[after - 1];
+        let file_offset = run.file_offset + (offset - run.start);
+        (run.inclusion as usize, file_offset as usize)
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let (inclusion, start) = self.origin(span.start);
+        let (last_inclusion, last) = self.origin(span.end.saturating_sub(1));
+        let file = Arc::clone(&self.inclusions[inclusion].file);
+        let is_whole = span.start < span.end && last_inclusion == inclusion;
+        let end = if is_whole { last + 1 } else { start };
+        let length = file.text.len();
+        Location {
+            span: start.min(length)..end.min(length),
+            file,
+        }
+    }
+
+    pub fn diagnose(&self, fault: &Fault) -> Diagnostic {
+        let span = fault.span.unwrap_or_default();
+        let includer = |span: &Span| self.inclusions[self.origin(span.start).0].included_at;
+        let includes = std::iter::successors(includer(&span), includer)
+            .map(|span| ("included from here".to_owned(), span));
+        let notes = fault.notes.iter().cloned().chain(includes);
+        Diagnostic {
+            message: fault.message.clone(),
+            location: self.locate(span),
+            notes: notes
+                .map(|(message, span)| Note {
+                    message,
+                    location: self.locate(span),
+                })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Lowers tree-sitter's tree to a compact one without punctuation. No other layer sees
+//! tree-sitter, and none sees a syntax error.
+
+mod error;
+mod literal;
+
+use strum::EnumString;
+use tree_sitter::{Language, Parser};
+
+pub use literal::Integer;
+
+use crate::fault::{Result, Span, fail};
+use crate::limits;
+
+/// The grammar's named nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    SourceFile,
+    Block,
+    ClassDefinition,
+    DefDefinition,
+    MulticlassDefinition,
+    DefmDefinition,
+    DefsetDefinition,
+    DeftypeDefinition,
+    DefvarDefinition,
+    LetStatement,
+    ForeachStatement,
+    IfStatement,
+    AssertStatement,
+    DumpStatement,
+    FieldDefinition,
+    FieldOverride,
+    NamedArgument,
+    PrimitiveType,
+    BitsType,
+    ListType,
+    Identifier,
+    Integer,
+    Boolean,
+    Unset,
+    String,
+    ConcatenatedString,
+    CodeBlock,
+    Bits,
+    List,
+    Dag,
+    ClassInstance,
+    Operation,
+    CondOperation,
+    ForeachOperation,
+    FilterOperation,
+    FoldlOperation,
+    BitSlice,
+    ListSlice,
+    FieldAccess,
+    Paste,
+    Range,
+    RangeList,
+    /// One that the preprocessor left, because it does not start a line.
+    #[strum(
+        serialize = "define_directive",
+        serialize = "ifdef_directive",
+        serialize = "ifndef_directive",
+        serialize = "else_directive",
+        serialize = "endif_directive"
+    )]
+    Directive,
+    /// A node that its role in its parent identifies.
+    Other,
+}
+
+/// The grammar's fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Accumulator,
+    Alternative,
+    Argument,
+    Arguments,
+    Binding,
+    Bits,
+    Body,
+    Clause,
+    Condition,
+    Consequence,
+    Default,
+    Element,
+    End,
+    Field,
+    Index,
+    Initial,
+    Left,
+    Message,
+    Name,
+    Operand,
+    Operator,
+    Parameters,
+    Parents,
+    Right,
+    Sequence,
+    Start,
+    Type,
+    Value,
+    Variable,
+    Width,
+    /// No field, or the only field of its parent.
+    Other,
+}
+
+struct Entry {
+    kind: Kind,
+    role: Role,
+    span: Span,
+    /// The index after this node's last descendant.
+    next: u32,
+}
+
+/// Nodes in preorder.
+pub struct Tree<'a> {
+    text: &'a str,
+    entries: Vec<Entry>,
+}
+
+pub fn parse(text: &str) -> Result<Tree<'_>> {
+    let language = tree_sitter_tablegen::language();
+    let mut parser = Parser::new();
+    parser
+        .set_language(&language)
+        .expect("every supported tree-sitter loads ABI 15");
+    let tree = parser.parse(text, None).expect("nothing cancels the parse");
+    if tree.root_node().has_error() {
+        return Err(error::first_error(&mut parser, &tree, text));
+    }
+    let entries = lower(&tree, &language)?;
+    Ok(Tree { text, entries })
+}
+
+fn lower(tree: &tree_sitter::Tree, language: &Language) -> Result<Vec<Entry>> {
+    let kinds: Vec<Option<Kind>> = (0..language.node_kind_count() as u16)
+        .map(|id| {
+            let name = language.node_kind_for_id(id)?;
+            let kind = name.parse().unwrap_or(Kind::Other);
+            language.node_kind_is_named(id).then_some(kind)
+        })
+        .collect();
+    let roles: Vec<Role> = (0..=language.field_count() as u16)
+        .map(|id| language.field_name_for_id(id)?.parse().ok())
+        .map(|role| role.unwrap_or(Role::Other))
+        .collect();
+
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut parents = Vec::new();
+    let mut cursor = tree.walk();
+    loop {
+        let node = cursor.node();
+        if let Some(kind) = kinds[usize::from(node.kind_id())] {
+            let span = Span::new(node.byte_range());
+            if kind == Kind::Directive {
+                fail!(at span, "a preprocessor directive must start its line");
+            }
+            if parents.len() > limits::SYNTAX_DEPTH {
+                fail!(at span, "syntax nests deeper than the limit of {}", limits::SYNTAX_DEPTH);
+            }
+            let index = entries.len();
+            entries.push(Entry {
+                kind,
+                role: roles[cursor.field_id().map_or(0, |id| usize::from(id.get()))],
+                span,
+                next: index as u32 + 1,
+            });
+            let is_token = matches!(kind, Kind::String | Kind::CodeBlock | Kind::PrimitiveType);
+            if !is_token && cursor.goto_first_child() {
+                parents.push(index);
+                continue;
+            }
+        }
+        while !cursor.goto_next_sibling() {
+            let Some(parent) = parents.pop() else {
+                return Ok(entries);
+            };
+            entries[parent].next = entries.len() as u32;
+            cursor.goto_parent();
+        }
+    }
+}
+
+impl Tree<'_> {
+    pub fn root(&self) -> Node<'_> {
+        Node {
+            tree: self,
+            index: 0,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree<'a>,
+    index: u32,
+}
+
+impl<'a> Node<'a> {
+    fn entry(self) -> &'a Entry {
+        &self.tree.entries[self.index as usize]
+    }
+
+    pub fn kind(self) -> Kind {
+        self.entry().kind
+    }
+
+    pub fn span(self) -> Span {
+        self.entry().span
+    }
+
+    pub fn text(self) -> &'a str {
+        let Span { start, end } = self.span();
+        &self.tree.text[start as usize..end as usize]
+    }
+
+    /// The punctuation that follows the node.
+    pub fn next_character(self) -> Option<char> {
+        let rest = &self.tree.text[self.span().end as usize..];
+        rest.trim_start().chars().next()
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        let end = self.entry().next;
+        let at = move |index| (index < end).then_some(Self { index, ..self });
+        std::iter::successors(at(self.index + 1), move |child| at(child.entry().next))
+    }
+
+    pub fn all(self, role: Role) -> impl Iterator<Item = Self> + Clone {
+        self.children()
+            .filter(move |child| child.entry().role == role)
+    }
+
+    pub fn optional(self, role: Role) -> Option<Self> {
+        self.all(role).next()
+    }
+
+    pub fn required(self, role: Role) -> Self {
+        self.optional(role).expect("the grammar requires the field")
+    }
+
+    /// The children of the child with this role, if there is one.
+    pub fn list(self, role: Role) -> impl Iterator<Item = Self> {
+        self.optional(role).into_iter().flat_map(Self::children)
+    }
+}
