@@ -1,0 +1,5 @@
+//! MLIR grammar for tree-sitter.
+
+mod grammar;
+
+pub use grammar::*;

@@ -1,0 +1,88 @@
+/** @file Shapes that many rules share. */
+// @ts-check
+
+/** @param {RuleOrLiteral[]} rules */
+export const anyOf = rules => rules.length === 1 ? rules[0] : choice(...rules);
+
+/** @param {RuleOrLiteral} rule */
+export const commaSeparated1 = rule => seq(rule, repeat(seq(',', rule)));
+
+/** @param {RuleOrLiteral} rule */
+export const commaSeparated = rule => optional(commaSeparated1(rule));
+
+/**
+ * Any non-empty prefix of `rules`, as long as the input allows.
+ *
+ * @param {RuleOrLiteral[]} rules
+ * @returns {RuleOrLiteral}
+ */
+export const prefixOf = ([first, ...rest]) =>
+  rest.length ? prec.right(seq(first, optional(prefixOf(rest)))) : first;
+
+/**
+ * The same language as `repeat1(rule)`, but faster. The runtime allocates two nodes for each turn of
+ * a repetition, and none for the first `count` elements here.
+ *
+ * @param {number} count
+ * @param {RuleOrLiteral} rule
+ */
+export const unrolled = (count, rule) => prefixOf([...Array(count).fill(rule), repeat1(rule)]);
+
+/**
+ * The closing bracket of a construct that can nest. `_unclosed` stands in for it only after an error.
+ *
+ * @param {Symbols} $
+ * @param {string} bracket
+ */
+export const closing = ($, bracket) => choice(bracket, $._unclosed);
+
+/**
+ * A stretch of statements. It starts and ends with a token, which lets an edit elsewhere reuse it
+ * whole. A statement may be absent, so that recovery can drop a broken one and keep its neighbours.
+ *
+ * @param {Symbols} $
+ * @param {Rule} statement
+ * @param {Rule} run the rule that `runOf` makes for the same statement
+ */
+export const chunkOf = ($, statement, run) =>
+  seq($._chunk_start, optional(statement), optional(seq(run, repeat(run))), $._chunk_end);
+
+/**
+ * A few more statements of a chunk, which share one node.
+ *
+ * @param {Symbols} $
+ * @param {Rule} statement
+ * @param {number} count
+ */
+export const runOf = ($, statement, count) => prefixOf(Array(count).fill([$._statement_end, statement]).flat());
+
+/**
+ * A value being used. It is a leaf, unless it picks one result of a group, as `%r#0` does.
+ *
+ * @param {Symbols} $
+ */
+export const valueUse = $ => choice($.value_use, alias($.indexed_value, $.value_use));
+
+/** @param {Symbols} $ */
+export const valueDef = $ => alias($.value_use, $.value_def);
+
+/**
+ * An operation: its results, if any, and then `rest`, which starts with the name.
+ *
+ * @param {Symbols} $
+ * @param {RuleOrLiteral} rest
+ */
+export const operation = ($, rest) =>
+  seq(optional(seq(choice(field('result', valueDef($)), $._results), '=')), rest);
+
+/**
+ * @param {Symbols} $
+ * @param {RuleOrLiteral} token
+ */
+export const opName = ($, token) => field('name', alias(token, $.op_name));
+
+/** @param {Symbols} $ */
+export const trailingLocation = $ => optional(field('location', $.location_attribute));
+
+/** @param {Symbols} $ */
+export const optionalAttributes = $ => optional(field('attributes', $.dictionary));

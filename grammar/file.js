@@ -1,0 +1,35 @@
+/** @file What stands at the top level of a file. */
+// @ts-check
+
+import { chunkOf, commaSeparated, runOf } from './combinators.js';
+
+/** @type {Rules} */
+export default {
+  // No brace can follow `_truncated`, so a file that stops inside a region gets `MISSING "}"`.
+  source_file: $ => seq(repeat($._top_level_chunk), optional(seq($._truncated, '}'))),
+
+  _top_level_chunk: $ => chunkOf($, $._top_level_statement, $._top_level_run),
+  _top_level_run: $ => runOf($, $._top_level_statement, 2),
+
+  _top_level_statement: $ => choice(
+    $.operation,
+    $.type_alias_definition,
+    $.attribute_alias_definition,
+    $.file_metadata,
+  ),
+
+  type_alias_definition: $ => seq(field('name', $.type_alias), '=', field('value', $.type)),
+
+  attribute_alias_definition: $ =>
+    seq(field('name', $.attribute_alias), '=', field('value', $.attribute)),
+
+  file_metadata: $ => seq('{-#', commaSeparated(field('entry', $.metadata_entry)), '#-}'),
+
+  metadata_entry: $ => seq(
+    field('key', choice($.identifier, $._string)),
+    ':',
+    field('value', choice($.metadata_group, $._string, $.boolean)),
+  ),
+
+  metadata_group: $ => seq('{', commaSeparated(field('entry', $.metadata_entry)), '}'),
+};

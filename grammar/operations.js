@@ -1,0 +1,147 @@
+/** @file Operations whose syntax MLIR itself defines, with their regions and blocks. */
+// @ts-check
+
+import { kinds as arithKinds } from './arith.js';
+import {
+  chunkOf, commaSeparated, commaSeparated1, opName, operation, optionalAttributes, runOf,
+  trailingLocation, valueDef, valueUse,
+} from './combinators.js';
+
+/** @param {Symbols} $ */
+const keywordAttributes = $ => optional(seq('attributes', field('attributes', $.dictionary)));
+
+/** @param {Symbols} $ */
+const argumentTail = $ => seq(
+  field('type', $.type),
+  optionalAttributes($),
+  trailingLocation($),
+);
+
+/** @param {Symbols} $ */
+const indexedValue = $ => seq(field('name', alias($.value_use, $.value_name)), field('index', $.result_index));
+
+/** @type {Rules} */
+export default {
+  operation: $ => choice(
+    $.generic_operation,
+    $.module_operation,
+    $.func_operation,
+    ...arithKinds.map(kind => $[kind]),
+    $.custom_operation,
+  ),
+
+  // Any but a lone name, which `operation` spells out to save a node.
+  _results: $ => {
+    const group = field('result', alias($.result_group, $.value_def));
+    const result = choice(field('result', valueDef($)), group);
+    return choice(group, seq(result, repeat1(seq(',', optional($._in_results), result))));
+  },
+
+  result_group: $ => seq(
+    field('name', alias($.value_use, $.value_name)),
+    ':',
+    field('count', alias($._natural, $.integer)),
+  ),
+
+  indexed_value: indexedValue,
+  indexed_argument: indexedValue,
+
+  generic_operation: $ => operation($, choice(
+    seq($._generic_head, optional(seq($._regions, ')')), $._generic_tail),
+    seq($._generic_head, $._regions, $._cut_short),
+  )),
+
+  _generic_head: $ => seq(
+    opName($, $._quoted_op_name),
+    '(', commaSeparated(field('operand', valueUse($))), ')',
+    optional($._successors),
+    optional($._properties),
+  ),
+
+  _successors: $ => seq('[', commaSeparated1(field('successor', $.successor)), ']'),
+  _properties: $ => seq('<', field('properties', $.attribute), '>'),
+  _regions: $ => seq('(', commaSeparated1(field('region', $.region))),
+
+  _generic_tail: $ => seq(
+    optionalAttributes($),
+    ':',
+    field('type', choice($.function_type, $.type_alias)),
+    trailingLocation($),
+  ),
+
+  module_operation: $ => operation($, $._module),
+
+  _module: $ => seq(
+    opName($, token(choice('module', 'builtin.module'))),
+    optional(field('symbol', $.symbol_name)),
+    keywordAttributes($),
+    field('region', $.region),
+    trailingLocation($),
+  ),
+
+  func_operation: $ => operation($, $._func),
+
+  _func: $ => seq(
+    $._func_header,
+    keywordAttributes($),
+    optional(field('region', $.region)),
+    trailingLocation($),
+    optional($._in_function),
+  ),
+
+  _func_header: $ => seq(
+    opName($, 'func.func'),
+    optional(field('visibility', $.visibility)),
+    field('symbol', $.symbol_name),
+    $._func_arguments,
+    optional(seq('->', $._func_results)),
+  ),
+
+  visibility: _ => token(choice('public', 'private', 'nested')),
+
+  _func_arguments: $ => seq(
+    '(',
+    choice(
+      commaSeparated(field('argument', $.func_argument)),
+      commaSeparated1(field('argument', alias($.unnamed_argument, $.func_argument))),
+    ),
+    ')',
+  ),
+
+  func_argument: $ => seq(field('name', valueDef($)), ':', argumentTail($)),
+  unnamed_argument: argumentTail,
+
+  _func_results: $ => choice(
+    field('return', alias($.bare_func_result, $.func_result)),
+    seq('(', commaSeparated(field('return', $.func_result)), ')'),
+  ),
+
+  func_result: $ => seq(field('type', $.type), optionalAttributes($)),
+  bare_func_result: $ => field('type', $._non_function_type),
+
+  region: $ => seq(
+    alias($._region_open, '{'),
+    optional(field('block', alias($._entry_block, $.block))),
+    repeat(field('block', $.block)),
+    choice('}', $._cut_short),
+  ),
+
+  _entry_block: $ => repeat1($._chunk),
+
+  block: $ => seq(
+    field('label', alias($.successor, $.block_label)),
+    optional(seq('(', commaSeparated(field('argument', $.block_argument)), ')')),
+    ':',
+    repeat($._chunk),
+  ),
+
+  block_argument: $ => seq(
+    field('name', choice(valueDef($), alias($.indexed_argument, $.value_def))),
+    ':',
+    field('type', $.type),
+    trailingLocation($),
+  ),
+
+  _chunk: $ => chunkOf($, $.operation, $._run),
+  _run: $ => runOf($, $.operation, 6),
+};

@@ -1,0 +1,102 @@
+/** @file Builtin types. */
+// @ts-check
+
+import { closing, commaSeparated, unrolled } from './combinators.js';
+
+const FLOAT_TYPES = [
+  'f16', 'bf16', 'tf32', 'f32', 'f64', 'f80', 'f128',
+  'f4E2M1FN', 'f6E2M3FN', 'f6E3M2FN', 'f8E3M4', 'f8E4M3', 'f8E4M3FN', 'f8E4M3FNUZ',
+  'f8E4M3B11FNUZ', 'f8E5M2', 'f8E5M2FNUZ', 'f8E5M3FNU', 'f8E8M0FNU',
+];
+
+/** @param {Symbols} $ */
+const nonFunctionTypes = $ => [
+  $.integer_type,
+  $.float_type,
+  $.index_type,
+  $.none_type,
+  $.token_type,
+  $.complex_type,
+  $.tuple_type,
+  $.vector_type,
+  $.tensor_type,
+  $.memref_type,
+  $.dialect_type,
+  $.type_alias,
+];
+
+/** @param {Symbols} $ */
+const size = $ => alias($._decimal, $.integer);
+
+/** @param {Symbols} $ */
+const times = $ => alias($._times, 'x');
+
+/** @param {Symbols} $ */
+const shapeAndElement = $ => seq(optional($._shape), field('element', $.type));
+
+/** @type {Rules} */
+export default {
+  type: $ => choice(...nonFunctionTypes($), $.function_type),
+  _non_function_type: $ => choice(...nonFunctionTypes($)),
+
+  integer_type: _ => /[su]?i[0-9]+/,
+  float_type: _ => token(choice(...FLOAT_TYPES)),
+  index_type: _ => 'index',
+  none_type: _ => 'none',
+  token_type: _ => 'token',
+
+  complex_type: $ => seq($._complex_head, '>'),
+  _complex_head: $ => seq('complex', '<', field('element', $.type)),
+
+  tuple_type: $ => seq($._tuple_head, closing($, '>')),
+  _tuple_head: $ => seq('tuple', '<', commaSeparated(field('element', $.type))),
+
+  function_type: $ => seq(
+    $._function_inputs,
+    choice(field('output', $._non_function_type), seq($._function_outputs, closing($, ')'))),
+  ),
+
+  _function_inputs: $ => seq('(', commaSeparated(field('input', $.type)), ')', '->'),
+  _function_outputs: $ => seq('(', commaSeparated(field('output', $.type))),
+
+  vector_type: $ => seq($._vector_head, '>'),
+
+  _vector_head: $ => seq(
+    'vector',
+    '<',
+    repeat(seq(field('dimension', choice(size($), $.scalable_dimension)), times($))),
+    field('element', $.type),
+  ),
+
+  // LLVM 16 lets one pair of brackets hold several sizes.
+  scalable_dimension: $ =>
+    seq('[', field('size', size($)), repeat(seq(times($), field('size', size($)))), ']'),
+
+  _shape: $ => choice(
+    unrolled(4, seq(field('dimension', choice(size($), $.dynamic)), times($))),
+    seq(field('dimension', $.unranked), times($)),
+  ),
+
+  tensor_type: $ => seq($._tensor_head, '>'),
+  _tensor_head: $ => seq('tensor', '<', shapeAndElement($), optional($._encoding)),
+  _encoding: $ => seq(',', optional(field('encoding', $.attribute))),
+
+  memref_type: $ => seq($._memref_head, '>'),
+  _memref_head: $ => seq('memref', '<', shapeAndElement($), optional($._memref_parameters)),
+
+  // Only the definition of an alias tells whether it is a layout or a memory space.
+  _memref_parameters: $ => choice(
+    seq(repeat($._memref_layout), ',', field('memory_space', $.attribute)),
+    prec(1, seq(repeat($._memref_layout), ',', field('layout', choice($.strided_layout, $.affine_map)))),
+    prec(1, seq(repeat1($._memref_layout), ',', field('memory_space', $.attribute_alias))),
+    prec(1, seq(',', field('layout_or_memory_space', $.attribute_alias))),
+  ),
+
+  _memref_layout: $ => seq(',', field('layout', $.attribute)),
+
+  dynamic: _ => '?',
+  unranked: _ => '*',
+
+  // A plain 'x' would become a keyword, and `xf32` a word. NUL is a blank, so it changes nothing else.
+  _times: _ => /x\x00?/,
+};

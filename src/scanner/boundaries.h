@@ -1,0 +1,142 @@
+// Where a statement ends, and where a chunk of statements starts and ends.
+
+#ifndef MLIR_SCANNER_BOUNDARIES_H_
+#define MLIR_SCANNER_BOUNDARIES_H_
+
+#include "starts.h"
+#include "tokens.h"
+
+// One statement in 2^7 starts a chunk. The choice hangs on the statement's own text alone, so an
+// edit moves no other boundary.
+#define CHUNK_BITS 7
+#define CHUNK_HASH_LENGTH 24
+
+// Where the parser stands, as far as ending a statement goes.
+typedef enum {
+    // An operation of known syntax, or an alias definition, is complete.
+    AFTER_EXACT_SYNTAX,
+    // A custom operation could end here, or go on.
+    IN_CUSTOM_OPERATION,
+    // The statement needs more: if another starts here, this one is broken.
+    IN_UNFINISHED_STATEMENT,
+} Place;
+
+static inline Place place_of(const bool *valid) {
+    if (!valid[STATEMENT_END] || valid[IN_RECOVERY]) return IN_UNFINISHED_STATEMENT;
+    if (valid[PAREN_GROUP_OPEN]) return IN_CUSTOM_OPERATION;
+    // The dictionary in `arith.constant {…} 1` could pass for the value.
+    return valid[AFTER_ATTRIBUTES] ? IN_UNFINISHED_STATEMENT : AFTER_EXACT_SYNTAX;
+}
+
+static inline Confidence confidence_needed(const State *state, const bool *valid, Gap gap) {
+    bool deeper = gap.indent > state->indent;
+    if (place_of(valid) == IN_UNFINISHED_STATEMENT) return deeper ? START_CERTAIN : START_LIKELY;
+    if (!gap.newline) return START_STRONG;
+    if (gap.indent != state->indent) return START_LIKELY;
+    return state->only_core_names ? START_ALONE : START_POSSIBLE;
+}
+
+static inline bool hash_ends_chunk(Reader *reader, bool has_results) {
+    // Result names tell operations apart; others need their operands read too.
+    while (!has_results && reader->length < CHUNK_HASH_LENGTH && !at_line_end(reader) && peek(reader) != '\r') {
+        step(reader);
+    }
+    return reader->hash >> (32 - CHUNK_BITS) == 0;
+}
+
+// The zero-width token that ends the current statement, given that `start` comes after `gap`.
+static inline Token end_statement(State *state, Reader *reader, const bool *valid, Gap gap, Start start, int32_t first) {
+    if (gap.newline) state->indent = gap.indent;
+    if (start.unknown_bare_name || valid[IN_FUNCTION]) state->only_core_names = false;
+    if (place_of(valid) == IN_UNFINISHED_STATEMENT || start.ends_chunk) return CHUNK_END;
+    return hash_ends_chunk(reader, first == '%') ? CHUNK_END : STATEMENT_END;
+}
+
+static inline Token end_statement_if_sure(State *state, Reader *reader, const bool *valid, Gap gap, Start start,
+                                          int32_t first) {
+    if (start.confidence < confidence_needed(state, valid, gap)) return NO_TOKEN;
+    return end_statement(state, reader, valid, gap, start, first);
+}
+
+// After exact syntax the grammar knows the few tokens that may go on; any other starts a statement.
+static inline Token scan_after_exact_syntax(State *state, Reader *reader, const bool *valid, Gap gap) {
+    int32_t first = peek(reader);
+    bool first_column = gap.newline && gap.indent == 0;
+    Start start = start_of(START_CERTAIN);
+
+    if (first == '%') {
+        read_sigil_name(reader);
+    } else if (is_word_start(first)) {
+        Word word = read_word(reader);
+        if (word == WORD_LOC && first_column && read_diagnostic_heading(reader, word)) {
+            start.ends_chunk = true;
+        } else if (word == WORD_LOC || word == WORD_ATTRIBUTES) {
+            return NO_TOKEN;
+        }
+    } else if (first == '}' || first == '^' || at_end(reader)) {
+        start.ends_chunk = true;
+    } else if (first_column && starts_path(first)) {
+        if (!read_diagnostic_heading(reader, WORD_OTHER)) return NO_TOKEN;
+    } else if (first != '"' && first != '#' && first != '!') {
+        return NO_TOKEN;
+    }
+    return end_statement(state, reader, valid, gap, start, first);
+}
+
+// What starts at anything but a word or an opening brace.
+static inline Start classify_symbol(Reader *reader, const bool *valid, Gap gap) {
+    bool unfinished = place_of(valid) == IN_UNFINISHED_STATEMENT;
+    int32_t c = peek(reader);
+    switch (c) {
+    case '%':
+        return valid[IN_RESULTS] && !valid[IN_RECOVERY] ? start_of(START_NONE) : classify_results(reader, unfinished);
+    case '"':
+        // Straight after a name, as in `call_opaque "f"(%a)`, a string is an argument.
+        return valid[AFTER_OP_NAME] && !gap.newline ? start_of(START_NONE) : classify_string(reader);
+    case '^':
+        return chunk_end_if(reads_as_label(reader), START_CERTAIN);
+    case '}':
+        return chunk_end_if(!unfinished || !valid[CLOSING_BRACE] || valid[IN_RECOVERY], START_CERTAIN);
+    case '#':
+    case '!':
+        return gap.newline ? classify_alias(reader) : start_of(START_NONE);
+    default:
+        return chunk_end_if(at_end(reader), START_CERTAIN);
+    }
+}
+
+// Between statements: opens a chunk, takes a diagnostic, or winds up an input that stops short.
+static inline Token scan_between_statements(State *state, Reader *reader, const bool *valid, Gap gap) {
+    int32_t first = peek(reader);
+    if (at_end(reader)) {
+        if (valid[CHUNK_END]) return CHUNK_END;
+        if (valid[CUT_SHORT]) {
+            state->truncated = true;
+            return CUT_SHORT;
+        }
+        if (!state->truncated || !valid[TRUNCATED]) return NO_TOKEN;
+        state->truncated = false;
+        return TRUNCATED;
+    }
+    if (first == '}' || first == '^') return valid[CHUNK_END] ? CHUNK_END : NO_TOKEN;
+
+    bool first_column = gap.indent == 0 && (gap.newline || valid[CHUNK_START]);
+    if (valid[CHUNK_START]) end_token_here(reader);
+    if (first == '/') {
+        step(reader);
+        if (peek(reader) == '/') return NO_TOKEN;
+    }
+    if (first_column) {
+        Word word = read_word(reader);
+        bool plausible = is_word_start(first) ? may_continue_as_diagnostic(reader, word) : first == '/' || starts_path(first);
+        if (plausible && read_diagnostic_heading(reader, word)) {
+            finish_diagnostic(reader);
+            return DIAGNOSTIC;
+        }
+    }
+    if (!valid[CHUNK_START]) return NO_TOKEN;
+    if (gap.newline) state->indent = gap.indent;
+    return CHUNK_START;
+}
+
+#endif

@@ -1,0 +1,139 @@
+// What a `{` opens in free-form syntax: a region, a dictionary, or just a group of tokens.
+
+#ifndef MLIR_SCANNER_BRACES_H_
+#define MLIR_SCANNER_BRACES_H_
+
+#include "builtins.h"
+#include "starts.h"
+
+// What has been a dictionary for this long is taken to be one.
+#define MAX_PEEK_DICTIONARY 4096
+
+typedef enum { BRACE_DICTIONARY, BRACE_GROUP, BRACE_REGION, BRACE_REGION_OF_BARE_NAMES } Brace;
+
+static inline bool read_dictionary(Reader *reader, unsigned depth);
+static inline bool read_attribute(Reader *reader, unsigned depth);
+
+static inline bool past_dictionary_limit(const Reader *reader) { return reader->length > MAX_PEEK_DICTIONARY; }
+
+static inline bool read_array(Reader *reader, unsigned depth) {
+    read_gap(reader);
+    if (take(reader, ']')) return true;
+    do {
+        if (!read_attribute(reader, depth)) return false;
+    } while (take_spaced(reader, ','));
+    return take(reader, ']');
+}
+
+// The parameters of `dense<…>` and its like are not checked, so that they need not be read at all.
+static inline bool read_builtin_parameters(Reader *reader) {
+    read_gap(reader);
+    if (!is_opener(peek(reader))) return false;
+    while (peek(reader) == '<' || peek(reader) == '(' || peek(reader) == '[') {
+        if (!read_brackets(reader)) return false;
+    }
+    return true;
+}
+
+static inline bool read_attribute(Reader *reader, unsigned depth) {
+    int32_t c = peek(reader);
+    if (depth > MAX_PEEK_DEPTH) reader->length = MAX_PEEK_DICTIONARY + 1;
+    if (past_dictionary_limit(reader)) return false;
+    if (take(reader, '[')) return read_array(reader, depth + 1);
+    if (take(reader, '{')) return read_dictionary(reader, depth + 1);
+    if (c == '!' || c == '(') return read_type(reader, depth);
+
+    if (c == '"') {
+        if (!read_whole_string(reader)) return false;
+    } else if (c == '#') {
+        read_sigil_name(reader);
+        if (peek(reader) == '<' && !read_brackets(reader)) return false;
+    } else if (c == '@') {
+        while (take(reader, '@')) {
+            if (peek(reader) == '"' && !read_whole_string(reader)) return false;
+            read_word(reader);
+            while (take_spaced(reader, ':')) continue;
+        }
+        return true;
+    } else if (c == '-' || is_digit(c)) {
+        take_spaced(reader, '-');
+        if (!is_digit(peek(reader))) return false;
+        while (is_word_part(peek(reader)) || peek(reader) == '-' || peek(reader) == '+') step(reader);
+    } else {
+        Word word = read_word(reader);
+        if (word == WORD_SCALAR_TYPE || word == WORD_CONSTANT) return true;
+        if (!is_builtin_word(word) || !read_builtin_parameters(reader)) return false;
+        bool needs_type = word == WORD_ELEMENTS || word == WORD_RESOURCE;
+        return !needs_type || (take_spaced(reader, ':') && read_type(reader, depth));
+    }
+    return !take_spaced(reader, ':') || read_type(reader, depth);
+}
+
+static inline bool read_key(Reader *reader) {
+    if (peek(reader) == '"') return read_whole_string(reader);
+    if (!is_word_start(peek(reader))) return false;
+    read_word(reader);
+    return true;
+}
+
+static inline bool read_dictionary_after_key(Reader *reader, unsigned depth) {
+    for (;;) {
+        if (take_spaced(reader, '=') && !read_attribute(reader, depth)) return false;
+        if (!take_spaced(reader, ',')) return take(reader, '}');
+        if (!read_key(reader)) return false;
+    }
+}
+
+static inline bool read_dictionary(Reader *reader, unsigned depth) {
+    read_gap(reader);
+    return take(reader, '}') || (read_key(reader) && read_dictionary_after_key(reader, depth));
+}
+
+static inline Brace dictionary_if(const Reader *reader, bool fits) {
+    return fits || past_dictionary_limit(reader) ? BRACE_DICTIONARY : BRACE_GROUP;
+}
+
+// From after the `{`, where no region can stand.
+static inline Brace classify_data_brace(Reader *reader) { return dictionary_if(reader, read_dictionary(reader, 0)); }
+
+// `{ a.b }` is a region that holds one operation or a dictionary that holds one key.
+static inline Brace classify_lone_word(Reader *reader, Word word, Gap gap) {
+    if (word == WORD_TERMINATOR || word == WORD_MULTI_DOTTED) return gap.blank ? BRACE_REGION : BRACE_DICTIONARY;
+    if (!is_operation_word(word) || !gap.newline) return BRACE_DICTIONARY;
+    return take_spaced(reader, ':') ? BRACE_DICTIONARY : BRACE_REGION;
+}
+
+// From after the `{`, in a custom operation.
+static inline Brace classify_brace(Reader *reader) {
+    Gap gap = read_gap(reader);
+    int32_t first = peek(reader);
+
+    if (take(reader, '}')) return take_spaced(reader, ':') ? BRACE_DICTIONARY : BRACE_REGION;
+    if (first == '^' || at_end(reader)) return BRACE_REGION;
+    if (first == '%') {
+        Start start = classify_results(reader, false);
+        if (start.unknown_bare_name) return BRACE_REGION_OF_BARE_NAMES;
+        bool listed = peek(reader) == ':' || peek(reader) == '}' || !gap.newline;
+        return start.confidence == START_NONE && listed ? BRACE_GROUP : BRACE_REGION;
+    }
+
+    Word word = WORD_DOTTED;
+    if (first == '"') {
+        if (read_string(reader) == STRING_UNCLOSED) return gap.newline ? BRACE_REGION : BRACE_GROUP;
+    } else if (is_word_start(first)) {
+        word = read_word(reader);
+    } else {
+        return BRACE_GROUP;
+    }
+
+    bool spaced = read_gap(reader).blank;
+    int32_t next = peek(reader);
+    if (next == '=' || next == ',') return dictionary_if(reader, read_dictionary_after_key(reader, 0));
+    if (take(reader, '}')) return first == '"' ? BRACE_DICTIONARY : classify_lone_word(reader, word, gap);
+    if (first == '"') return next == '(' || (gap.newline && next != ':') ? BRACE_REGION : BRACE_GROUP;
+    if (is_operation_word(word)) return gap.blank || next == '%' || next == '@' ? BRACE_REGION : BRACE_GROUP;
+    if (!is_unknown_word(word) || (next == ':' && !spaced)) return BRACE_GROUP;
+    return gap.newline || (gap.blank && (next == '%' || next == '@')) ? BRACE_REGION_OF_BARE_NAMES : BRACE_GROUP;
+}
+
+#endif

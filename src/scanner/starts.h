@@ -1,0 +1,173 @@
+// How sure the text ahead is to start a new statement. Nothing marks where a custom operation ends,
+// so it ends where the next thing starts; boundaries.h decides how sure is sure enough.
+
+#ifndef MLIR_SCANNER_STARTS_H_
+#define MLIR_SCANNER_STARTS_H_
+
+#include "diagnostics.h"
+
+typedef enum {
+    // Goes on with the current statement.
+    START_NONE,
+    // An unknown word: an operation of a default dialect, or one more clause.
+    START_POSSIBLE,
+    // A word or a string with a line to itself, before a plain start: most likely a half-typed name.
+    START_ALONE,
+    // Starts a statement if it starts a line.
+    START_LIKELY,
+    // Starts a statement wherever the current one may end.
+    START_STRONG,
+    // Starts a statement even inside an open bracket.
+    START_CERTAIN,
+} Confidence;
+
+typedef struct {
+    Confidence confidence;
+    // It is a label or a closing brace, or a line of a compiler's output.
+    bool ends_chunk;
+    // It is an operation whose name has no dialect and is not one of the core names.
+    bool unknown_bare_name;
+} Start;
+
+static inline Start start_of(Confidence confidence) { return (Start){.confidence = confidence}; }
+
+static inline Start chunk_end_if(bool ends, Confidence confidence) {
+    return (Start){.confidence = ends ? confidence : START_NONE, .ends_chunk = ends};
+}
+
+// `%a, %b:2 =`. Kept to `one_line`, a long list of operands, one on each line, is not read over and over.
+static inline bool read_results(Reader *reader, bool one_line) {
+    while (peek(reader) == '%') {
+        read_sigil_name(reader);
+        read_gap(reader);
+        if (take(reader, ':')) {
+            read_gap(reader);
+            if (!is_digit(peek(reader))) return false;
+            while (is_word_part(peek(reader))) step(reader);
+            read_gap(reader);
+        }
+        if (take(reader, '=')) return true;
+        if (!take(reader, ',') || (read_gap(reader).newline && one_line)) return false;
+    }
+    return false;
+}
+
+// `(%a, %b#1)`, as a generic operation lists its operands.
+static inline bool read_operand_list(Reader *reader) {
+    if (!take(reader, '(')) return false;
+    for (read_gap(reader); !take(reader, ')'); read_gap(reader)) {
+        if (peek(reader) == '%' || peek(reader) == '#') {
+            read_sigil_name(reader);
+        } else if (!take(reader, ',')) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline bool reads_as_plain_start(Reader *reader) {
+    int32_t c = peek(reader);
+    if (c == '%') return read_results(reader, true);
+    if (c == '"') return read_whole_string(reader) && read_operand_list(reader);
+    return c == '}' || c == '^' || at_end(reader) || is_operation_word(read_word(reader));
+}
+
+static inline Start classify_results(Reader *reader, bool one_line) {
+    if (!read_results(reader, one_line)) return start_of(START_NONE);
+    Gap gap = read_gap(reader);
+    int32_t c = peek(reader);
+
+    if (is_word_start(c)) {
+        Word name = read_word(reader);
+        if (is_operation_word(name)) return start_of(START_CERTAIN);
+        if (name == WORD_CONSTANT || name == WORD_AFFINE) return start_of(START_NONE);
+        return (Start){.confidence = START_LIKELY, .unknown_bare_name = true};
+    }
+    if (c == '"') {
+        if (!read_whole_string(reader)) return start_of(START_LIKELY);
+        bool line_ends = read_gap(reader).newline;
+        return start_of(peek(reader) == '(' ? START_CERTAIN : line_ends ? START_LIKELY : START_NONE);
+    }
+    // A bare `%z =` that someone is still typing.
+    bool unfinished = at_end(reader) || c == '}' || c == '^' || (gap.newline && read_results(reader, true));
+    return start_of(unfinished ? START_LIKELY : START_NONE);
+}
+
+static inline Start classify_string(Reader *reader) {
+    StringKind name = read_string(reader);
+    if (name == STRING_TOO_LONG) return start_of(START_NONE);
+    if (name == STRING_UNCLOSED) return start_of(START_LIKELY);
+
+    bool line_ends = read_gap(reader).newline;
+    bool dotted = name == STRING_DOTTED;
+    if (peek(reader) != '(') return start_of(line_ends && reads_as_plain_start(reader) ? START_ALONE : START_NONE);
+    if (read_operand_list(reader)) return start_of(dotted ? START_CERTAIN : START_LIKELY);
+    return start_of(dotted && peek(reader) != ':' && peek(reader) != '"' ? START_LIKELY : START_NONE);
+}
+
+static inline Start classify_operation_word(Reader *reader, Word name) {
+    bool line_ends = read_gap(reader).newline;
+    int32_t c = peek(reader);
+    if (c == '=' || c == ',' || (is_closer(c) && c != '}')) return start_of(START_NONE);
+
+    if (name == WORD_CALL && !line_ends && (c == '@' || c == '%')) return start_of(START_STRONG);
+    if (name == WORD_CALL || name == WORD_CORE_OPERATION) {
+        return start_of(c == ':' || c == '(' ? START_POSSIBLE : START_LIKELY);
+    }
+    if (c == '%' || c == '@' || c == '^') {
+        return start_of(!line_ends || name == WORD_TERMINATOR ? START_CERTAIN : START_LIKELY);
+    }
+    if (name == WORD_TERMINATOR) return start_of(c == ':' ? START_LIKELY : START_STRONG);
+    // Alone before a brace, it may be the last key of a dictionary.
+    if (c == '}' && !line_ends) return start_of(START_STRONG);
+    return start_of(!line_ends && (c == '{' || c == '"' || c == '(') ? START_STRONG : START_LIKELY);
+}
+
+// Clauses are mostly written `name = …`, `name(…)` or `name[…]`, or `name {` for one more region.
+static inline Start classify_unknown_word(Reader *reader) {
+    Gap gap = read_gap(reader);
+    int32_t c = peek(reader);
+    if (gap.newline && reads_as_plain_start(reader)) return start_of(START_ALONE);
+    bool clause = c == '=' || c == ':' || c == ',' || c == '[' || c == '-' || c == '(' || c == '{' ||
+                  (is_closer(c) && c != '}');
+    return (Start){.confidence = clause ? START_NONE : START_POSSIBLE, .unknown_bare_name = true};
+}
+
+static inline Start classify_word(Reader *reader, Word word, bool first_column) {
+    if (first_column && may_continue_as_diagnostic(reader, word)) {
+        return chunk_end_if(read_diagnostic_heading(reader, word), START_CERTAIN);
+    }
+    if (is_operation_word(word)) return classify_operation_word(reader, word);
+    return is_unknown_word(word) ? classify_unknown_word(reader) : start_of(START_NONE);
+}
+
+// A label is followed by a colon and an operation. After a successor's colon comes a type.
+static inline bool reads_as_label(Reader *reader) {
+    read_sigil_name(reader);
+    read_gap(reader);
+    if (take(reader, '(')) {
+        for (read_gap(reader); !take(reader, ')'); read_gap(reader)) {
+            int32_t c = peek(reader);
+            if (c == '^' || is_closer(c) || at_end(reader)) return false;
+            if (is_opener(c)) {
+                if (!read_brackets(reader)) return false;
+            } else {
+                step(reader);
+                if (c == '-') take(reader, '>');
+            }
+        }
+        read_gap(reader);
+    }
+    if (!take(reader, ':')) return false;
+    read_gap(reader);
+    int32_t c = peek(reader);
+    return is_word_start(c) ? !is_type_word(read_word(reader)) : c != '(' && c != '!' && c != '<';
+}
+
+static inline Start classify_alias(Reader *reader) {
+    read_sigil_name(reader);
+    read_gap(reader);
+    return start_of(peek(reader) == '=' ? START_LIKELY : START_NONE);
+}
+
+#endif

@@ -1,0 +1,54 @@
+// The scanner's tokens and the little that it remembers between them.
+
+#ifndef MLIR_SCANNER_TOKENS_H_
+#define MLIR_SCANNER_TOKENS_H_
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// In the order of grammar/externals.js, which says what each is for.
+typedef enum {
+    STATEMENT_END,
+    CHUNK_START,
+    CHUNK_END,
+    UNCLOSED,
+    CUT_SHORT,
+    TRUNCATED,
+    REGION_OPEN,
+    BRACE_GROUP_OPEN,
+    PAREN_GROUP_OPEN,
+    BINDINGS_OPEN,
+    SIGNATURE_OPEN,
+    BEFORE_BRACE,
+    PLAIN_WORD,
+    COMPARISON,
+    NUMBER_RUN,
+    BODY_TEXT,
+    DIAGNOSTIC,
+    ANYWHERE,
+    IN_RESULTS,
+    IN_FUNCTION,
+    AFTER_OP_NAME,
+    AFTER_ATTRIBUTES,
+    IN_RECOVERY,
+    QUOTED_OP_NAME,
+    ESCAPE_SEQUENCE,
+    CLOSING_BRACE,
+    NO_TOKEN,
+} Token;
+
+// A subtree is reused after an edit only where this is unchanged, so it holds no offsets or counts.
+typedef struct {
+    // Of the line on which the current statement started, or on which its last region closed.
+    uint16_t indent;
+    // Inside `func.func`, until a name without a dialect shows that another dialect is the default.
+    bool only_core_names;
+    // The input ended inside a region, and that is yet to be reported.
+    bool truncated;
+    // The parser, recovering from an error, has been told that a statement starts here.
+    bool offered_end;
+    // Brackets that a broken statement left open are being closed.
+    bool unwinding;
+} State;
+
+#endif
