@@ -90,6 +90,12 @@ def compare(ours: list[str], theirs: list[str], source: Input) -> tuple[str, str
     return "different", f"\n  ours:   {our_extra[:1500]}\n  theirs: {their_extra[:1500]}"
 
 
+def record(command: list[str], path: Path) -> None:
+    """Writes one line of JSON for each chunk, to the .jsonl file beside the chunks."""
+    lines = (subprocess.check_output(command, input=chunk.text.encode()) for chunk in chunks(path))
+    path.with_suffix(".jsonl").write_bytes(b"".join(lines))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", type=Path, help="files of chunks")
@@ -97,9 +103,13 @@ def main() -> int:
     parser.add_argument("--llvm-tblgen", default="llvm-tblgen-22")
     parser.add_argument("--include", type=Path, default=Path("/usr/lib/llvm-22/include"))
     parser.add_argument("--cases-only", action="store_true", help="skip the installed files")
+    parser.add_argument("--record", type=Path, help="only write llvm-tblgen's JSON for this file")
     options = parser.parse_args()
 
     flags = ["--dump-json", "-I", str(options.include)]
+    if options.record:
+        record([options.llvm_tblgen, *flags], options.record)
+        return 0
     groups = {str(path): list(chunks(path)) for path in options.cases}
     if not options.cases_only:
         groups[str(options.include)] = list(installed_files(options.include))

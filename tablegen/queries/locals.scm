@@ -17,28 +17,28 @@
   (block) @local.scope)
 
 (parameter
-  name: (identifier) @local.definition.parameter)
+  name: (identifier) @local.definition)
 
 (field_definition
-  name: (field_identifier) @local.definition.field)
+  name: (field_identifier) @local.definition)
 
 (defvar_definition
-  name: (identifier) @local.definition.var)
+  name: (identifier) @local.definition)
 
 (defset_definition
-  name: (identifier) @local.definition.var)
+  name: (identifier) @local.definition)
 
 (foreach_statement
-  variable: (identifier) @local.definition.var)
+  variable: (identifier) @local.definition)
 
 (foreach_operation
-  variable: (identifier) @local.definition.var)
+  variable: (identifier) @local.definition)
 
 (filter_operation
-  variable: (identifier) @local.definition.var)
+  variable: (identifier) @local.definition)
 
 (foldl_operation
-  accumulator: (identifier) @local.definition.var
-  variable: (identifier) @local.definition.var)
+  accumulator: (identifier) @local.definition
+  variable: (identifier) @local.definition)
 
 (identifier) @local.reference

@@ -75,7 +75,7 @@ pub fn evaluate_text(
     let mut dumps = Vec::new();
     let store = stacker::grow(limits::STACK_BYTES, || {
         let text = source::preprocess(&mut sources, options)?;
-        let tree = syntax::parse(&text)?;
+        let tree = syntax::parse(&text, &sources)?;
         build::evaluate(&tree, options.work_limit, &mut dumps)
     });
     let dumps = dumps.iter().map(|dump| sources.diagnose(dump)).collect();

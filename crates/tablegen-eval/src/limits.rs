@@ -9,6 +9,9 @@ pub const INCLUDE_DEPTH: usize = 200;
 /// Levels of the syntax tree, of a type, or of loops once multiclasses are expanded.
 pub const SYNTAX_DEPTH: usize = 2_000;
 
+/// Superclasses of one class or record, counting each once for every path to it.
+pub const SUPERCLASSES: usize = 2_000;
+
 /// Class instances whose evaluation needs one another.
 pub const INSTANCE_DEPTH: usize = 2_000;
 

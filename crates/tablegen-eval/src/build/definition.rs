@@ -1,9 +1,9 @@
 //! `class`, `def`, `multiclass` and `defm`.
 
+use super::arguments::Template;
 use super::expand::{Entry, Expansion, for_each_draft};
 use super::expression::Place;
 use super::finish::{Draft, Origin};
-use super::inherit::Template;
 use super::{Builder, Multiclass, Subject};
 use crate::fault::{Context, Result, Span, fail};
 use crate::store::{Body, Class, Parameters};

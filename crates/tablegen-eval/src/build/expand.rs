@@ -108,9 +108,7 @@ impl Builder<'_> {
                     draft.spans.extend(expansion.defm.filter(|_| depth == 0));
                     draft.name = self.resolve(draft.name, &mut expansion.with).at(span)?;
                     self.resolve_body(&mut draft.body, &mut expansion.with)
-                        .note(span, || {
-                            format!("while building {}", self.store.heap.quote(draft.name))
-                        })?;
+                        .note(span, || self.building(draft.name))?;
                     self.emit(Entry::Record(draft), expansion)?;
                 }
                 &Entry::Check(mut check) => {

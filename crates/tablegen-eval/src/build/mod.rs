@@ -5,6 +5,7 @@
 //! substitutes into the drafts. A record gets its parents' fields, then the enclosing `let`s, then
 //! its body; then references between fields are resolved, and last its assertions are checked.
 
+mod arguments;
 mod binder;
 mod definition;
 mod expand;
@@ -18,6 +19,7 @@ mod scope;
 mod statement;
 mod suffix;
 mod type_name;
+mod unresolved;
 
 use rustc_hash::FxHashMap;
 

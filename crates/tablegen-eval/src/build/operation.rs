@@ -28,6 +28,33 @@ impl Builder<'_> {
         self.rebuild(shape, result, operands, Some(span), self.stage())
     }
 
+    /// Applies an associative operator to one or more operands, nesting to the right.
+    pub(super) fn join(
+        &mut self,
+        opcode: Opcode,
+        result: Type,
+        operands: &[Value],
+        span: Span,
+    ) -> Result<Value> {
+        // When everything folds the nesting does not show, and halving keeps the work near linear.
+        if operands.len() > 2
+            && operands
+                .iter()
+                .all(|&operand| self.store.heap.is_resolved(operand))
+        {
+            let (left, right) = operands.split_at(operands.len() / 2);
+            let halves = [
+                self.join(opcode, result, left, span)?,
+                self.join(opcode, result, right, span)?,
+            ];
+            return self.apply(opcode, result, &halves, span);
+        }
+        let (&last, others) = operands.split_last().expect("there is an operand");
+        others.iter().try_rfold(last, |right, &left| {
+            self.apply(opcode, result, &[left, right], span)
+        })
+    }
+
     pub(super) fn cast(&mut self, value: Value, to: Type, span: Option<Span>) -> Result<Value> {
         self.rebuild(
             Shape::Operation(Opcode::Cast, to),
@@ -80,10 +107,8 @@ impl Builder<'_> {
         }
         self.complete_operands(opcode, &mut operands, node.span())?;
 
-        while signature.is_variadic && operands.len() > 2 {
-            let rest = operands.len() - 2;
-            operands[rest] = self.apply(opcode, result, &operands[rest..], node.span())?;
-            operands.pop();
+        if signature.is_variadic {
+            return self.join(opcode, result, &operands, node.span());
         }
         let shape = Shape::Operation(opcode, annotation);
         self.rebuild(shape, result, &operands, Some(node.span()), self.stage())

@@ -10,13 +10,8 @@ use crate::value::{Opcode, Shape, Type, Value, Values, check_length};
 impl Builder<'_> {
     pub(super) fn suffixed(&mut self, node: Node, place: Place) -> Result<Value> {
         let base_node = node.required(Role::Value);
-        let base = self.value_in(
-            base_node,
-            Place {
-                hint: None,
-                ..place
-            },
-        )?;
+        let hint = place.hint.filter(|_| node.kind() == Kind::ListSlice);
+        let base = self.value_in(base_node, Place { hint, ..place })?;
         let result = match node.kind() {
             Kind::FieldAccess => self.field_access(base, node.required(Role::Field)),
             Kind::BitSlice => self.bit_slice(base, node.required(Role::Bits)),
@@ -120,26 +115,18 @@ impl Builder<'_> {
                 self.describe(list)
             );
         };
-        let mut indices = None;
+        let mut indices = Values::new();
         for item in node.all(Role::Index) {
             let mut more = self.slice_item(item)?;
             if self.type_of(more) != Type::INT_LIST {
-                if indices.is_none() && item.next_character() == Some(']') {
+                if indices.is_empty() && item.next_character() == Some(']') {
                     return self.apply(Opcode::Element, element, &[list, more], node.span());
                 }
                 more = self.store.heap.list(Type::INT, &[more]);
             }
-            if let Some(earlier) = indices {
-                more = self.apply(
-                    Opcode::ListConcat,
-                    Type::INT_LIST,
-                    &[earlier, more],
-                    node.span(),
-                )?;
-            }
-            indices = Some(more);
+            indices.push(more);
         }
-        let indices = indices.expect("the grammar requires an index");
+        let indices = self.join(Opcode::ListConcat, Type::INT_LIST, &indices, node.span())?;
         self.apply(Opcode::Slice, ty, &[list, indices], node.span())
     }
 

@@ -103,12 +103,14 @@ pub fn get(heap: &mut Heap, operation: Operation) -> Folded {
 
 pub fn set(heap: &mut Heap, operation: Operation) -> Folded {
     let place = known!(place(heap, operation)?);
-    let new = operation.operands[operation.operands.len() - 1];
+    let mut new = operation.operands[operation.operands.len() - 1];
     let mut parts = Values::from_slice(heap.parts(operation.operands[0]));
     match operation.opcode {
         Opcode::SetDagArg => {}
         Opcode::SetDagOp if heap.as_def(new).is_some() => parts[1] = Value::UNSET,
         Opcode::SetDagOpName | Opcode::SetDagName if is_name(heap, new) => {}
+        // llvm-tblgen does not wait for the name if it has the rest.
+        Opcode::SetDagName => new = Value::UNSET,
         _ => return Ok(None),
     }
     parts[place] = new;

@@ -16,7 +16,7 @@ pub use signature::{Operand, Signature};
 
 use crate::fault::{Result, fail};
 use crate::store::Store;
-use crate::value::{DefId, Heap, Opcode, Type, Value};
+use crate::value::{DefId, Heap, Opcode, Shape, Type, Value};
 
 /// How far a value is from its end, which decides what a search among the records may conclude.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +62,12 @@ pub fn fold(
         opcode, operands, ..
     } = operation;
     let heap = &mut store.heap;
+    for &operand in operands {
+        // Reading these takes time that no new value accounts for.
+        if heap.shape(operand) == Shape::Bits || matches!(opcode, Lt | Le | Gt | Ge) {
+            heap.spend_on(operand)?;
+        }
+    }
     match opcode {
         Add | Sub | Mul | Div | And | Or | Xor | Shl | Sra | Srl => {
             integer::binary(heap, opcode, operands)

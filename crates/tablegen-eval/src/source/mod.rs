@@ -69,6 +69,13 @@ impl Sources {
         (run.inclusion as usize, file_offset as usize)
     }
 
+    /// The text of one token as it was written.
+    pub fn original(&self, token: Span) -> &str {
+        let ((inclusion, start), (_, last)) =
+            (self.origin(token.start), self.origin(token.end - 1));
+        &self.inclusions[inclusion].file.text[start..=last]
+    }
+
     pub fn locate(&self, span: Span) -> Location {
         let (inclusion, start) = self.origin(span.start);
         let (last_inclusion, last) = self.origin(span.end.saturating_sub(1));

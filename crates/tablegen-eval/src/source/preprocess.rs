@@ -1,4 +1,7 @@
-//! Follows includes and directives, and drops comments.
+//! Follows includes and directives.
+//!
+//! The parser pays for every byte, so comments, indentation and the insides of strings and code
+//! blocks are dropped too. `Sources::original` gives them back.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -141,7 +144,10 @@ impl Preprocessor<'_> {
             let at = reader.at;
             match text.as_bytes()[at..] {
                 [b' ' | b'\t', ..] => reader.at += 1,
-                [b'\n' | b'\r', ..] => (reader.at, starts_line) = (at + 1, true),
+                [b'\n' | b'\r', ..] => {
+                    (reader.at, starts_line) = (at + 1, true);
+                    self.drop_until(reader, end_of(text, at, |byte| byte.is_ascii_whitespace()));
+                }
                 [b'/', b'/', ..] => self.drop_until(reader, lexical::line_end(text, at)),
                 [b'/', b'*', ..] => {
                     let end = lexical::block_comment_end(text, at)?;
@@ -167,8 +173,11 @@ impl Preprocessor<'_> {
                 [] => break,
                 [first, ..] => {
                     starts_line = false;
-                    let end = token_end(text, at)?;
-                    if first == b'i' && &text[at..end] == "include" {
+                    let (end, delimiter) = token_end(text, at)?;
+                    if delimiter > 0 {
+                        reader.at += delimiter;
+                        self.drop_until(reader, end - delimiter);
+                    } else if first == b'i' && &text[at..end] == "include" {
                         keyword = Some(at..end);
                         self.drop_until(reader, end);
                     }
@@ -290,13 +299,14 @@ fn directive_at(text: &str, at: usize) -> Option<&str> {
     matches!(word, "#define" | "#ifdef" | "#ifndef" | "#else" | "#endif").then_some(word)
 }
 
-fn token_end(text: &str, at: usize) -> Scan<usize> {
-    match text.as_bytes()[at..] {
-        [b'"', ..] => lexical::string_end(text, at),
-        [b'[', b'{', ..] => lexical::code_block_end(text, at),
+/// Also gives the length of each of a literal's delimiters, or 0 for any other token.
+fn token_end(text: &str, at: usize) -> Scan<(usize, usize)> {
+    Ok(match text.as_bytes()[at..] {
+        [b'"', ..] => (lexical::string_end(text, at)?, 1),
+        [b'[', b'{', ..] => (lexical::code_block_end(text, at)?, 2),
         [first, ..] if is_word(first) || matches!(first, b'$' | b'!') => {
-            Ok(end_of(text, at + 1, is_word))
+            (end_of(text, at + 1, is_word), 0)
         }
-        _ => Ok(at + 1),
-    }
+        _ => (at + 1, 0),
+    })
 }

@@ -30,11 +30,11 @@ impl<'a> Node<'a> {
 
     /// The text of a `string`, a `concatenated_string` or a `code_block`.
     pub fn string(self) -> Cow<'a, str> {
-        let text = self.text();
+        if self.kind() == Kind::ConcatenatedString {
+            return self.children().map(Self::string).collect::<String>().into();
+        }
+        let text = self.tree.sources.original(self.span());
         match self.kind() {
-            Kind::ConcatenatedString => {
-                self.children().map(Self::string).collect::<String>().into()
-            }
             Kind::CodeBlock => match &text[2..text.len() - 2] {
                 code if code.contains('\r') => code.replace("\r\n", "\n").into(),
                 code => code.into(),

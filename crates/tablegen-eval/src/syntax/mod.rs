@@ -11,6 +11,7 @@ pub use literal::Integer;
 
 use crate::fault::{Result, Span, fail};
 use crate::limits;
+use crate::source::Sources;
 
 /// The grammar's named nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
@@ -119,11 +120,12 @@ struct Entry {
 
 /// Nodes in preorder.
 pub struct Tree<'a> {
+    sources: &'a Sources,
     text: &'a str,
     entries: Vec<Entry>,
 }
 
-pub fn parse(text: &str) -> Result<Tree<'_>> {
+pub fn parse<'a>(text: &'a str, sources: &'a Sources) -> Result<Tree<'a>> {
     let language = tree_sitter_tablegen::language();
     let mut parser = Parser::new();
     parser
@@ -134,7 +136,11 @@ pub fn parse(text: &str) -> Result<Tree<'_>> {
         return Err(error::first_error(&mut parser, &tree, text));
     }
     let entries = lower(&tree, &language)?;
-    Ok(Tree { text, entries })
+    Ok(Tree {
+        sources,
+        text,
+        entries,
+    })
 }
 
 fn lower(tree: &tree_sitter::Tree, language: &Language) -> Result<Vec<Entry>> {
