@@ -52,6 +52,7 @@ export default {
   parameter_list: $ => seq('<', commaSeparated(field('parameter', $.parameter)), '>'),
 
   parameter: $ => seq(
+    optional('field'),
     field('type', $.type),
     field('name', $.identifier),
     optional(seq('=', field('default', $.value))),

@@ -109,10 +109,11 @@ export default {
     optional(seq(':', field('name', $.dag_name))),
   )),
 
-  // No literal is an operator.
+  // A list is an operator in LLVM's patterns, where it gives the types of several results.
   _dag_operator: $ => choice(
     $.identifier,
     $.unset,
+    $.list,
     $.class_instance,
     $.operation,
     alias($._operator_field_access, $.field_access),

@@ -14,7 +14,7 @@ const QUOTED_CHARACTERS: usize = 40;
 /// Tokens that stand for all that may start something, from the widest such class.
 const CLASSES: [(&str, &str); 7] = [
     ("def", "a statement"),
-    ("field", "a field, `let`, `defvar`, `assert`, `dump` or `}`"),
+    ("let", "a field, `let`, `defvar`, `assert`, `dump` or `}`"),
     ("true", "a value"),
     ("?", "a record as the dag's operator"),
     ("bit", "a type"),

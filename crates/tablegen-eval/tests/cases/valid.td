@@ -775,3 +775,15 @@ foreach i = [1, 2] in let v = i in defm X # i : M<i>;
 def op;
 class C<string s> { dag d = !setdagopname((op:$x 1), s); dag e = !setdagname((op 1:$y), 0, s); dag f = !dag(op, [1], [s]); }
 def R : C<"n">;
+
+// -----
+
+// case: list-as-dag-operator
+def a; def b;
+def R { dag d = ([a, b] 1); }
+
+// -----
+
+// case: field-before-parameter
+class A<field int a> { int b = a; }
+def R : A<1>;
