@@ -2,6 +2,24 @@
 
 (comment) @comment
 
+; Comments that test tools read. These expressions mean the same to Rust, JavaScript and Vim.
+
+; FileCheck's prefixes are the test's to choose.
+((comment) @string.special
+  (#match? @string.special "^//+[ \t]*(CHECK[A-Za-z0-9_-]*|[A-Z][A-Z0-9_-]+|[A-Za-z0-9_-]+-(LABEL|NEXT|SAME|DAG|NOT|EMPTY))([{]LITERAL[}])?:")
+  (#not-match? @string.special "^//+[ \t]*(TODO|FIXME|XXX|HACK|BUG|NOTE|NB|WARNING|IMPORTANT|COM):"))
+
+((comment) @keyword.directive
+  (#match? @keyword.directive "^//+[ \t]*(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|ALLOW_RETRIES):"))
+
+((comment) @keyword.exception
+  (#match? @keyword.exception "^//+[ \t]*expected-(error|warning|remark|note)"))
+
+((comment) @punctuation.special
+  (#match? @punctuation.special "^// -----[ \t]*$"))
+
+; Punctuation
+
 ["(" ")" "[" "]" "{" "}" "<" ">"] @punctuation.bracket
 ["," ":" "::" "x"] @punctuation.delimiter
 ["{-#" "#-}"] @punctuation.special

@@ -29,3 +29,21 @@ pub const NODE_TYPES: &str = include_str!("../../src/node-types.json");
 
 /// The query for syntax highlighting.
 pub const HIGHLIGHTS_QUERY: &str = include_str!("../../queries/highlights.scm");
+
+/// The query for other languages in comments.
+pub const INJECTIONS_QUERY: &str = include_str!("../../queries/injections.scm");
+
+/// The query for the scopes, definitions and uses of values.
+pub const LOCALS_QUERY: &str = include_str!("../../queries/locals.scm");
+
+/// The query for the definitions and uses of symbols and aliases.
+pub const TAGS_QUERY: &str = include_str!("../../queries/tags.scm");
+
+/// The query for folding, with Neovim's capture names.
+pub const FOLDS_QUERY: &str = include_str!("../../queries/folds.scm");
+
+/// The query for indentation, with Neovim's capture names.
+pub const INDENTS_QUERY: &str = include_str!("../../queries/indents.scm");
+
+/// The query for text objects, with Neovim's capture names.
+pub const TEXTOBJECTS_QUERY: &str = include_str!("../../queries/textobjects.scm");

@@ -1,0 +1,33 @@
+; The operation indents, not its region, so a body lines up with the header's continuation lines
+; wherever the brace stands.
+[
+  (operation)
+  (type_alias_definition)
+  (attribute_alias_definition)
+  (file_metadata)
+  (metadata_group)
+  (dictionary)
+  (array)
+  (element_list)
+  (dialect_body)
+  (binding_group)
+  (paren_group)
+  (square_group)
+  (brace_group)
+  (angle_group)
+] @indent.begin
+
+[
+  ")"
+  "]"
+  "}"
+  ">"
+  "#-}"
+  (block_label)
+] @indent.branch
+
+(region
+  "{" @indent.branch)
+
+(region
+  "}" @indent.end)
