@@ -50,6 +50,8 @@ export default grammar({
 
   inline: $ => [$._type_identifier, $._field_identifier, $._range_item, $._controlled],
 
+  // A rule that is only ever aliased has a visible name if it has fields: a hidden one would lend
+  // them to its parent.
   rules: {
     source_file: $ => repeat($.statement),
 

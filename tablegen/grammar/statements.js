@@ -54,24 +54,24 @@ export default {
 
   let_binding: $ => seq(
     field('name', $._field_identifier),
-    optional(field('bits', alias($._angled_range_list, $.range_list))),
+    optional(field('bits', alias($.angled_range_list, $.range_list))),
     '=',
     field('value', $.value),
   ),
 
-  _angled_range_list: $ => seq('<', commaSeparated(field('element', $._range_item)), '>'),
+  angled_range_list: $ => seq('<', commaSeparated(field('element', $._range_item)), '>'),
 
   foreach_statement: $ => seq(
     'foreach',
     field('variable', $.identifier),
     '=',
-    field('sequence', choice(alias($._loop_range_list, $.range_list), $._range_item)),
+    field('sequence', choice(alias($.loop_range_list, $.range_list), $._range_item)),
     'in',
     field('body', $._controlled),
   ),
 
   // In `foreach i = {0, 1}` the braces hold ranges, not bits: a token of its own says so.
-  _loop_range_list: $ => seq(
+  loop_range_list: $ => seq(
     alias(token(prec(1, '{')), '{'),
     commaSeparated(field('element', $._range_item)),
     '}',

@@ -62,21 +62,21 @@ export default {
   // In `def A {0}` the brace opens the body, so a name is a value without bits or bit slices.
   _record_name: $ => choice(
     ...simpleValues($),
-    alias($._name_field_access, $.field_access),
-    alias($._name_list_slice, $.list_slice),
-    alias($._name_paste, $.paste),
+    alias($.name_field_access, $.field_access),
+    alias($.name_list_slice, $.list_slice),
+    alias($.name_paste, $.paste),
   ),
 
   field_access: $ => fieldAccess($, $.value),
-  _name_field_access: $ => fieldAccess($, $._record_name),
-  _operator_field_access: $ => fieldAccess($, $._dag_operator),
+  name_field_access: $ => fieldAccess($, $._record_name),
+  operator_field_access: $ => fieldAccess($, $._dag_operator),
 
   list_slice: $ => listSlice($, $.value),
-  _name_list_slice: $ => listSlice($, $._record_name),
-  _operator_list_slice: $ => listSlice($, $._dag_operator),
+  name_list_slice: $ => listSlice($, $._record_name),
+  operator_list_slice: $ => listSlice($, $._dag_operator),
 
   paste: $ => paste($.value),
-  _name_paste: $ => paste($._record_name),
+  name_paste: $ => paste($._record_name),
 
   bit_slice: $ => prec(PRECEDENCE.suffix, seq(
     field('value', $.value), field('bits', $.range_list),
@@ -116,8 +116,8 @@ export default {
     $.list,
     $.class_instance,
     $.operation,
-    alias($._operator_field_access, $.field_access),
-    alias($._operator_list_slice, $.list_slice),
+    alias($.operator_field_access, $.field_access),
+    alias($.operator_list_slice, $.list_slice),
   ),
 
   dag_argument: $ => choice(
