@@ -1,0 +1,94 @@
+//! `mlir-syntax tablegen`
+
+use std::io;
+use std::path::PathBuf;
+
+use annotate_snippets::Level;
+use anyhow::{Context, Result};
+use tablegen_eval::{Diagnostic, Error, Location, Options, Records, evaluate_file, evaluate_text};
+
+use crate::report::{self, Remark, Source};
+use crate::{Outcome, input, terminal};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print every record as JSON, in the format of llvm-tblgen
+    #[arg(long, required = true)]
+    dump_json: bool,
+    /// Look for included files in this folder, after the working directory
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// Define this macro for #ifdef and #ifndef
+    #[arg(short = 'D', value_name = "NAME", value_parser = macro_name)]
+    defines: Vec<String>,
+    /// A TableGen file, or - for standard input
+    file: PathBuf,
+}
+
+fn macro_name(name: &str) -> Result<String, &'static str> {
+    let is_word = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_word && name.starts_with(|first: char| !first.is_ascii_digit()) {
+        return Ok(name.to_owned());
+    }
+    Err("a macro is a name of letters, digits and `_`, and has no value")
+}
+
+fn remark(location: &Location, message: &str) -> Remark {
+    Source::new(location.path(), location.source().as_bytes()).remark(location.span(), message)
+}
+
+/// A message of several lines, such as a dumped record, goes on below the quoted source.
+fn tell(level: Level<'_>, diagnostic: &Diagnostic) {
+    let (title, rest) = diagnostic
+        .message
+        .split_once('\n')
+        .unwrap_or((&diagnostic.message, ""));
+    let notes = diagnostic.notes.iter();
+    let notes: Vec<_> = notes
+        .map(|note| remark(&note.location, &note.message))
+        .collect();
+    terminal::tell(&report::render(
+        level,
+        &remark(&diagnostic.location, title),
+        &notes,
+    ));
+    if !rest.is_empty() {
+        terminal::tell(&format!("{}\n\n", terminal::printable(rest.trim_end())));
+    }
+}
+
+/// Prints what an evaluation has to say. There are no records if the input has a fault.
+pub fn reported(result: Result<Records, Error>) -> Result<Option<Records>> {
+    let tell_dumps = |dumps: &[Diagnostic]| dumps.iter().for_each(|dump| tell(Level::NOTE, dump));
+    match result {
+        Ok(records) => {
+            tell_dumps(records.dumps());
+            Ok(Some(records))
+        }
+        Err(Error::Invalid { diagnostic, dumps }) => {
+            tell_dumps(&dumps);
+            tell(Level::ERROR, &diagnostic);
+            Ok(None)
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let options = Options::new()
+        .include_dirs(&arguments.include_dirs)
+        .defines(&arguments.defines);
+    let result = if input::is_stdin(&arguments.file) {
+        let text = io::read_to_string(io::stdin()).context("cannot read standard input")?;
+        evaluate_text("<stdin>", text, &options)
+    } else {
+        evaluate_file(&arguments.file, &options)
+    };
+    let Some(records) = reported(result)? else {
+        return Ok(Outcome::Faults);
+    };
+    records.write_json(terminal::stdout())?;
+    Ok(Outcome::Clean)
+}
