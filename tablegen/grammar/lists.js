@@ -1,6 +1,4 @@
 /** @file Helpers for comma-separated lists. */
-
-/// <reference types="tree-sitter-cli/dsl" />
 // @ts-check
 
 /**

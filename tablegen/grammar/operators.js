@@ -1,6 +1,4 @@
 /** @file Bang operators. */
-
-/// <reference types="tree-sitter-cli/dsl" />
 // @ts-check
 
 import { commaSeparated } from './lists.js';

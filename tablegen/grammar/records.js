@@ -1,6 +1,4 @@
 /** @file Classes, records, multiclasses and their bodies. */
-
-/// <reference types="tree-sitter-cli/dsl" />
 // @ts-check
 
 import { commaSeparated } from './lists.js';

@@ -1,6 +1,4 @@
 /** @file Statements that include, bind, repeat, choose or check. */
-
-/// <reference types="tree-sitter-cli/dsl" />
 // @ts-check
 
 import { commaSeparated } from './lists.js';

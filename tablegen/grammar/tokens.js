@@ -1,6 +1,4 @@
 /** @file Literals, names, comments and preprocessor directives. */
-
-/// <reference types="tree-sitter-cli/dsl" />
 // @ts-check
 
 /** Words that cannot be names. */

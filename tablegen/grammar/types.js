@@ -1,6 +1,4 @@
 /** @file Types. */
-
-/// <reference types="tree-sitter-cli/dsl" />
 // @ts-check
 
 /** @type {RuleBuilders<string, never>} */

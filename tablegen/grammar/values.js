@@ -1,6 +1,4 @@
 /** @file Values, their suffixes and the paste operator. */
-
-/// <reference types="tree-sitter-cli/dsl" />
 // @ts-check
 
 import { commaSeparated } from './lists.js';
