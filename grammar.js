@@ -30,7 +30,7 @@ export default grammar({
   name: 'mlir',
   word: $ => $.identifier,
   externals,
-  extras: $ => [/[ \t\r\n\x00]/, $.comment, $._anywhere],
+  extras: $ => [/[ \t\r\n\x00]/, $.comment],
   supertypes: $ => [$.operation, $.type, $.attribute, $.location, $.affine_expression],
 
   rules: {

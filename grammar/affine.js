@@ -1,7 +1,7 @@
 /** @file Affine maps, integer sets and their expressions. */
 // @ts-check
 
-import { commaSeparated } from './combinators.js';
+import { closing, commaSeparated } from './combinators.js';
 
 const PRECEDENCE = { sum: 1, product: 2, negation: 3 };
 
@@ -59,5 +59,5 @@ export default {
 
   affine_negation: $ => prec(PRECEDENCE.negation, seq('-', field('operand', $.affine_expression))),
 
-  affine_parenthesized: $ => seq('(', field('operand', $.affine_expression), ')'),
+  affine_parenthesized: $ => seq('(', field('operand', $.affine_expression), closing($, ')')),
 };

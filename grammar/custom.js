@@ -31,7 +31,8 @@ export default {
     ...operationGroups($),
     $.binding_group,
     seq($.symbol_name, alias($.signature_group, $.binding_group)),
-    prec.right(seq(alias('attributes', $.identifier), optional($._after_attributes))),
+    prec.right(seq(alias('attributes', $.identifier), optional(choice($.dictionary, $.brace_group, $._after_attributes)))),
+    alias('=>', $.operator),
     seq($._comparison, choice('<', '>')),
   ),
 

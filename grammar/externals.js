@@ -34,18 +34,23 @@ export default $ => [
 
   $.number_run,
   $._body_text,
-  $._diagnostic,
+
+  // Text that no rule accepts, as one token: a compiler's diagnostic, or a brace that closes nothing.
+  $._noise,
 
   // Never produced. Being valid tells the scanner where the parser stands.
-  $._anywhere,
   $._in_results,
   $._in_function,
   $._after_op_name,
   $._after_attributes,
+  $._in_mismatch,
   $._in_recovery,
 
   // Left to the generated lexer, and listed for the same reason.
   $._quoted_op_name,
   $.escape_sequence,
   '}',
+
+  // Valid everywhere, which makes the scanner run before every token.
+  $.comment,
 ];

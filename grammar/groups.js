@@ -37,7 +37,7 @@ export const bodyGroups = $ => kinds.map(kind => alias($[`body_${kind}`], $[kind
  * @param {Symbols} $
  * @param {string} bracket
  */
-const close = ($, bracket) => choice(bracket, seq($._before_brace, bracket), $._unclosed);
+const close = ($, bracket) => choice(bracket, seq($._before_brace, choice(bracket, $._in_mismatch)), $._unclosed);
 
 /** @type {Rules} */
 export default {
@@ -47,5 +47,6 @@ export default {
   _paren_close: $ => close($, ')'),
   _square_close: $ => close($, ']'),
   _angle_close: $ => close($, '>'),
-  _brace_close: $ => choice(seq($._before_brace, '}'), $._unclosed),
+  // The alias makes the error visible where the runtime inserts `_unclosed` as a missing token.
+  _brace_close: $ => choice(seq($._before_brace, '}'), alias($._unclosed, '}')),
 };

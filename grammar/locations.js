@@ -1,7 +1,7 @@
 /** @file Source locations. */
 // @ts-check
 
-import { commaSeparated } from './combinators.js';
+import { closing, commaSeparated } from './combinators.js';
 
 /**
  * @param {Symbols} $
@@ -37,14 +37,14 @@ export default {
     )),
   ),
 
-  name_location: $ => seq(field('name', $._string), optional(seq('(', field('child', $.location), ')'))),
+  name_location: $ => seq(field('name', $._string), optional(seq('(', field('child', $.location), closing($, ')')))),
 
   callsite_location: $ =>
-    seq('callsite', '(', field('callee', $.location), 'at', field('caller', $.location), ')'),
+    seq('callsite', '(', field('callee', $.location), 'at', field('caller', $.location), closing($, ')')),
 
   fused_location: $ => seq(
     'fused',
     optional(seq('<', field('metadata', $.attribute), '>')),
-    '[', commaSeparated(field('element', $.location)), ']',
+    '[', commaSeparated(field('element', $.location)), closing($, ']'),
   ),
 };

@@ -1,4 +1,4 @@
-// The decisions that a context-free grammar cannot make. docs/architecture.md explains them.
+// The decisions that a context-free grammar cannot make. docs/grammar.md explains them.
 //
 // The scanner runs before every token. It marks a zero-width token where it stands, then reads ahead.
 
@@ -8,7 +8,9 @@
 #include "scanner/runs.h"
 #include "tree_sitter/alloc.h"
 
-#define MAX_PEEK_LINE 256
+#define MAX_PEEK_COMMENTS 32
+
+static Token scan_within_statement(State *state, Reader *reader, const bool *valid, Gap gap);
 
 // MLIR finds the end of a dialect body without regard to comments, so a `//` there starts one only
 // if the rest of its line closes no bracket. Otherwise the text up to that bracket is one token.
@@ -31,21 +33,43 @@ static bool scan_body_text(Reader *reader) {
     return false;
 }
 
+// A broken statement ends before the comments that follow it, so that its error stays on its own lines.
+static Token scan_past_comments(State *state, Reader *reader, const bool *valid) {
+    for (unsigned count = 0; count < MAX_PEEK_COMMENTS; count++) {
+        Gap gap = {0};
+        read_to_line_end(reader);
+        read_blanks(reader, &gap, false);
+        if (!take(reader, '/')) {
+            Token token = scan_within_statement(state, reader, valid, gap);
+            return token == CHUNK_END || token == BEFORE_BRACE ? token : NO_TOKEN;
+        }
+        if (peek(reader) != '/') break;
+    }
+    return NO_TOKEN;
+}
+
 static Token scan_slash(State *state, Reader *reader, const bool *valid, Gap gap) {
     step(reader);
-    if (peek(reader) == '/') return valid[BODY_TEXT] && !valid[IN_RECOVERY] && scan_body_text(reader) ? BODY_TEXT : NO_TOKEN;
-    if (!gap.newline || gap.indent > 0 || !read_diagnostic_heading(reader, WORD_OTHER)) return NO_TOKEN;
+    if (peek(reader) == '/') {
+        if (reader->in_body && scan_body_text(reader)) return BODY_TEXT;
+        return place_of(valid) == IN_UNFINISHED_STATEMENT ? scan_past_comments(state, reader, valid) : NO_TOKEN;
+    }
+    if (!in_first_column(gap) || !read_diagnostic_heading(reader, WORD_OTHER)) return NO_TOKEN;
     return end_statement(state, reader, valid, gap, chunk_end_if(true, START_CERTAIN), '/');
 }
 
-// `a < b`, `a >= b` and `a <- b`, with blanks around them and no bracket on the line for them to pair with.
-static bool reads_as_comparison(Reader *reader, const bool *valid) {
+// `a < b`, `a >= b` and `a <- b`, with blanks around them and no bracket on the line for them to pair
+// with, and the `>` that points at a successor.
+static bool reads_as_comparison(Reader *reader, const bool *valid, Gap gap) {
     bool less = peek(reader) == '<';
+    bool unpaired = !less && valid[STATEMENT_END];
+    if (!unpaired && (!gap.blank || gap.newline)) return false;
     step(reader);
+    if (unpaired && (!gap.blank || peek(reader) == '^')) return take_spaced(reader, '^');
     if (less && take(reader, '-')) return peek(reader) == ' ' || peek(reader) == '(';
     bool or_equal = take(reader, '=');
-    if (!take(reader, ' ')) return false;
-    if (!less) return or_equal || valid[STATEMENT_END];
+    if (valid[AFTER_OP_NAME] || !take(reader, ' ')) return false;
+    if (!less) return or_equal || unpaired;
     if (peek(reader) != '%' && !is_digit(peek(reader))) return false;
     while (!at_line_end(reader) && reader->length < MAX_PEEK_LINE) {
         if (take(reader, '-')) {
@@ -82,21 +106,60 @@ static Token scan_brace(State *state, Reader *reader, const bool *valid, Gap gap
 
     if (brace == BRACE_DICTIONARY) return NO_TOKEN;
     if (brace == BRACE_GROUP) return BRACE_GROUP_OPEN;
-    if (valid[IN_FUNCTION]) state->only_core_names = true;
+    if (valid[IN_FUNCTION]) {
+        state->only_core_names = true;
+        state->function_indent = state->indent;
+    }
     if (brace == BRACE_REGION_OF_BARE_NAMES) state->only_core_names = false;
     return REGION_OPEN;
+}
+
+// In a broken statement, a `}` is the statement's own unless the layout gives it to the region around.
+static Token scan_unexpected_brace(State *state, Reader *reader, const bool *valid, Gap gap) {
+    step(reader);
+    bool own = gap.newline ? gap.indent > state->indent : state->starts_line;
+    if (!own && gap.newline && gap.indent == state->indent) {
+        own = take(reader, '>') || (take(reader, ' ') && peek(reader) == ':');
+    }
+    if (!own) return end_statement(state, reader, valid, gap, chunk_end_if(true, START_CERTAIN), '}');
+    // Left to the runtime, it closes the nearest dictionary. In a group there is none to close.
+    if (!valid[IN_MISMATCH] || valid[IN_RECOVERY]) return NO_TOKEN;
+    end_token_here(reader);
+    return NOISE;
+}
+
+// After `=` the name comes next, on whatever line, unless it is that of an operation without results.
+static Token scan_awaited_name(State *state, Reader *reader, const bool *valid, Gap gap) {
+    if (!gap.newline || gap.indent > state->indent) return NO_TOKEN;
+    Word name = read_word(reader);
+    if (name != WORD_TERMINATOR && name != WORD_EFFECT) return NO_TOKEN;
+    return end_statement(state, reader, valid, gap, start_of(START_CERTAIN), 0);
+}
+
+// `vector` with a line to itself is the start of `vector.load`, not of a type.
+static Token scan_builtin_word(State *state, Reader *reader, const bool *valid, Gap gap, Word word) {
+    if (gap.newline && word != WORD_SCALAR_TYPE && word != WORD_CONSTANT) {
+        Gap after = read_gap(reader);
+        if (!is_opener(peek(reader))) {
+            Start start = start_of(stands_alone(reader, after) ? START_ALONE : START_NONE);
+            Token end = end_statement_if_sure(state, reader, valid, gap, start, 0);
+            return end == NO_TOKEN ? PLAIN_WORD : end;
+        }
+    }
+    return continues_as_builtin(reader, word) ? NO_TOKEN : PLAIN_WORD;
 }
 
 static Token scan_word(State *state, Reader *reader, const bool *valid, Gap gap, bool may_end) {
     int32_t first = peek(reader);
     Word word = read_word(reader);
-    if (is_builtin_word(word) && valid[PLAIN_WORD] && !valid[IN_RECOVERY]) {
-        return continues_as_builtin(reader, word) ? NO_TOKEN : PLAIN_WORD;
+    bool diagnostic = word == WORD_LOC && in_first_column(gap);
+    if (is_builtin_word(word) && valid[PLAIN_WORD] && !valid[IN_RECOVERY] && !diagnostic) {
+        return scan_builtin_word(state, reader, valid, gap, word);
     }
     if (!may_end || (!gap.newline && !is_operation_word(word))) return NO_TOKEN;
-    Start start = classify_word(reader, word, gap.newline && gap.indent == 0);
+    Start start = classify_word(reader, word, in_first_column(gap));
     // Alone before a brace, it is the last key of a dictionary unless it is plainly a terminator.
-    if (valid[CLOSING_BRACE] && word != WORD_TERMINATOR && peek(reader) == '}') return NO_TOKEN;
+    if (valid[CLOSING_BRACE] && !valid[STATEMENT_END] && word != WORD_TERMINATOR && peek(reader) == '}') return NO_TOKEN;
     return end_statement_if_sure(state, reader, valid, gap, start, first);
 }
 
@@ -104,15 +167,14 @@ static Token scan_within_statement(State *state, Reader *reader, const bool *val
     int32_t first = peek(reader);
     Place place = place_of(valid);
     bool recovering = valid[IN_RECOVERY];
-    // After `=` the name comes next, on whatever line.
-    bool awaits_name = valid[QUOTED_OP_NAME] && !recovering && (is_word_start(first) || first == '"');
-    bool may_end = place != IN_UNFINISHED_STATEMENT || (gap.newline && !awaits_name) || first == '}' || at_end(reader);
+    bool may_end = place != IN_UNFINISHED_STATEMENT || gap.newline || at_end(reader);
 
     if (first == '/') return scan_slash(state, reader, valid, gap);
     if (first == '{') return scan_brace(state, reader, valid, gap);
     if (place == AFTER_EXACT_SYNTAX) return scan_after_exact_syntax(state, reader, valid, gap);
 
     if (!recovering) {
+        if (valid[QUOTED_OP_NAME] && (is_word_start(first) || first == '"')) return scan_awaited_name(state, reader, valid, gap);
         if (first == '}' && valid[BEFORE_BRACE]) return BEFORE_BRACE;
         if (first == '(' && valid[PAREN_GROUP_OPEN]) {
             step(reader);
@@ -124,17 +186,16 @@ static Token scan_within_statement(State *state, Reader *reader, const bool *val
                 return scan_number_run(reader) ? NUMBER_RUN : NO_TOKEN;
             }
         }
-        if ((first == '<' || first == '>') && valid[COMPARISON] && gap.blank && !gap.newline) {
-            return reads_as_comparison(reader, valid) ? COMPARISON : NO_TOKEN;
+        if ((first == '<' || first == '>') && valid[COMPARISON]) {
+            return reads_as_comparison(reader, valid, gap) ? COMPARISON : NO_TOKEN;
         }
+    }
+    if (first == '}' && place == IN_UNFINISHED_STATEMENT) {
+        return valid[CLOSING_BRACE] && !recovering ? NO_TOKEN : scan_unexpected_brace(state, reader, valid, gap);
     }
     if (is_word_start(first)) return may_end || valid[PLAIN_WORD] ? scan_word(state, reader, valid, gap, may_end) : NO_TOKEN;
     if (!may_end) return NO_TOKEN;
-
-    bool path = gap.newline && gap.indent == 0 && starts_path(first);
-    Start start = path ? chunk_end_if(read_diagnostic_heading(reader, WORD_OTHER), START_CERTAIN)
-                       : classify_symbol(reader, valid, gap);
-    return end_statement_if_sure(state, reader, valid, gap, start, first);
+    return end_statement_if_sure(state, reader, valid, gap, classify_symbol(reader, valid, gap), first);
 }
 
 // The runtime looks only 16 entries down its stack for a place to recover at. When a statement breaks
@@ -192,7 +253,7 @@ void tree_sitter_mlir_external_scanner_deserialize(void *payload, const char *bu
 }
 
 bool tree_sitter_mlir_external_scanner_scan(void *payload, TSLexer *lexer, const bool *valid_symbols) {
-    Reader reader = {.lexer = lexer, .hash = 0x811C9DC5u};
+    Reader reader = {.lexer = lexer, .hash = 0x811C9DC5u, .in_body = valid_symbols[BODY_TEXT] && !valid_symbols[IN_RECOVERY]};
     Token token = scan(payload, &reader, valid_symbols);
     lexer->result_symbol = (TSSymbol)token;
     return token != NO_TOKEN;

@@ -44,10 +44,18 @@ static inline bool hash_ends_chunk(Reader *reader, bool has_results) {
     return reader->hash >> (32 - CHUNK_BITS) == 0;
 }
 
+static inline void note_start(State *state, Gap gap) {
+    state->starts_line = gap.newline;
+    if (gap.newline) state->indent = gap.indent;
+}
+
 // The zero-width token that ends the current statement, given that `start` comes after `gap`.
 static inline Token end_statement(State *state, Reader *reader, const bool *valid, Gap gap, Start start, int32_t first) {
-    if (gap.newline) state->indent = gap.indent;
-    if (start.unknown_bare_name || valid[IN_FUNCTION]) state->only_core_names = false;
+    note_start(state, gap);
+    if (start.unknown_bare_name || (first == '}' && state->indent <= state->function_indent)) {
+        state->only_core_names = false;
+        state->function_indent = 0;
+    }
     if (place_of(valid) == IN_UNFINISHED_STATEMENT || start.ends_chunk) return CHUNK_END;
     return hash_ends_chunk(reader, first == '%') ? CHUNK_END : STATEMENT_END;
 }
@@ -58,51 +66,55 @@ static inline Token end_statement_if_sure(State *state, Reader *reader, const bo
     return end_statement(state, reader, valid, gap, start, first);
 }
 
-// After exact syntax the grammar knows the few tokens that may go on; any other starts a statement.
-static inline Token scan_after_exact_syntax(State *state, Reader *reader, const bool *valid, Gap gap) {
-    int32_t first = peek(reader);
-    bool first_column = gap.newline && gap.indent == 0;
-    Start start = start_of(START_CERTAIN);
-
-    if (first == '%') {
-        read_sigil_name(reader);
-    } else if (is_word_start(first)) {
-        Word word = read_word(reader);
-        if (word == WORD_LOC && first_column && read_diagnostic_heading(reader, word)) {
-            start.ends_chunk = true;
-        } else if (word == WORD_LOC || word == WORD_ATTRIBUTES) {
-            return NO_TOKEN;
-        }
-    } else if (first == '}' || first == '^' || at_end(reader)) {
-        start.ends_chunk = true;
-    } else if (first_column && starts_path(first)) {
-        if (!read_diagnostic_heading(reader, WORD_OTHER)) return NO_TOKEN;
-    } else if (first != '"' && first != '#' && first != '!') {
-        return NO_TOKEN;
-    }
-    return end_statement(state, reader, valid, gap, start, first);
+// Straight after a name, or in text without indentation, a line to itself is no sign of a new statement.
+static inline Start unless_alone(bool doubtful, Start start) {
+    return doubtful && start.confidence == START_ALONE ? start_of(START_NONE) : start;
 }
 
 // What starts at anything but a word or an opening brace.
 static inline Start classify_symbol(Reader *reader, const bool *valid, Gap gap) {
     bool unfinished = place_of(valid) == IN_UNFINISHED_STATEMENT;
-    int32_t c = peek(reader);
-    switch (c) {
+    bool after_name = valid[AFTER_OP_NAME] && !valid[IN_RECOVERY];
+    switch (peek(reader)) {
     case '%':
-        return valid[IN_RESULTS] && !valid[IN_RECOVERY] ? start_of(START_NONE) : classify_results(reader, unfinished);
+        if (valid[IN_RESULTS] && !valid[IN_RECOVERY]) return start_of(START_NONE);
+        return unless_alone(after_name || gap.indent == 0, classify_results(reader, unfinished));
     case '"':
         // Straight after a name, as in `call_opaque "f"(%a)`, a string is an argument.
-        return valid[AFTER_OP_NAME] && !gap.newline ? start_of(START_NONE) : classify_string(reader);
+        return after_name && !gap.newline ? start_of(START_NONE) : unless_alone(after_name, classify_string(reader));
     case '^':
         return chunk_end_if(reads_as_label(reader), START_CERTAIN);
     case '}':
-        return chunk_end_if(!unfinished || !valid[CLOSING_BRACE] || valid[IN_RECOVERY], START_CERTAIN);
+        return chunk_end_if(true, START_CERTAIN);
     case '#':
     case '!':
         return gap.newline ? classify_alias(reader) : start_of(START_NONE);
     default:
+        if (in_first_column(gap) && starts_path(peek(reader))) {
+            return chunk_end_if(read_diagnostic_heading(reader, WORD_OTHER), START_CERTAIN);
+        }
         return chunk_end_if(at_end(reader), START_CERTAIN);
     }
+}
+
+// After exact syntax the grammar knows the few tokens that may go on; any other starts a statement.
+//
+// A reparse also comes here after it has reused a whole operation, which may be a custom one. So this
+// reads as far as it would after a custom operation, or a later edit in that text would be missed.
+static inline Token scan_after_exact_syntax(State *state, Reader *reader, const bool *valid, Gap gap) {
+    int32_t first = peek(reader);
+    Start start;
+    if (is_word_start(first)) {
+        Word word = read_word(reader);
+        start = classify_word(reader, word, in_first_column(gap));
+        if (word == WORD_ATTRIBUTES || (word == WORD_LOC && !start.ends_chunk)) return NO_TOKEN;
+    } else {
+        bool starts = first == '%' || first == '"' || first == '#' || first == '!' || first == '^';
+        start = classify_symbol(reader, valid, gap);
+        start.ends_chunk |= first == '^';
+        if (!starts && !start.ends_chunk) return NO_TOKEN;
+    }
+    return end_statement(state, reader, valid, gap, start, first);
 }
 
 // Between statements: opens a chunk, takes a diagnostic, or winds up an input that stops short.
@@ -131,11 +143,11 @@ static inline Token scan_between_statements(State *state, Reader *reader, const 
         bool plausible = is_word_start(first) ? may_continue_as_diagnostic(reader, word) : first == '/' || starts_path(first);
         if (plausible && read_diagnostic_heading(reader, word)) {
             finish_diagnostic(reader);
-            return DIAGNOSTIC;
+            return NOISE;
         }
     }
     if (!valid[CHUNK_START]) return NO_TOKEN;
-    if (gap.newline) state->indent = gap.indent;
+    note_start(state, gap);
     return CHUNK_START;
 }
 

@@ -6,15 +6,10 @@
 #include "builtins.h"
 #include "starts.h"
 
-// What has been a dictionary for this long is taken to be one.
-#define MAX_PEEK_DICTIONARY 4096
-
 typedef enum { BRACE_DICTIONARY, BRACE_GROUP, BRACE_REGION, BRACE_REGION_OF_BARE_NAMES } Brace;
 
 static inline bool read_dictionary(Reader *reader, unsigned depth);
 static inline bool read_attribute(Reader *reader, unsigned depth);
-
-static inline bool past_dictionary_limit(const Reader *reader) { return reader->length > MAX_PEEK_DICTIONARY; }
 
 static inline bool read_array(Reader *reader, unsigned depth) {
     read_gap(reader);
@@ -37,8 +32,7 @@ static inline bool read_builtin_parameters(Reader *reader) {
 
 static inline bool read_attribute(Reader *reader, unsigned depth) {
     int32_t c = peek(reader);
-    if (depth > MAX_PEEK_DEPTH) reader->length = MAX_PEEK_DICTIONARY + 1;
-    if (past_dictionary_limit(reader)) return false;
+    if (depth > MAX_PEEK_DEPTH || reader->length > MAX_PEEK_LENGTH) return give_up(reader);
     if (take(reader, '[')) return read_array(reader, depth + 1);
     if (take(reader, '{')) return read_dictionary(reader, depth + 1);
     if (c == '!' || c == '(') return read_type(reader, depth);
@@ -90,7 +84,7 @@ static inline bool read_dictionary(Reader *reader, unsigned depth) {
 }
 
 static inline Brace dictionary_if(const Reader *reader, bool fits) {
-    return fits || past_dictionary_limit(reader) ? BRACE_DICTIONARY : BRACE_GROUP;
+    return fits || reader->gave_up ? BRACE_DICTIONARY : BRACE_GROUP;
 }
 
 // From after the `{`, where no region can stand.
@@ -114,7 +108,7 @@ static inline Brace classify_brace(Reader *reader) {
         Start start = classify_results(reader, false);
         if (start.unknown_bare_name) return BRACE_REGION_OF_BARE_NAMES;
         bool listed = peek(reader) == ':' || peek(reader) == '}' || !gap.newline;
-        return start.confidence == START_NONE && listed ? BRACE_GROUP : BRACE_REGION;
+        return start.confidence < START_LIKELY && listed ? BRACE_GROUP : BRACE_REGION;
     }
 
     Word word = WORD_DOTTED;

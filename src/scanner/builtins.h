@@ -29,18 +29,21 @@ static inline bool read_dimensions(Reader *reader, Word type) {
     }
 }
 
-// The rest of a builtin type after its first word, as far as the first element type.
+static inline bool read_types(Reader *reader, unsigned depth, int32_t closer);
+
+// The rest of a builtin type after its first word, as far as the first element type. Of a tuple, it
+// reads all the elements.
 static inline bool opens_builtin_type(Reader *reader, Word type) {
     for (unsigned depth = 0; depth < MAX_PEEK_DEPTH; depth++) {
         if (!take_spaced(reader, '<')) return false;
-        if (type == WORD_TUPLE && peek(reader) == '>') return true;
+        if (type == WORD_TUPLE) return read_types(reader, 0, '>') || reader->gave_up;
         if ((type == WORD_SHAPED_TYPE || type == WORD_VECTOR) && !read_dimensions(reader, type)) return false;
         if (peek(reader) == '!') return true;
 
         Word element = read_word(reader);
         if (element == WORD_SCALAR_TYPE) {
             read_gap(reader);
-            return peek(reader) == '>' || (peek(reader) == ',' && (type == WORD_SHAPED_TYPE || type == WORD_TUPLE));
+            return peek(reader) == '>' || (peek(reader) == ',' && type == WORD_SHAPED_TYPE);
         }
         if (!is_type_word(element)) return false;
         type = element;
@@ -107,28 +110,28 @@ static inline bool read_type(Reader *reader, unsigned depth) {
         read_sigil_name(reader);
         return peek(reader) != '<' || read_brackets(reader);
     }
-    if (take(reader, '(')) return depth < MAX_PEEK_DEPTH && read_function_type(reader, depth + 1);
+    if (take(reader, '(')) return depth < MAX_PEEK_DEPTH ? read_function_type(reader, depth + 1) : give_up(reader);
     return read_type_after(reader, read_word(reader));
 }
 
-// From after a `(` through its `)`.
-static inline bool read_type_list(Reader *reader, unsigned depth) {
+// From after an opening bracket through `closer`.
+static inline bool read_types(Reader *reader, unsigned depth, int32_t closer) {
     read_gap(reader);
-    if (take(reader, ')')) return true;
+    if (take(reader, closer)) return true;
     do {
         if (!read_type(reader, depth)) return false;
     } while (take_spaced(reader, ','));
-    return take(reader, ')');
+    return take(reader, closer);
 }
 
 static inline bool read_function_outputs(Reader *reader, unsigned depth) {
     if (!take_spaced(reader, '-') || !take_spaced(reader, '>')) return false;
-    return take(reader, '(') ? read_type_list(reader, depth) : read_type(reader, depth);
+    return take(reader, '(') ? read_types(reader, depth, ')') : read_type(reader, depth);
 }
 
 // From after the first `(`.
 static inline bool read_function_type(Reader *reader, unsigned depth) {
-    return read_type_list(reader, depth) && read_function_outputs(reader, depth);
+    return read_types(reader, depth, ')') && read_function_outputs(reader, depth);
 }
 
 #endif

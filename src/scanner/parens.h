@@ -50,7 +50,7 @@ static inline bool reads_as_ranges(Reader *reader) {
 
 static inline Token classify_value_list(Reader *reader, const bool *valid) {
     ValueList list = {0};
-    if (!read_value_list(reader, &list) || list.values == 0) return PAREN_GROUP_OPEN;
+    if ((!read_value_list(reader, &list) && !reader->gave_up) || list.values == 0) return PAREN_GROUP_OPEN;
     if (valid[SIGNATURE_OPEN] && list.typed_values == list.values) return SIGNATURE_OPEN;
     if (list.values > 1 && list.tightly_typed_values == list.values && take_spaced(reader, '{')) return BINDINGS_OPEN;
     return reads_as_ranges(reader) ? BINDINGS_OPEN : PAREN_GROUP_OPEN;
@@ -64,8 +64,8 @@ static inline Token classify_paren(Reader *reader, const bool *valid) {
     if (!is_word_start(first)) return read_function_type(reader, 0) ? NO_TOKEN : PAREN_GROUP_OPEN;
 
     Word word = read_word(reader);
-    if (!is_type_word(word)) return valid[SIGNATURE_OPEN] ? classify_value_list(reader, valid) : PAREN_GROUP_OPEN;
-    bool inputs = read_type_after(reader, word) && (take_spaced(reader, ',') ? read_type_list(reader, 0) : take(reader, ')'));
+    if (!is_type_word(word)) return valid[BINDINGS_OPEN] ? classify_value_list(reader, valid) : PAREN_GROUP_OPEN;
+    bool inputs = read_type_after(reader, word) && (take_spaced(reader, ',') ? read_types(reader, 0, ')') : take(reader, ')'));
     return inputs && read_function_outputs(reader, 0) ? NO_TOKEN : PAREN_GROUP_OPEN;
 }
 

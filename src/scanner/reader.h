@@ -9,11 +9,18 @@
 #define MAX_PEEK_DEPTH 16
 // Longer strings are data. Reading one twice would halve the speed on a file of blobs.
 #define MAX_PEEK_STRING 1024
+#define MAX_PEEK_LINE 256
+// What has fitted a rule for this long is taken to go on fitting it.
+#define MAX_PEEK_LENGTH 4096
 
 typedef struct {
     TSLexer *lexer;
     uint32_t hash;
     uint32_t length;
+    // In a dialect's body, `//` may be mere text, and any number of them may share a line.
+    bool in_body;
+    // The look-ahead stopped at one of its limits, not at a mismatch.
+    bool gave_up;
 } Reader;
 
 // What lies between two tokens.
@@ -22,6 +29,8 @@ typedef struct {
     bool newline;
     uint16_t indent;
 } Gap;
+
+static inline bool in_first_column(Gap gap) { return gap.newline && gap.indent == 0; }
 
 static inline bool is_digit(int32_t c) { return c >= '0' && c <= '9'; }
 static inline bool is_word_start(int32_t c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_'; }
@@ -50,6 +59,15 @@ static inline void read_to_line_end(Reader *reader) {
     while (!at_line_end(reader)) step(reader);
 }
 
+static inline bool give_up(Reader *reader) {
+    reader->gave_up = true;
+    return false;
+}
+
+static inline void read_comment(Reader *reader) {
+    for (unsigned length = 0; !at_line_end(reader) && !(reader->in_body && length > MAX_PEEK_LINE); length++) step(reader);
+}
+
 // `leading` blanks stay out of the token.
 static inline void read_blanks(Reader *reader, Gap *gap, bool leading) {
     for (;;) {
@@ -73,7 +91,7 @@ static inline Gap read_gap(Reader *reader) {
     for (;;) {
         read_blanks(reader, &gap, false);
         if (!take(reader, '/') || peek(reader) != '/') return gap;
-        read_to_line_end(reader);
+        read_comment(reader);
     }
 }
 
@@ -102,12 +120,17 @@ static inline StringKind read_string(Reader *reader) {
     return kind;
 }
 
-static inline bool read_whole_string(Reader *reader) { return read_string(reader) <= STRING_DOTTED; }
+static inline bool read_whole_string(Reader *reader) {
+    StringKind kind = read_string(reader);
+    return kind == STRING_TOO_LONG ? give_up(reader) : kind != STRING_UNCLOSED;
+}
 
 // From an opening bracket through its partner, if they hold only what a type or an attribute can.
 static inline bool read_brackets(Reader *reader) {
     unsigned depth = 0;
+    uint32_t start = reader->length;
     do {
+        if (reader->length - start > MAX_PEEK_LENGTH) return give_up(reader);
         int32_t c = peek(reader);
         if (c == '"') {
             if (!read_whole_string(reader)) return false;
@@ -118,11 +141,11 @@ static inline bool read_brackets(Reader *reader) {
         if (c == '-') {
             take(reader, '>');
         } else if (c == '/' && peek(reader) == '/') {
-            read_to_line_end(reader);
+            read_comment(reader);
         } else if (is_opener(c)) {
             // `<=` and `>=` compare, in an affine set.
             if (c == '<' && peek(reader) == '=') continue;
-            if (++depth > MAX_PEEK_DEPTH) return false;
+            if (++depth > MAX_PEEK_DEPTH) return give_up(reader);
         } else if (is_closer(c) && !(c == '>' && depth > 1 && peek(reader) == '=')) {
             depth--;
         }

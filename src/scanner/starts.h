@@ -11,7 +11,7 @@ typedef enum {
     START_NONE,
     // An unknown word: an operation of a default dialect, or one more clause.
     START_POSSIBLE,
-    // A word or a string with a line to itself, before a plain start: most likely a half-typed name.
+    // A word, a value or a string with a line to itself, before a plain start: most likely a half-typed name.
     START_ALONE,
     // Starts a statement if it starts a line.
     START_LIKELY,
@@ -36,10 +36,9 @@ static inline Start chunk_end_if(bool ends, Confidence confidence) {
 }
 
 // `%a, %b:2 =`. Kept to `one_line`, a long list of operands, one on each line, is not read over and over.
-static inline bool read_results(Reader *reader, bool one_line) {
-    while (peek(reader) == '%') {
-        read_sigil_name(reader);
-        read_gap(reader);
+// Starts after the first name and the gap that follows it.
+static inline bool read_rest_of_results(Reader *reader, bool one_line) {
+    for (;;) {
         if (take(reader, ':')) {
             read_gap(reader);
             if (!is_digit(peek(reader))) return false;
@@ -47,9 +46,17 @@ static inline bool read_results(Reader *reader, bool one_line) {
             read_gap(reader);
         }
         if (take(reader, '=')) return true;
-        if (!take(reader, ',') || (read_gap(reader).newline && one_line)) return false;
+        if (!take(reader, ',') || (read_gap(reader).newline && one_line) || peek(reader) != '%') return false;
+        read_sigil_name(reader);
+        read_gap(reader);
     }
-    return false;
+}
+
+static inline bool reads_as_results(Reader *reader) {
+    if (peek(reader) != '%') return false;
+    read_sigil_name(reader);
+    read_gap(reader);
+    return read_rest_of_results(reader, true);
 }
 
 // `(%a, %b#1)`, as a generic operation lists its operands.
@@ -67,18 +74,28 @@ static inline bool read_operand_list(Reader *reader) {
 
 static inline bool reads_as_plain_start(Reader *reader) {
     int32_t c = peek(reader);
-    if (c == '%') return read_results(reader, true);
+    if (c == '%') return reads_as_results(reader);
     if (c == '"') return read_whole_string(reader) && read_operand_list(reader);
     return c == '}' || c == '^' || at_end(reader) || is_operation_word(read_word(reader));
 }
 
+// Whether the word or name just read, and followed by `gap`, has its line to itself.
+static inline bool stands_alone(Reader *reader, Gap gap) {
+    return at_end(reader) || (gap.newline && reads_as_plain_start(reader));
+}
+
 static inline Start classify_results(Reader *reader, bool one_line) {
-    if (!read_results(reader, one_line)) return start_of(START_NONE);
+    read_sigil_name(reader);
+    Gap after_name = read_gap(reader);
+    if (peek(reader) != '=' && peek(reader) != ',' && peek(reader) != ':') {
+        return start_of(stands_alone(reader, after_name) ? START_ALONE : START_NONE);
+    }
+    if (!read_rest_of_results(reader, one_line)) return start_of(START_NONE);
     Gap gap = read_gap(reader);
     int32_t c = peek(reader);
 
     if (is_word_start(c)) {
-        Word name = read_word(reader);
+        Word name = read_word_start(reader, true);
         if (is_operation_word(name)) return start_of(START_CERTAIN);
         if (name == WORD_CONSTANT || name == WORD_AFFINE) return start_of(START_NONE);
         return (Start){.confidence = START_LIKELY, .unknown_bare_name = true};
@@ -89,7 +106,7 @@ static inline Start classify_results(Reader *reader, bool one_line) {
         return start_of(peek(reader) == '(' ? START_CERTAIN : line_ends ? START_LIKELY : START_NONE);
     }
     // A bare `%z =` that someone is still typing.
-    bool unfinished = at_end(reader) || c == '}' || c == '^' || (gap.newline && read_results(reader, true));
+    bool unfinished = at_end(reader) || c == '}' || c == '^' || (gap.newline && reads_as_results(reader));
     return start_of(unfinished ? START_LIKELY : START_NONE);
 }
 
@@ -98,11 +115,11 @@ static inline Start classify_string(Reader *reader) {
     if (name == STRING_TOO_LONG) return start_of(START_NONE);
     if (name == STRING_UNCLOSED) return start_of(START_LIKELY);
 
-    bool line_ends = read_gap(reader).newline;
+    Gap gap = read_gap(reader);
     bool dotted = name == STRING_DOTTED;
-    if (peek(reader) != '(') return start_of(line_ends && reads_as_plain_start(reader) ? START_ALONE : START_NONE);
+    if (peek(reader) != '(') return start_of(stands_alone(reader, gap) ? START_ALONE : START_NONE);
     if (read_operand_list(reader)) return start_of(dotted ? START_CERTAIN : START_LIKELY);
-    return start_of(dotted && peek(reader) != ':' && peek(reader) != '"' ? START_LIKELY : START_NONE);
+    return start_of(dotted && peek(reader) != ':' && peek(reader) != '"' ? START_LIKELY : START_ALONE);
 }
 
 static inline Start classify_operation_word(Reader *reader, Word name) {
@@ -127,7 +144,7 @@ static inline Start classify_operation_word(Reader *reader, Word name) {
 static inline Start classify_unknown_word(Reader *reader) {
     Gap gap = read_gap(reader);
     int32_t c = peek(reader);
-    if (gap.newline && reads_as_plain_start(reader)) return start_of(START_ALONE);
+    if (stands_alone(reader, gap)) return start_of(START_ALONE);
     bool clause = c == '=' || c == ':' || c == ',' || c == '[' || c == '-' || c == '(' || c == '{' ||
                   (is_closer(c) && c != '}');
     return (Start){.confidence = clause ? START_NONE : START_POSSIBLE, .unknown_bare_name = true};
@@ -150,7 +167,7 @@ static inline bool reads_as_label(Reader *reader) {
             int32_t c = peek(reader);
             if (c == '^' || is_closer(c) || at_end(reader)) return false;
             if (is_opener(c)) {
-                if (!read_brackets(reader)) return false;
+                if (!read_brackets(reader)) return reader->gave_up;
             } else {
                 step(reader);
                 if (c == '-') take(reader, '>');

@@ -24,16 +24,17 @@ typedef enum {
     COMPARISON,
     NUMBER_RUN,
     BODY_TEXT,
-    DIAGNOSTIC,
-    ANYWHERE,
+    NOISE,
     IN_RESULTS,
     IN_FUNCTION,
     AFTER_OP_NAME,
     AFTER_ATTRIBUTES,
+    IN_MISMATCH,
     IN_RECOVERY,
     QUOTED_OP_NAME,
     ESCAPE_SEQUENCE,
     CLOSING_BRACE,
+    COMMENT,
     NO_TOKEN,
 } Token;
 
@@ -41,6 +42,10 @@ typedef enum {
 typedef struct {
     // Of the line on which the current statement started, or on which its last region closed.
     uint16_t indent;
+    // Of the line on which the enclosing `func.func` started.
+    uint16_t function_indent;
+    // Nothing else stands before that statement, or that brace, on its line.
+    bool starts_line;
     // Inside `func.func`, until a name without a dialect shows that another dialect is the default.
     bool only_core_names;
     // The input ended inside a region, and that is yet to be reported.

@@ -12,6 +12,8 @@ typedef enum {
     WORD_DOTTED,
     // With several dots, as in `transform.apply_patterns.canonicalization`. Keys seldom have them.
     WORD_MULTI_DOTTED,
+    // A dotted name that ends as operations without results do, such as `memref.store`.
+    WORD_EFFECT,
     // `return`, or a dotted name that ends as terminators do, such as `scf.yield`.
     WORD_TERMINATOR,
     // Operations that MLIR's core dialects let stand without a prefix.
@@ -82,9 +84,13 @@ static const KnownWord KNOWN_WORDS[] = {
     KNOWN("remark", WORD_SEVERITY),
 };
 
-static const KnownWord TERMINATOR_ENDINGS[] = {
+static const KnownWord NAME_ENDINGS[] = {
     KNOWN("yield", WORD_TERMINATOR), KNOWN("return", WORD_TERMINATOR), KNOWN("terminator", WORD_TERMINATOR),
     KNOWN("output", WORD_TERMINATOR), KNOWN("unreachable", WORD_TERMINATOR), KNOWN("end", WORD_TERMINATOR),
+
+    KNOWN("store", WORD_EFFECT), KNOWN("dealloc", WORD_EFFECT), KNOWN("br", WORD_EFFECT),
+    KNOWN("cond_br", WORD_EFFECT), KNOWN("condition", WORD_EFFECT), KNOWN("func", WORD_EFFECT),
+    KNOWN("assert", WORD_EFFECT), KNOWN("print", WORD_EFFECT), KNOWN("barrier", WORD_EFFECT),
 };
 
 #define LOOK_UP(table, text, length, otherwise) look_up(table, sizeof(table) / sizeof(*table), text, length, otherwise)
@@ -107,22 +113,26 @@ static inline bool spells_integer_type(const char *text, size_t length) {
     return true;
 }
 
-static inline Word read_word(Reader *reader) {
+// With `stop_at_dot`, any dotted word is WORD_DOTTED and the rest of it stays unread.
+static inline Word read_word_start(Reader *reader, bool stop_at_dot) {
     char last_part[MAX_KNOWN_WORD + 1];
     size_t length = 0;
     unsigned dots = 0;
     for (int32_t c; is_word_part(c = peek(reader)); step(reader)) {
         if (c == '.') {
+            if (stop_at_dot) return WORD_DOTTED;
             dots++;
             length = 0;
         } else if (length < sizeof last_part) {
             last_part[length++] = (char)c;
         }
     }
-    if (dots) return LOOK_UP(TERMINATOR_ENDINGS, last_part, length, dots > 1 ? WORD_MULTI_DOTTED : WORD_DOTTED);
+    if (dots) return LOOK_UP(NAME_ENDINGS, last_part, length, dots > 1 ? WORD_MULTI_DOTTED : WORD_DOTTED);
     if (spells_integer_type(last_part, length)) return WORD_SCALAR_TYPE;
     return LOOK_UP(KNOWN_WORDS, last_part, length, WORD_OTHER);
 }
+
+static inline Word read_word(Reader *reader) { return read_word_start(reader, false); }
 
 static inline bool is_builtin_word(Word word) { return word >= WORD_SCALAR_TYPE; }
 static inline bool is_type_word(Word word) { return word >= WORD_SCALAR_TYPE && word <= WORD_TUPLE; }
