@@ -15,8 +15,9 @@
 (value_use) @local.reference
 
 ; `%r#1` refers to `%r:2` by the part that they share.
-(value_def
-  name: (value_name) @local.definition)
+(_
+  result: (value_def
+    name: (value_name) @local.definition))
 
 (value_use
   name: (value_name) @local.reference)

@@ -1,0 +1,91 @@
+-- Selects the captures of `textobjects.scm`. Neovim has no such command of its own.
+local M = {}
+
+local keys = {
+  mlir = { f = 'function', o = 'operation', r = 'region', k = 'block', a = 'parameter', ['/'] = 'comment' },
+  tablegen = { f = 'function', c = 'class', k = 'block', a = 'parameter', ['/'] = 'comment' },
+}
+
+--- From the first node's start to the last one's end.
+---@param nodes TSNode[]
+local function span(nodes)
+  local row, column, byte = nodes[1]:start()
+  local end_row, end_column, end_byte = nodes[#nodes]:end_()
+  return { first = { row + 1, column }, last = { end_row + 1, end_column - 1 }, from = byte, to = end_byte }
+end
+
+local function holds(outer, inner)
+  return outer.from <= inner.from and inner.to <= outer.to
+end
+
+local function size(object)
+  return object.to - object.from
+end
+
+--- Every object in the buffer, by capture name.
+local function all_objects()
+  local parser = assert(vim.treesitter.get_parser(0))
+  local query = assert(vim.treesitter.query.get(parser:lang(), 'textobjects'))
+  local objects = vim.defaulttable(function()
+    return {}
+  end)
+  for _, match in query:iter_matches(parser:parse()[1]:root(), 0) do
+    for id, nodes in pairs(match) do
+      table.insert(objects[query.captures[id]], span(nodes))
+    end
+  end
+  return objects
+end
+
+--- The smallest outer object around the cursor, or its inside. The cursor need not be in that inside.
+---@param capture string
+local function find(capture)
+  local row, column = unpack(vim.api.nvim_win_get_cursor(0))
+  local byte = vim.api.nvim_buf_get_offset(0, row - 1) + math.max(column, vim.fn.match(vim.fn.getline(row), [[\S]]))
+  local cursor, objects = { from = byte, to = byte + 1 }, all_objects()
+  local outer, best, best_rank
+  for _, object in ipairs(objects[capture:gsub('%..*', '.outer')]) do
+    if holds(object, cursor) and (not outer or size(object) < size(outer)) then
+      outer = object
+    end
+  end
+  for _, object in ipairs(outer and objects[capture] or {}) do
+    local rank = size(object) + (holds(object, cursor) and size(outer) or 0)
+    if holds(outer, object) and (not best or rank > best_rank) then
+      best, best_rank = object, rank
+    end
+  end
+  return best
+end
+
+---@param capture string such as `operation.outer`
+function M.select(capture)
+  local object = find(capture)
+  if object then
+    vim.cmd('normal! ' .. (vim.fn.mode():match('^[vV\22]') and '\27v' or 'v'))
+    vim.api.nvim_win_set_cursor(0, object.first)
+    vim.cmd('normal! o')
+    vim.api.nvim_win_set_cursor(0, { object.last[1], object.last[2] + (vim.o.selection == 'exclusive' and 1 or 0) })
+  end
+end
+
+--- Maps each object's keys in this buffer, unless the user has taken them.
+---@param language string
+function M.map_keys(language)
+  for key, object in pairs(keys[language]) do
+    for prefix, part in pairs({ a = 'outer', i = 'inner' }) do
+      local capture = object .. '.' .. part
+      local command = ("<Cmd>lua require('mlir_syntax.textobjects').select('%s')<CR>"):format(capture)
+      for _, mode in ipairs({ 'o', 'x' }) do
+        if vim.fn.maparg(prefix .. key, mode) == '' and vim.fn.maparg(prefix, mode) == '' then
+          -- With nothing to select, the pending operator is cancelled.
+          vim.keymap.set(mode, prefix .. key, function()
+            return (mode == 'x' or find(capture)) and command or '<Esc>'
+          end, { buffer = true, expr = true, desc = capture })
+        end
+      end
+    end
+  end
+end
+
+return M

@@ -1,0 +1,11 @@
+; Generated from queries/ by editors/derive_queries.py.
+
+("(" @open ")" @close)
+
+("[" @open "]" @close)
+
+("{" @open "}" @close)
+
+("<" @open ">" @close)
+
+("{-#" @open "#-}" @close)

@@ -1,0 +1,11 @@
+; Generated from queries/ by editors/derive_queries.py.
+
+(_ "(" ")" @end) @indent
+
+(_ "[" "]" @end) @indent
+
+(_ "{" "}" @end) @indent
+
+(_ "<" ">" @end) @indent
+
+(_ "{-#" "#-}" @end) @indent
