@@ -40,7 +40,9 @@ def measure(command: list[str]) -> Cost:
     wall = time.perf_counter() - start
     if status != 0:
         sys.exit(f"{command[0]} failed: {report}")
-    return Cost(1000 * wall, 1000 * (usage.ru_utime + usage.ru_stime), int(report.split()[-1]) / 1024)
+    return Cost(
+        1000 * wall, 1000 * (usage.ru_utime + usage.ru_stime), int(report.split()[-1]) / 1024
+    )
 
 
 def median(costs: list[Cost]) -> Cost:

@@ -68,7 +68,10 @@ def compare(ours: list[str], theirs: list[str], source: Input) -> tuple[str, str
     """The verdict, and the details of a difference."""
     our_run, their_run = (
         subprocess.run(
-            [*command, source.argument], input=source.text.encode(), capture_output=True, check=False
+            [*command, source.argument],
+            input=source.text.encode(),
+            capture_output=True,
+            check=False,
         )
         for command in (ours, theirs)
     )
