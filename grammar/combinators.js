@@ -39,13 +39,14 @@ export const closing = ($, bracket) => choice(bracket, $._unclosed);
 /**
  * A stretch of statements. It starts and ends with a token, which lets an edit elsewhere reuse it
  * whole. A statement may be absent, so that recovery can drop a broken one and keep its neighbours.
+ * The scanner never gives a `_chunk_end` alone: being valid lets recovery resume between two chunks.
  *
  * @param {Symbols} $
  * @param {Rule} statement
  * @param {Rule} run the rule that `runOf` makes for the same statement
  */
 export const chunkOf = ($, statement, run) =>
-  seq($._chunk_start, optional(statement), optional(seq(run, repeat(run))), $._chunk_end);
+  seq(optional(seq($._chunk_start, optional(statement), optional(seq(run, repeat(run))))), $._chunk_end);
 
 /**
  * A few more statements of a chunk, which share one node.

@@ -72,7 +72,7 @@ static bool reads_as_comparison(Reader *reader, const bool *valid, Gap gap) {
     if (!less) return or_equal || unpaired;
     if (peek(reader) != '%' && !is_digit(peek(reader))) return false;
     while (!at_line_end(reader) && reader->length < MAX_PEEK_LINE) {
-        if (take(reader, '-')) {
+        if (take(reader, '-') || take(reader, '=')) {
             take(reader, '>');
         } else if (peek(reader) == '<') {
             if (!read_brackets(reader)) return true;
@@ -97,7 +97,8 @@ static Token scan_brace(State *state, Reader *reader, const bool *valid, Gap gap
     if (valid[IN_RECOVERY]) {
         return classify_brace(reader) >= BRACE_REGION ? REGION_OPEN : NO_TOKEN;
     } else if (!valid[BRACE_GROUP_OPEN]) {
-        if (valid[REGION_OPEN]) brace = BRACE_REGION;
+        // Where no region can stand, saying so lets the runtime mend a signature that lacks its `)`.
+        if (valid[REGION_OPEN] || opens_lines_of_operations(reader)) brace = BRACE_REGION;
     } else if (!valid[REGION_OPEN] || valid[AFTER_ATTRIBUTES]) {
         brace = classify_data_brace(reader);
     } else {
@@ -117,13 +118,12 @@ static Token scan_brace(State *state, Reader *reader, const bool *valid, Gap gap
 // In a broken statement, a `}` is the statement's own unless the layout gives it to the region around.
 static Token scan_unexpected_brace(State *state, Reader *reader, const bool *valid, Gap gap) {
     step(reader);
-    bool own = gap.newline ? gap.indent > state->indent : state->starts_line;
-    if (!own && gap.newline && gap.indent == state->indent) {
-        own = take(reader, '>') || (take(reader, ' ') && peek(reader) == ':');
-    }
+    bool own = gap.newline ? gap.indent >= state->indent : state->starts_line;
+    // Text without indentation has every brace in the first column.
+    if (own && in_first_column(gap)) own = peek(reader) == '>' || (take(reader, ' ') && peek(reader) == ':');
     if (!own) return end_statement(state, reader, valid, gap, chunk_end_if(true, START_CERTAIN), '}');
-    // Left to the runtime, it closes the nearest dictionary. In a group there is none to close.
-    if (!valid[IN_MISMATCH] || valid[IN_RECOVERY]) return NO_TOKEN;
+    // Left to the runtime, it closes the nearest dictionary, or failing that a region.
+    if (!valid[IN_MISMATCH]) return NO_TOKEN;
     end_token_here(reader);
     return NOISE;
 }
@@ -186,7 +186,7 @@ static Token scan_within_statement(State *state, Reader *reader, const bool *val
                 return scan_number_run(reader) ? NUMBER_RUN : NO_TOKEN;
             }
         }
-        if ((first == '<' || first == '>') && valid[COMPARISON]) {
+        if (((first == '<' && !gap.newline) || first == '>') && valid[COMPARISON]) {
             return reads_as_comparison(reader, valid, gap) ? COMPARISON : NO_TOKEN;
         }
     }
@@ -215,6 +215,7 @@ static Token scan_in_recovery(State *state, Reader *reader, const bool *valid, G
 }
 
 static Token scan(State *state, Reader *reader, const bool *valid) {
+    if (state->finished) return NO_TOKEN;
     if (valid[ESCAPE_SEQUENCE] && !valid[IN_RECOVERY] && !at_line_end(reader)) return NO_TOKEN;
 
     Gap gap = {0};

@@ -120,33 +120,35 @@ static inline Token scan_after_exact_syntax(State *state, Reader *reader, const 
 // Between statements: opens a chunk, takes a diagnostic, or winds up an input that stops short.
 static inline Token scan_between_statements(State *state, Reader *reader, const bool *valid, Gap gap) {
     int32_t first = peek(reader);
+    bool in_chunk = !valid[CHUNK_START];
     if (at_end(reader)) {
-        if (valid[CHUNK_END]) return CHUNK_END;
+        if (in_chunk) return CHUNK_END;
         if (valid[CUT_SHORT]) {
             state->truncated = true;
             return CUT_SHORT;
         }
         if (!state->truncated || !valid[TRUNCATED]) return NO_TOKEN;
-        state->truncated = false;
+        state->finished = true;
         return TRUNCATED;
     }
-    if (first == '}' || first == '^') return valid[CHUNK_END] ? CHUNK_END : NO_TOKEN;
+    if (first == '}' || first == '^') return in_chunk ? CHUNK_END : NO_TOKEN;
 
-    bool first_column = gap.indent == 0 && (gap.newline || valid[CHUNK_START]);
-    if (valid[CHUNK_START]) end_token_here(reader);
+    bool first_column = gap.indent == 0 && (gap.newline || !in_chunk);
+    if (!in_chunk) end_token_here(reader);
     if (first == '/') {
         step(reader);
         if (peek(reader) == '/') return NO_TOKEN;
     }
     if (first_column) {
         Word word = read_word(reader);
-        bool plausible = is_word_start(first) ? may_continue_as_diagnostic(reader, word) : first == '/' || starts_path(first);
+        bool plausible = is_word_start(first) ? word == WORD_OTHER || may_continue_as_diagnostic(reader, word)
+                                              : first == '/' || starts_path(first);
         if (plausible && read_diagnostic_heading(reader, word)) {
             finish_diagnostic(reader);
             return NOISE;
         }
     }
-    if (!valid[CHUNK_START]) return NO_TOKEN;
+    if (in_chunk) return NO_TOKEN;
     note_start(state, gap);
     return CHUNK_START;
 }

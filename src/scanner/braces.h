@@ -90,6 +90,16 @@ static inline Brace dictionary_if(const Reader *reader, bool fits) {
 // From after the `{`, where no region can stand.
 static inline Brace classify_data_brace(Reader *reader) { return dictionary_if(reader, read_dictionary(reader, 0)); }
 
+// From after the `{`: what follows cannot be a dictionary, and is laid out as a region.
+static inline bool opens_lines_of_operations(Reader *reader) {
+    if (!read_gap(reader).newline) return false;
+    if (peek(reader) == '%' || peek(reader) == '^') return true;
+    if (peek(reader) == '"') return read_whole_string(reader) && peek(reader) == '(';
+    if (!is_operation_word(read_word(reader))) return false;
+    read_gap(reader);
+    return peek(reader) != '=' && peek(reader) != ',' && peek(reader) != '}';
+}
+
 // `{ a.b }` is a region that holds one operation or a dictionary that holds one key.
 static inline Brace classify_lone_word(Reader *reader, Word word, Gap gap) {
     if (word == WORD_TERMINATOR || word == WORD_MULTI_DOTTED) return gap.blank ? BRACE_REGION : BRACE_DICTIONARY;

@@ -8,7 +8,9 @@
 
 #define MAX_DIAGNOSTIC_PLACE 1024
 
-static inline bool starts_path(int32_t c) { return c == '.' || c == '<' || c == '~' || c == '-'; }
+static inline bool starts_path(int32_t c) {
+    return c == '.' || c == '<' || c == '~' || c == '-' || is_digit(c) || c > 0x7F;
+}
 
 // After the first word of a line: `a.mlir:`, `dir/`, `my-file`, `error:` or `loc(`.
 static inline bool may_continue_as_diagnostic(const Reader *reader, Word word) {

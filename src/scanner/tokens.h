@@ -50,6 +50,8 @@ typedef struct {
     bool only_core_names;
     // The input ended inside a region, and that is yet to be reported.
     bool truncated;
+    // It has been reported, and only the end of the input may follow.
+    bool finished;
     // The parser, recovering from an error, has been told that a statement starts here.
     bool offered_end;
     // Brackets that a broken statement left open are being closed.
