@@ -146,20 +146,26 @@ static Token scan_builtin_word(State *state, Reader *reader, const bool *valid, 
             return end == NO_TOKEN ? PLAIN_WORD : end;
         }
     }
-    return continues_as_builtin(reader, word) ? NO_TOKEN : PLAIN_WORD;
+    if (!continues_as_builtin(reader, word)) return PLAIN_WORD;
+    if (word != WORD_LOC || !in_first_column(gap) || !read_diagnostic_heading(reader, word)) return NO_TOKEN;
+    return end_statement(state, reader, valid, gap, chunk_end_if(true, START_CERTAIN), 0);
 }
 
 static Token scan_word(State *state, Reader *reader, const bool *valid, Gap gap, bool may_end) {
     int32_t first = peek(reader);
     Word word = read_word(reader);
-    bool diagnostic = word == WORD_LOC && in_first_column(gap);
-    if (is_builtin_word(word) && valid[PLAIN_WORD] && !valid[IN_RECOVERY] && !diagnostic) {
+    if (is_builtin_word(word) && valid[PLAIN_WORD] && !valid[IN_RECOVERY]) {
         return scan_builtin_word(state, reader, valid, gap, word);
     }
     if (!may_end || (!gap.newline && !is_operation_word(word))) return NO_TOKEN;
     Start start = classify_word(reader, word, in_first_column(gap));
     // Alone before a brace, it is the last key of a dictionary unless it is plainly a terminator.
-    if (valid[CLOSING_BRACE] && !valid[STATEMENT_END] && word != WORD_TERMINATOR && peek(reader) == '}') return NO_TOKEN;
+    bool unfinished = place_of(valid) == IN_UNFINISHED_STATEMENT;
+    if (unfinished && !valid[IN_RECOVERY] && word != WORD_TERMINATOR && peek(reader) == '}') return NO_TOKEN;
+    // Where statements share a line, a dotted name need not start one to start a statement.
+    if (!unfinished && !state->starts_line && is_dotted_word(word) && start.confidence == START_LIKELY) {
+        start.confidence = START_STRONG;
+    }
     return end_statement_if_sure(state, reader, valid, gap, start, first);
 }
 

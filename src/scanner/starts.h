@@ -132,7 +132,10 @@ static inline Start classify_operation_word(Reader *reader, Word name) {
         return start_of(c == ':' || c == '(' ? START_POSSIBLE : START_LIKELY);
     }
     if (c == '%' || c == '@' || c == '^') {
-        return start_of(!line_ends || name == WORD_TERMINATOR ? START_CERTAIN : START_LIKELY);
+        if (!line_ends || name == WORD_TERMINATOR) return start_of(START_CERTAIN);
+        // On the next line, they are its operands unless they start a statement of their own.
+        bool operands = c == '@' || (c == '%' && classify_results(reader, true).confidence == START_NONE);
+        return start_of(operands ? START_STRONG : START_LIKELY);
     }
     if (name == WORD_TERMINATOR) return start_of(c == ':' ? START_LIKELY : START_STRONG);
     // Alone before a brace, it may be the last key of a dictionary.

@@ -136,6 +136,7 @@ static inline Word read_word(Reader *reader) { return read_word_start(reader, fa
 
 static inline bool is_builtin_word(Word word) { return word >= WORD_SCALAR_TYPE; }
 static inline bool is_type_word(Word word) { return word >= WORD_SCALAR_TYPE && word <= WORD_TUPLE; }
+static inline bool is_dotted_word(Word word) { return word >= WORD_DOTTED && word <= WORD_EFFECT; }
 static inline bool is_operation_word(Word word) { return word >= WORD_DOTTED && word <= WORD_CORE_OPERATION; }
 
 // Could be an operation of a default dialect that we do not know.
