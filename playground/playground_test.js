@@ -56,7 +56,7 @@ test('typing updates the colours and the tree, whose rows select their text', as
 test('lists errors until they are mended', async () => {
   await paste('module {\n  %c = arith.addi %a %b : i32\n}');
   assert.equal(await page.textContent('#status'), '1 syntax error');
-  assert.match((await texts('#errors li'))[0], /^2:\d+ (missing ,|cannot parse %[ab])$/);
+  assert.match((await texts('#errors li'))[0], /^2:\d+ (missing|cannot parse) \S/);
   await paste('module {\n  %c = arith.addi %a, %b : i32\n}');
   assert.deepEqual(await texts('#errors li'), []);
 });

@@ -10,13 +10,10 @@
   (#not-match? @string.special "^//+[ \t]*(TODO|FIXME|XXX|HACK|BUG|NOTE|NB|WARNING|IMPORTANT|COM):"))
 
 ((comment) @keyword.directive
-  (#match? @keyword.directive "^//+[ \t]*(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|ALLOW_RETRIES):"))
+  (#match? @keyword.directive "^//+[ \t]*(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|ALLOW_RETRIES):|^// -----[ \t]*$"))
 
 ((comment) @keyword.exception
   (#match? @keyword.exception "^//+[ \t]*expected-(error|warning|remark|note)"))
-
-((comment) @punctuation.special
-  (#match? @punctuation.special "^// -----[ \t]*$"))
 
 ; Punctuation
 

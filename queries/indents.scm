@@ -31,3 +31,8 @@
 
 (region
   "}" @indent.end)
+
+; The words that bring in a further region line up with their operation.
+(custom_operation
+  (identifier) @indent.branch
+  (#match? @indent.branch "^(case|default|do|else|then)$"))

@@ -60,6 +60,5 @@
   .
   ","? @parameter.outer)
 
-(comment) @comment.inner
-
-(comment)+ @comment.outer
+; A second pattern for single comments would make Helix cut these runs short.
+(comment)+ @comment.inner @comment.outer

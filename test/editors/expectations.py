@@ -1,5 +1,7 @@
 """What both editors must do with the samples."""
 
+from harness import sample
+
 # The text before a token, the token, and its capture in Neovim and in Helix.
 CAPTURES = {
     "loop.mlir": [
@@ -7,7 +9,7 @@ CAPTURES = {
         ("// ", "CHECK", "string.special", "string.special"),
         ("// ", "expected", "keyword.exception", "keyword.control.exception"),
         ("TODO: ", "unroll", "comment", "comment"),
-        ("// ", "-----", "punctuation.special", "punctuation.special"),
+        ("// ", "-----", "keyword.directive", "keyword.directive"),
         ("", "func.func", "keyword.function", "keyword.function"),
         ("func ", "@sum", "string.special.symbol", "string.special.symbol"),
         ("(", "%n", "variable.parameter", "variable.parameter"),
@@ -52,7 +54,9 @@ TEXT_OBJECTS = [
     ("loop.mlir", "t.log", "ik", "iT", EXIT_BODY),
     ("loop.mlir", "%n: index", "aa", "aa", "%n: index,"),
     ("loop.mlir", "!llvm.ptr", "ia", "ia", "%p: !llvm.ptr"),
-    ("loop.mlir", "TODO", "i/", "ic", "// TODO: unroll"),
+    ("loop.mlir", "-----", "i/", "ic", "// -----"),
+    ("loop.mlir", "CHECK", "a/", "ac", sample("loop.mlir").split("\nfunc.func")[0]),
+    ("loop.mlir", "@other", "af", "af", OTHER),
     ("ops.td", "let", "af", "af", 'def AddOp : Op<"add"> {\n  let name = "sum";\n}'),
     ("ops.td", "string name", "ic", "it", "string name = mnemonic;"),
 ]
@@ -69,5 +73,6 @@ NEW_LINES = [
     ("loop.mlir", "} else {", 4),
     ("loop.mlir", "t.skip\n  }", 2),
     ("loop.mlir", "%out : f32\n}", 0),
+    ("loop.mlir", "case 1 {", 2),
     ("ops.td", '"add"> {', 2),
 ]

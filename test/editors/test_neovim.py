@@ -1,4 +1,5 @@
 import json
+import random
 import re
 
 import pytest
@@ -49,6 +50,31 @@ def test_folds_follow_regions_and_start_open(home):
 def test_reindenting_restores_the_sample(home, name):
     flat = re.sub(r"(?m)^ +", "", sample(name))
     assert home.neovim(name, flat, "vim.cmd('silent normal! gg=G');" + TEXT) == sample(name)
+
+
+def random_operation(choose, depth):
+    """The lines of an operation, indented as MLIR prints them."""
+    if depth == 0:
+        return [choose(["%0 = arith.addi %a, %b : i32", "t.op [1] {a}", "// }", 't.op "{"'])]
+    first, between, last = choose(
+        [
+            ("scf.if %c {", "} else {", "}"),
+            ('%r:2 = "t.op"() ({', "}, {", "}) : () -> (i1, i1)"),
+            ("func.func @f(%a: i1) {", "^next(%b: i1):", "}"),
+        ]
+    )
+    bodies = [
+        ["  " + line for _ in range(2) for line in random_operation(choose, choose(range(depth)))]
+        for _ in range(2)
+    ]
+    return [first, *bodies[0], between, *bodies[1], last]
+
+
+def test_reindenting_restores_any_nesting(home):
+    choose = random.Random(1).choice
+    text = "".join(line + "\n" for _ in range(10) for line in random_operation(choose, 4))
+    ragged = re.sub(r"(?m)^ *(?=.)", lambda _: choose(["", " ", "\t", "     "]), text)
+    assert home.neovim("a.mlir", ragged, "vim.cmd('silent normal! gg=G');" + TEXT) == text
 
 
 @pytest.mark.parametrize(("name", "line_end", "columns"), NEW_LINES)

@@ -19,7 +19,7 @@
 t.op // expected-note {{here}}
 //      ^ keyword.exception
 // -----
-// ^ punctuation.special
+// ^ keyword.directive
 // ---------- A heading
 // ^ comment
 // TODO: tile this

@@ -19,6 +19,13 @@ func.func @sum(%n: index, %x: f32) -> f32 {
   return %out : f32
 }
 // -----
+t.switch
+case 1 {
+  t.first
+}
+default {
+  t.rest
+}
 llvm.func @other(%p: !llvm.ptr, %q: i1) {
   scf.if %q {
     t.use %p

@@ -7,13 +7,10 @@
   (#not-match? @string.special "^//+[ \t]*(TODO|FIXME|XXX|HACK|BUG|NOTE|NB|WARNING|IMPORTANT|COM):"))
 
 ((comment) @keyword.directive
-  (#match? @keyword.directive "^//+[ \t]*(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|ALLOW_RETRIES):"))
+  (#match? @keyword.directive "^//+[ \t]*(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|ALLOW_RETRIES):|^// -----[ \t]*$"))
 
 ((comment) @keyword.control.exception
   (#match? @keyword.control.exception "^//+[ \t]*expected-(error|warning|remark|note)"))
-
-((comment) @punctuation.special
-  (#match? @punctuation.special "^// -----[ \t]*$"))
 
 ["(" ")" "[" "]" "{" "}" "<" ">"] @punctuation.bracket
 

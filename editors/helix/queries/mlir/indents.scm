@@ -28,3 +28,7 @@
 
 (region
   "{" @outdent)
+
+(custom_operation
+  (identifier) @outdent
+  (#match? @outdent "^(case|default|do|else|then)$"))

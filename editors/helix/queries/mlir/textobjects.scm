@@ -59,6 +59,4 @@
   .
   ","? @parameter.around)
 
-(comment) @comment.inside
-
-(comment)+ @comment.around
+(comment)+ @comment.inside @comment.around

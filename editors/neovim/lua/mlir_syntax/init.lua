@@ -37,12 +37,18 @@ local function set_options()
   end
 end
 
---- The default colour scheme shows values, the bulk of MLIR, as plain text.
-local function colour_values()
+--- The default colour scheme shows values as plain text, and FileCheck's lines like operations.
+local default_scheme_links = {
+  ['@variable.mlir'] = 'Identifier',
+  ['@variable.parameter.mlir'] = 'Identifier',
+  ['@string.special.mlir'] = 'String',
+}
+
+local function mend_default_scheme()
   if (vim.g.colors_name or 'default') ~= 'default' then
     return
   end
-  for group, link in pairs({ ['@variable.mlir'] = 'Identifier', ['@variable.parameter.mlir'] = 'Identifier' }) do
+  for group, link in pairs(default_scheme_links) do
     if vim.tbl_isempty(vim.api.nvim_get_hl(0, { name = group })) then
       vim.api.nvim_set_hl(0, group, { link = link })
     end
@@ -52,7 +58,7 @@ end
 ---@param root string the plugin's folder
 function M.setup(root)
   take_precedence(root)
-  colour_values()
+  mend_default_scheme()
   vim.api.nvim_create_autocmd('FileType', {
     group = vim.api.nvim_create_augroup('mlir_syntax', {}),
     pattern = { 'mlir', 'tablegen' },

@@ -22,16 +22,19 @@ local function size(object)
   return object.to - object.from
 end
 
---- Every object in the buffer, by capture name.
-local function all_objects()
+--- The objects with a capture, among them all that touch these lines.
+---@param capture string
+---@param first_line integer
+---@param last_line integer
+local function objects_at(capture, first_line, last_line)
   local parser = assert(vim.treesitter.get_parser(0))
   local query = assert(vim.treesitter.query.get(parser:lang(), 'textobjects'))
-  local objects = vim.defaulttable(function()
-    return {}
-  end)
-  for _, match in query:iter_matches(parser:parse()[1]:root(), 0) do
+  local objects = {}
+  for _, match in query:iter_matches(parser:parse()[1]:root(), 0, first_line - 1, last_line) do
     for id, nodes in pairs(match) do
-      table.insert(objects[query.captures[id]], span(nodes))
+      if query.captures[id] == capture then
+        table.insert(objects, span(nodes))
+      end
     end
   end
   return objects
@@ -42,17 +45,16 @@ end
 local function find(capture)
   local row, column = unpack(vim.api.nvim_win_get_cursor(0))
   local byte = vim.api.nvim_buf_get_offset(0, row - 1) + math.max(column, vim.fn.match(vim.fn.getline(row), [[\S]]))
-  local cursor, objects = { from = byte, to = byte + 1 }, all_objects()
-  local outer, best, best_rank
-  for _, object in ipairs(objects[capture:gsub('%..*', '.outer')]) do
+  local cursor = { from = byte, to = byte + 1 }
+  local outer, best
+  for _, object in ipairs(objects_at(capture:gsub('%..*', '.outer'), row, row)) do
     if holds(object, cursor) and (not outer or size(object) < size(outer)) then
       outer = object
     end
   end
-  for _, object in ipairs(outer and objects[capture] or {}) do
-    local rank = size(object) + (holds(object, cursor) and size(outer) or 0)
-    if holds(outer, object) and (not best or rank > best_rank) then
-      best, best_rank = object, rank
+  for _, object in ipairs(outer and objects_at(capture, outer.first[1], outer.last[1]) or {}) do
+    if holds(outer, object) and (not best or size(object) > size(best)) then
+      best = object
     end
   end
   return best

@@ -7,13 +7,10 @@
   (#not-match? @string.special "^//+[ \t]*(TODO|FIXME|XXX|HACK|BUG|NOTE|NB|WARNING|IMPORTANT|COM):"))
 
 ((comment) @preproc
-  (#match? @preproc "^//+[ \t]*(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|ALLOW_RETRIES):"))
+  (#match? @preproc "^//+[ \t]*(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|ALLOW_RETRIES):|^// -----[ \t]*$"))
 
 ((comment) @keyword.exception
   (#match? @keyword.exception "^//+[ \t]*expected-(error|warning|remark|note)"))
-
-((comment) @punctuation.special
-  (#match? @punctuation.special "^// -----[ \t]*$"))
 
 ["(" ")" "[" "]" "{" "}" "<" ">"] @punctuation.bracket
 

@@ -22,6 +22,4 @@
 (region
   (_)+ @class.inside)
 
-(comment) @comment.inside
-
-(comment)+ @comment.around
+(comment)+ @comment.inside @comment.around
