@@ -1,7 +1,7 @@
 /** @file Affine maps, integer sets and their expressions. */
 // @ts-check
 
-import { closing, commaSeparated } from './combinators.js';
+import { commaSeparated, resumable } from './combinators.js';
 
 const PRECEDENCE = { sum: 1, product: 2, negation: 3 };
 
@@ -49,6 +49,7 @@ export default {
     $.affine_binary,
     $.affine_negation,
     $.affine_parenthesized,
+    resumable($, $.identifier),
   ),
 
   affine_binary: $ => choice(...BINARY_OPERATORS.map(([level, operators]) => prec.left(level, seq(
@@ -59,5 +60,5 @@ export default {
 
   affine_negation: $ => prec(PRECEDENCE.negation, seq('-', field('operand', $.affine_expression))),
 
-  affine_parenthesized: $ => seq('(', field('operand', $.affine_expression), closing($, ')')),
+  affine_parenthesized: $ => seq('(', field('operand', $.affine_expression), ')'),
 };

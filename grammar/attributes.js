@@ -1,7 +1,7 @@
 /** @file Builtin attributes, apart from elements, affine maps and locations. */
 // @ts-check
 
-import { closing, commaSeparated } from './combinators.js';
+import { commaSeparated } from './combinators.js';
 
 /** @type {Rules} */
 export default {
@@ -41,11 +41,11 @@ export default {
     field('type', $.type),
   ),
 
-  array: $ => seq($._array_head, closing($, ']')),
+  array: $ => seq($._array_head, ']'),
   _array_head: $ => seq('[', commaSeparated(field('element', $.attribute))),
 
-  dictionary: $ => seq($._dictionary_head, closing($, '}')),
-  _dictionary_head: $ => seq('{', commaSeparated(field('entry', $.named_attribute))),
+  dictionary: $ => seq($._dictionary_head, '}'),
+  _dictionary_head: $ => seq('{', commaSeparated(choice(field('entry', $.named_attribute), $._at_key))),
 
   named_attribute: $ => seq(
     field('key', choice($.identifier, $._string)),

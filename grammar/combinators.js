@@ -29,12 +29,13 @@ export const prefixOf = ([first, ...rest]) =>
 export const unrolled = (count, rule) => prefixOf([...Array(count).fill(rule), repeat1(rule)]);
 
 /**
- * The closing bracket of a construct that can nest. `_unclosed` stands in for it only after an error.
+ * Makes a rule that nests a place where recovery can resume. The token is never shifted, so `kind`
+ * may be any leaf that the rule already has.
  *
  * @param {Symbols} $
- * @param {string} bracket
+ * @param {SymbolRule} kind
  */
-export const closing = ($, bracket) => choice(bracket, $._unclosed);
+export const resumable = ($, kind) => alias($._resume, kind);
 
 /**
  * A stretch of statements. It starts and ends with a token, which lets an edit elsewhere reuse it

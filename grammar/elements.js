@@ -1,7 +1,7 @@
 /** @file Attributes that hold many elements: dense, sparse, resources and dense arrays. */
 // @ts-check
 
-import { closing, commaSeparated1 } from './combinators.js';
+import { commaSeparated1, resumable } from './combinators.js';
 
 /**
  * In free-form syntax the type may be elsewhere, so these forms end at their `>`.
@@ -52,10 +52,10 @@ export default {
   untyped_resource: $ => seq($._resource_head, '>'),
   _resource_head: $ => seq('dense_resource', '<', field('handle', choice($.identifier, $._string))),
 
-  _literal: $ => choice($._scalar, $.complex_literal, $.element_list),
+  _literal: $ => choice($._scalar, $.complex_literal, $.element_list, resumable($, $.boolean)),
   _scalar: $ => choice($._integer, $._float, $.boolean, $._string),
 
-  element_list: $ => seq('[', optional(elementList($, $._literal)), closing($, ']')),
+  element_list: $ => seq('[', optional(elementList($, $._literal)), ']'),
 
   complex_literal: $ => seq('(', field('real', $._scalar), ',', field('imaginary', $._scalar), ')'),
 

@@ -11,8 +11,8 @@ export default $ => [
   $._chunk_start,
   $._chunk_end,
 
-  // Closes a bracket that a broken statement left open.
-  $._unclosed,
+  // Offered in recovery, and never part of a tree: see `resumable`.
+  $._resume,
 
   // Closes a region at the end of the input; `_truncated` then reports that.
   $._cut_short,
@@ -41,6 +41,7 @@ export default $ => [
   // Never produced. Being valid tells the scanner where the parser stands.
   $._in_results,
   $._in_function,
+  $._at_key,
   $._after_op_name,
   $._after_attributes,
   $._in_mismatch,

@@ -37,7 +37,7 @@ export const bodyGroups = $ => kinds.map(kind => alias($[`body_${kind}`], $[kind
  * @param {Symbols} $
  * @param {string} bracket
  */
-const close = ($, bracket) => choice(bracket, seq($._before_brace, choice(bracket, $._in_mismatch)), $._unclosed);
+const close = ($, bracket) => choice(bracket, seq($._before_brace, choice(bracket, $._in_mismatch)));
 
 /** @type {Rules} */
 export default {
@@ -47,6 +47,5 @@ export default {
   _paren_close: $ => close($, ')'),
   _square_close: $ => close($, ']'),
   _angle_close: $ => close($, '>'),
-  // The alias makes the error visible where the runtime inserts `_unclosed` as a missing token.
-  _brace_close: $ => choice(seq($._before_brace, '}'), alias($._unclosed, '}')),
+  _brace_close: $ => seq($._before_brace, '}'),
 };

@@ -1,7 +1,7 @@
 /** @file Source locations. */
 // @ts-check
 
-import { closing, commaSeparated } from './combinators.js';
+import { commaSeparated, resumable } from './combinators.js';
 
 /**
  * @param {Symbols} $
@@ -22,6 +22,7 @@ export default {
     $.fused_location,
     $.attribute_alias,
     $.dialect_attribute,
+    resumable($, $.unknown_location),
   ),
 
   unknown_location: _ => 'unknown',
@@ -37,14 +38,14 @@ export default {
     )),
   ),
 
-  name_location: $ => seq(field('name', $._string), optional(seq('(', field('child', $.location), closing($, ')')))),
+  name_location: $ => seq(field('name', $._string), optional(seq('(', field('child', $.location), ')'))),
 
   callsite_location: $ =>
-    seq('callsite', '(', field('callee', $.location), 'at', field('caller', $.location), closing($, ')')),
+    seq('callsite', '(', field('callee', $.location), 'at', field('caller', $.location), ')'),
 
   fused_location: $ => seq(
     'fused',
     optional(seq('<', field('metadata', $.attribute), '>')),
-    '[', commaSeparated(field('element', $.location)), closing($, ']'),
+    '[', commaSeparated(field('element', $.location)), ']',
   ),
 };

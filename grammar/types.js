@@ -1,7 +1,7 @@
 /** @file Builtin types. */
 // @ts-check
 
-import { closing, commaSeparated, unrolled } from './combinators.js';
+import { commaSeparated, resumable, unrolled } from './combinators.js';
 
 const FLOAT_TYPES = [
   'f16', 'bf16', 'tf32', 'f32', 'f64', 'f80', 'f128',
@@ -36,7 +36,7 @@ const shapeAndElement = $ => seq(optional($._shape), field('element', $.type));
 
 /** @type {Rules} */
 export default {
-  type: $ => choice(...nonFunctionTypes($), $.function_type),
+  type: $ => choice(...nonFunctionTypes($), $.function_type, resumable($, $.none_type)),
   _non_function_type: $ => choice(...nonFunctionTypes($)),
 
   integer_type: _ => /[su]?i[0-9]+/,
@@ -48,12 +48,12 @@ export default {
   complex_type: $ => seq($._complex_head, '>'),
   _complex_head: $ => seq('complex', '<', field('element', $.type)),
 
-  tuple_type: $ => seq($._tuple_head, closing($, '>')),
+  tuple_type: $ => seq($._tuple_head, '>'),
   _tuple_head: $ => seq('tuple', '<', commaSeparated(field('element', $.type))),
 
   function_type: $ => seq(
     $._function_inputs,
-    choice(field('output', $._non_function_type), seq($._function_outputs, closing($, ')'))),
+    choice(field('output', $._non_function_type), seq($._function_outputs, ')')),
   ),
 
   _function_inputs: $ => seq('(', commaSeparated(field('input', $.type)), ')', '->'),

@@ -125,6 +125,7 @@ static Token scan_unexpected_brace(State *state, Reader *reader, const bool *val
     // Left to the runtime, it closes the nearest dictionary, or failing that a region.
     if (!valid[IN_MISMATCH]) return NO_TOKEN;
     end_token_here(reader);
+    state->skipped_brace = true;
     return NOISE;
 }
 
@@ -160,10 +161,10 @@ static Token scan_word(State *state, Reader *reader, const bool *valid, Gap gap,
     if (!may_end || (!gap.newline && !is_operation_word(word))) return NO_TOKEN;
     Start start = classify_word(reader, word, in_first_column(gap));
     // Alone before a brace, it is the last key of a dictionary unless it is plainly a terminator.
-    bool unfinished = place_of(valid) == IN_UNFINISHED_STATEMENT;
-    if (unfinished && !valid[IN_RECOVERY] && word != WORD_TERMINATOR && peek(reader) == '}') return NO_TOKEN;
+    if (valid[AT_KEY] && !valid[IN_RECOVERY] && word != WORD_TERMINATOR && peek(reader) == '}') return NO_TOKEN;
     // Where statements share a line, a dotted name need not start one to start a statement.
-    if (!unfinished && !state->starts_line && is_dotted_word(word) && start.confidence == START_LIKELY) {
+    if (place_of(valid) == IN_CUSTOM_OPERATION && !state->starts_line && is_dotted_word(word) &&
+        start.confidence == START_LIKELY) {
         start.confidence = START_STRONG;
     }
     return end_statement_if_sure(state, reader, valid, gap, start, first);
@@ -177,6 +178,9 @@ static Token scan_within_statement(State *state, Reader *reader, const bool *val
 
     if (first == '/') return scan_slash(state, reader, valid, gap);
     if (first == '{') return scan_brace(state, reader, valid, gap);
+    if (first == '}' && state->skipped_brace && gap.newline && gap.indent < state->indent) {
+        return end_statement(state, reader, valid, gap, chunk_end_if(true, START_CERTAIN), first);
+    }
     if (place == AFTER_EXACT_SYNTAX) return scan_after_exact_syntax(state, reader, valid, gap);
 
     if (!recovering) {
@@ -201,23 +205,24 @@ static Token scan_within_statement(State *state, Reader *reader, const bool *val
     }
     if (is_word_start(first)) return may_end || valid[PLAIN_WORD] ? scan_word(state, reader, valid, gap, may_end) : NO_TOKEN;
     if (!may_end) return NO_TOKEN;
-    return end_statement_if_sure(state, reader, valid, gap, classify_symbol(reader, valid, gap), first);
+    return end_statement_if_sure(state, reader, valid, gap, classify_symbol(state, reader, valid, gap), first);
 }
 
-// The runtime looks only 16 entries down its stack for a place to recover at. When a statement breaks
-// deeper in brackets than that, it recovers at the nearest bracket, and the rest close one by one.
+// The runtime resumes at the nearest state on its stack that accepts the token it is offered, and scans
+// again from there. But it looks only 16 entries down. So if the end of a chunk is refused, RESUME is
+// offered, which all that nests accepts: that drops one level, the statement breaks again, and so on outwards.
 static Token scan_in_recovery(State *state, Reader *reader, const bool *valid, Gap gap) {
-    // Each token here changes the state, which the runtime takes for progress, so the second of the
-    // two must consume the blanks or they would alternate for ever.
-    if (state->offered_end) {
+    // Each offer changes the state, which the runtime takes for progress, so the last must consume
+    // the blanks or they would go round for ever.
+    if (state->offers == 2) {
         if (!gap.blank) return NO_TOKEN;
         end_token_here(reader);
+        state->offers = 0;
+        return NOISE;
     }
     Token token = scan_within_statement(state, reader, valid, gap);
     if (token != CHUNK_END) return token;
-    state->unwinding = state->offered_end;
-    state->offered_end = !state->offered_end;
-    return state->unwinding ? UNCLOSED : CHUNK_END;
+    return ++state->offers == 1 ? CHUNK_END : RESUME;
 }
 
 static Token scan(State *state, Reader *reader, const bool *valid) {
@@ -229,12 +234,7 @@ static Token scan(State *state, Reader *reader, const bool *valid) {
     read_blanks(reader, &gap, true);
 
     if (valid[IN_RECOVERY]) return scan_in_recovery(state, reader, valid, gap);
-    state->offered_end = false;
-    if (state->unwinding) {
-        if (valid[UNCLOSED]) return UNCLOSED;
-        state->unwinding = false;
-        if (!valid[CHUNK_START]) return CHUNK_END;
-    }
+    state->offers = 0;
     if (valid[CHUNK_START] || (valid[QUOTED_OP_NAME] && valid[CHUNK_END])) {
         return scan_between_statements(state, reader, valid, gap);
     }

@@ -46,6 +46,7 @@ static inline bool hash_ends_chunk(Reader *reader, bool has_results) {
 
 static inline void note_start(State *state, Gap gap) {
     state->starts_line = gap.newline;
+    state->skipped_brace = false;
     if (gap.newline) state->indent = gap.indent;
 }
 
@@ -72,18 +73,22 @@ static inline Start unless_alone(bool doubtful, Start start) {
 }
 
 // What starts at anything but a word or an opening brace.
-static inline Start classify_symbol(Reader *reader, const bool *valid, Gap gap) {
+static inline Start classify_symbol(const State *state, Reader *reader, const bool *valid, Gap gap) {
     bool unfinished = place_of(valid) == IN_UNFINISHED_STATEMENT;
     bool after_name = valid[AFTER_OP_NAME] && !valid[IN_RECOVERY];
     switch (peek(reader)) {
     case '%':
         if (valid[IN_RESULTS] && !valid[IN_RECOVERY]) return start_of(START_NONE);
-        return unless_alone(after_name || gap.indent == 0, classify_results(reader, unfinished));
+        return unless_alone(after_name || gap.indent == 0,
+                            classify_results(reader, unfinished || (after_name && !gap.newline)));
     case '"':
         // Straight after a name, as in `call_opaque "f"(%a)`, a string is an argument.
         return after_name && !gap.newline ? start_of(START_NONE) : unless_alone(after_name, classify_string(reader));
-    case '^':
-        return chunk_end_if(reads_as_label(reader), START_CERTAIN);
+    case '^': {
+        // Further left than its statement, even a half-typed label is one.
+        bool outdented = gap.newline && gap.indent < state->indent && !unfinished && !after_name;
+        return chunk_end_if(reads_as_label(reader) || outdented, START_CERTAIN);
+    }
     case '}':
         return chunk_end_if(true, START_CERTAIN);
     case '#':
@@ -110,7 +115,7 @@ static inline Token scan_after_exact_syntax(State *state, Reader *reader, const 
         if (word == WORD_ATTRIBUTES || (word == WORD_LOC && !start.ends_chunk)) return NO_TOKEN;
     } else {
         bool starts = first == '%' || first == '"' || first == '#' || first == '!' || first == '^';
-        start = classify_symbol(reader, valid, gap);
+        start = classify_symbol(state, reader, valid, gap);
         start.ends_chunk |= first == '^';
         if (!starts && !start.ends_chunk) return NO_TOKEN;
     }

@@ -122,22 +122,33 @@ static inline Start classify_string(Reader *reader) {
     return start_of(dotted && peek(reader) != ':' && peek(reader) != '"' ? START_LIKELY : START_ALONE);
 }
 
+// After the word `module`, which a dialect may also use as a keyword.
+static inline bool reads_as_module(Reader *reader) {
+    if (peek(reader) == '@') {
+        read_sigil_name(reader);
+        read_gap(reader);
+    }
+    return peek(reader) == '{' || read_word(reader) == WORD_ATTRIBUTES;
+}
+
 static inline Start classify_operation_word(Reader *reader, Word name) {
     bool line_ends = read_gap(reader).newline;
     int32_t c = peek(reader);
     if (c == '=' || c == ',' || (is_closer(c) && c != '}')) return start_of(START_NONE);
 
     if (name == WORD_CALL && !line_ends && (c == '@' || c == '%')) return start_of(START_STRONG);
-    if (name == WORD_CALL || name == WORD_CORE_OPERATION) {
+    if (name == WORD_MODULE && c != ':' && c != '(') return start_of(reads_as_module(reader) ? START_STRONG : START_LIKELY);
+    if (name == WORD_CALL || name == WORD_MODULE || name == WORD_CORE_OPERATION) {
         return start_of(c == ':' || c == '(' ? START_POSSIBLE : START_LIKELY);
     }
     if (c == '%' || c == '@' || c == '^') {
         if (!line_ends || name == WORD_TERMINATOR) return start_of(START_CERTAIN);
         // On the next line, they are its operands unless they start a statement of their own.
-        bool operands = c == '@' || (c == '%' && classify_results(reader, true).confidence == START_NONE);
+        bool operands = name == WORD_EFFECT || c == '@' ||
+                        (c == '%' && classify_results(reader, true).confidence == START_NONE);
         return start_of(operands ? START_STRONG : START_LIKELY);
     }
-    if (name == WORD_TERMINATOR) return start_of(c == ':' ? START_LIKELY : START_STRONG);
+    if (name == WORD_TERMINATOR || name == WORD_EFFECT) return start_of(c == ':' ? START_LIKELY : START_STRONG);
     // Alone before a brace, it may be the last key of a dictionary.
     if (c == '}' && !line_ends) return start_of(START_STRONG);
     return start_of(!line_ends && (c == '{' || c == '"' || c == '(') ? START_STRONG : START_LIKELY);
@@ -155,7 +166,9 @@ static inline Start classify_unknown_word(Reader *reader) {
 
 static inline Start classify_word(Reader *reader, Word word, bool first_column) {
     if (first_column && may_continue_as_diagnostic(reader, word)) {
-        return chunk_end_if(read_diagnostic_heading(reader, word), START_CERTAIN);
+        bool comment = take(reader, '/') && peek(reader) == '/';
+        if (!comment) return chunk_end_if(read_diagnostic_heading(reader, word), START_CERTAIN);
+        read_comment(reader);
     }
     if (is_operation_word(word)) return classify_operation_word(reader, word);
     return is_unknown_word(word) ? classify_unknown_word(reader) : start_of(START_NONE);

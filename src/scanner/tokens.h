@@ -11,7 +11,7 @@ typedef enum {
     STATEMENT_END,
     CHUNK_START,
     CHUNK_END,
-    UNCLOSED,
+    RESUME,
     CUT_SHORT,
     TRUNCATED,
     REGION_OPEN,
@@ -27,6 +27,7 @@ typedef enum {
     NOISE,
     IN_RESULTS,
     IN_FUNCTION,
+    AT_KEY,
     AFTER_OP_NAME,
     AFTER_ATTRIBUTES,
     IN_MISMATCH,
@@ -38,7 +39,7 @@ typedef enum {
     NO_TOKEN,
 } Token;
 
-// A subtree is reused after an edit only where this is unchanged, so it holds no offsets or counts.
+// A subtree is reused after an edit only where this is unchanged, so it holds no offsets or depths.
 typedef struct {
     // Of the line on which the current statement started, or on which its last region closed.
     uint16_t indent;
@@ -52,10 +53,10 @@ typedef struct {
     bool truncated;
     // It has been reported, and only the end of the input may follow.
     bool finished;
-    // The parser, recovering from an error, has been told that a statement starts here.
-    bool offered_end;
-    // Brackets that a broken statement left open are being closed.
-    bool unwinding;
+    // How many tokens the parser, recovering from an error, has been offered at this statement's start.
+    uint8_t offers;
+    // A `}` of the current statement was skipped as noise, so what it should have closed may seem open.
+    bool skipped_brace;
 } State;
 
 #endif

@@ -18,6 +18,7 @@ typedef enum {
     WORD_TERMINATOR,
     // Operations that MLIR's core dialects let stand without a prefix.
     WORD_CALL,
+    WORD_MODULE,
     WORD_CORE_OPERATION,
     // Joins the parts of an operation, and never names one.
     WORD_CONNECTIVE,
@@ -70,7 +71,7 @@ static const KnownWord KNOWN_WORDS[] = {
     KNOWN("distinct", WORD_DISTINCT), KNOWN("attributes", WORD_ATTRIBUTES),
 
     KNOWN("call", WORD_CALL), KNOWN("call_indirect", WORD_CALL),
-    KNOWN("constant", WORD_CORE_OPERATION), KNOWN("module", WORD_CORE_OPERATION),
+    KNOWN("constant", WORD_CORE_OPERATION), KNOWN("module", WORD_MODULE),
     KNOWN("unrealized_conversion_cast", WORD_CORE_OPERATION), KNOWN("yield", WORD_CORE_OPERATION),
 
     KNOWN("ins", WORD_CONNECTIVE), KNOWN("outs", WORD_CONNECTIVE), KNOWN("into", WORD_CONNECTIVE),
