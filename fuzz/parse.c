@@ -83,7 +83,8 @@ static Text apply(Text old, Edit edit, TSTree *tree) {
     memcpy(text.bytes, old.bytes, edit.start);
     memcpy(text.bytes + edit.start, edit.inserted.bytes, edit.inserted.length);
     memcpy(text.bytes + new_end, old.bytes + old_end, old.length - old_end);
-    TSInputEdit change = {edit.start, old_end, new_end, point_at(old, edit.start), point_at(old, old_end), point_at(text, new_end)};
+    TSInputEdit change = {edit.start, old_end, new_end,
+                          point_at(old, edit.start), point_at(old, old_end), point_at(text, new_end)};
     ts_tree_edit(tree, &change);
     return text;
 }

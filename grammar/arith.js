@@ -16,7 +16,7 @@ const oneOf = words => token(anyOf(words));
  *
  * @param {Symbols} $
  * @param {string[]} words
- * @param {SymbolRule} kind
+ * @param {SymbolRule<string>} kind
  */
 const keywordOrString = ($, words, kind) => choice(alias(oneOf(words), kind), alias($.string, kind));
 

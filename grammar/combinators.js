@@ -33,7 +33,7 @@ export const unrolled = (count, rule) => prefixOf([...Array(count).fill(rule), r
  * may be any leaf that the rule already has.
  *
  * @param {Symbols} $
- * @param {SymbolRule} kind
+ * @param {SymbolRule<string>} kind
  */
 export const resumable = ($, kind) => alias($._resume, kind);
 

@@ -9,8 +9,8 @@ import { bodyGroups } from './groups.js';
  * `!dialect.name`, `!dialect.name<body>` or `!dialect<body>`.
  *
  * @param {Symbols} $
- * @param {SymbolRule} dotted
- * @param {SymbolRule} undotted
+ * @param {SymbolRule<string>} dotted
+ * @param {SymbolRule<string>} undotted
  */
 const dialectSymbol = ($, dotted, undotted) => choice(
   prec.right(seq(field('name', alias(dotted, $.dialect_name)), optional(field('body', $.dialect_body)))),

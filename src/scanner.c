@@ -184,17 +184,18 @@ static Token scan_within_statement(State *state, Reader *reader, const bool *val
     if (place == AFTER_EXACT_SYNTAX) return scan_after_exact_syntax(state, reader, valid, gap);
 
     if (!recovering) {
-        if (valid[QUOTED_OP_NAME] && (is_word_start(first) || first == '"')) return scan_awaited_name(state, reader, valid, gap);
+        if (valid[QUOTED_OP_NAME] && (is_word_start(first) || first == '"')) {
+            return scan_awaited_name(state, reader, valid, gap);
+        }
         if (first == '}' && valid[BEFORE_BRACE]) return BEFORE_BRACE;
         if (first == '(' && valid[PAREN_GROUP_OPEN]) {
             step(reader);
             end_token_here(reader);
             return classify_paren(reader, valid);
         }
-        if (valid[NUMBER_RUN] && (is_digit(first) || first == '-' || first == '[' || first == '(' || first == 't' || first == 'f')) {
-            if (!gap.newline || !is_word_start(first) || gap.indent > state->indent) {
-                return scan_number_run(reader) ? NUMBER_RUN : NO_TOKEN;
-            }
+        if (valid[NUMBER_RUN] && may_start_run(first) &&
+            (!gap.newline || !is_word_start(first) || gap.indent > state->indent)) {
+            return scan_number_run(reader) ? NUMBER_RUN : NO_TOKEN;
         }
         if (((first == '<' && !gap.newline) || first == '>') && valid[COMPARISON]) {
             return reads_as_comparison(reader, valid, gap) ? COMPARISON : NO_TOKEN;
@@ -260,7 +261,8 @@ void tree_sitter_mlir_external_scanner_deserialize(void *payload, const char *bu
 }
 
 bool tree_sitter_mlir_external_scanner_scan(void *payload, TSLexer *lexer, const bool *valid_symbols) {
-    Reader reader = {.lexer = lexer, .hash = 0x811C9DC5u, .in_body = valid_symbols[BODY_TEXT] && !valid_symbols[IN_RECOVERY]};
+    Reader reader = {.lexer = lexer, .hash = 0x811C9DC5u};
+    reader.in_body = valid_symbols[BODY_TEXT] && !valid_symbols[IN_RECOVERY];
     Token token = scan(payload, &reader, valid_symbols);
     lexer->result_symbol = (TSSymbol)token;
     return token != NO_TOKEN;

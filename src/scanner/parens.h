@@ -65,7 +65,8 @@ static inline Token classify_paren(Reader *reader, const bool *valid) {
 
     Word word = read_word(reader);
     if (!is_type_word(word)) return valid[BINDINGS_OPEN] ? classify_value_list(reader, valid) : PAREN_GROUP_OPEN;
-    bool inputs = read_type_after(reader, word) && (take_spaced(reader, ',') ? read_types(reader, 0, ')') : take(reader, ')'));
+    bool inputs = read_type_after(reader, word) &&
+                  (take_spaced(reader, ',') ? read_types(reader, 0, ')') : take(reader, ')'));
     return inputs && read_function_outputs(reader, 0) ? NO_TOKEN : PAREN_GROUP_OPEN;
 }
 

@@ -11,6 +11,10 @@
 
 static inline bool is_hex_digit(int32_t c) { return is_digit(c) || ((c | 32) >= 'a' && (c | 32) <= 'f'); }
 
+static inline bool may_start_run(int32_t c) {
+    return is_digit(c) || c == '-' || c == '[' || c == '(' || c == 't' || c == 'f';
+}
+
 static inline bool read_digits(TSLexer *lexer) {
     if (!is_digit(lexer->lookahead)) return false;
     do lexer->advance(lexer, false);
