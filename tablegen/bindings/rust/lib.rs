@@ -11,6 +11,15 @@
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "typed")]
+mod document;
+#[cfg(feature = "typed")]
+#[rustfmt::skip]
+pub mod nodes;
+
+#[cfg(feature = "typed")]
+pub use document::Document;
+
 use tree_sitter_language::LanguageFn;
 
 unsafe extern "C" {

@@ -7,9 +7,8 @@
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
-use std::ops::Range;
 use std::sync::LazyLock;
-use std::{fmt, iter};
+use std::{fmt, iter, ops};
 
 use tree_sitter::{Node, TreeCursor};
 
@@ -48,7 +47,7 @@ pub trait TypedNode<'a>: Wrapper<'a> {
     }
 
     /// Its place in the source, in bytes.
-    fn range(self) -> Range<usize> {
+    fn range(self) -> ops::Range<usize> {
         self.raw().byte_range()
     }
 

@@ -1,0 +1,104 @@
+//! The faults that can be known without a dialect's definition.
+
+mod expected;
+mod names;
+mod rules;
+mod syntax;
+
+use std::ops::Range;
+
+use crate::Document;
+use crate::names::SECTION_MARKER;
+
+/// A fault in a document. Its message may quote the source, control characters too.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Where it is, in bytes. It is empty where something is missing.
+    pub range: Range<usize>,
+    /// What is wrong.
+    pub message: String,
+    /// Another place that explains it, with what it has to do with it.
+    pub note: Option<(Range<usize>, String)>,
+}
+
+impl Diagnostic {
+    /// A fault without a note, for checks of your own.
+    pub fn new(range: Range<usize>, message: impl Into<String>) -> Self {
+        Self {
+            range,
+            message: message.into(),
+            note: None,
+        }
+    }
+
+    fn with_note(self, range: Range<usize>, message: &str) -> Self {
+        Self {
+            note: Some((range, message.to_owned())),
+            ..self
+        }
+    }
+
+    fn moved(self, offset: usize) -> Self {
+        let moved = |range: Range<usize>| range.start + offset..range.end + offset;
+        Self {
+            range: moved(self.range),
+            note: self.note.map(|(range, message)| (moved(range), message)),
+            ..self
+        }
+    }
+}
+
+impl Document {
+    /// Every fault that is certain, in source order: syntax errors, names that are undefined or
+    /// defined twice, and literals that do not fit their types.
+    ///
+    /// Each stretch between `// -----` lines is checked on its own. One that has a syntax error is
+    /// not checked further, as the error may hide definitions.
+    ///
+    /// ```
+    /// let document = tree_sitter_mlir::Document::parse("%c = arith.addi %a %b : i32")?;
+    /// assert_eq!(document.diagnostics()[0].message, "expected `,`, found `%b`");
+    /// # Ok::<(), tree_sitter_mlir::DocumentError>(())
+    /// ```
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut explainer = expected::Explainer::default();
+        let starts = section_starts(self.source());
+        // An unclosed bracket would spill into the sections after it.
+        if starts.len() == 1 || !self.tree().root_node().has_error() {
+            return self.own_diagnostics(&mut explainer);
+        }
+        let ends = starts.iter().skip(1).copied().chain([self.source().len()]);
+        let mut diagnostics = Vec::new();
+        for (&start, end) in starts.iter().zip(ends) {
+            if let Ok(section) = Self::parse(&self.source()[start..end]) {
+                diagnostics.extend(
+                    section
+                        .own_diagnostics(&mut explainer)
+                        .into_iter()
+                        .map(|found| found.moved(start)),
+                );
+            }
+        }
+        diagnostics
+    }
+
+    fn own_diagnostics(&self, explainer: &mut expected::Explainer) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        if self.tree().root_node().has_error() {
+            syntax::check(self, explainer, &mut diagnostics);
+        } else {
+            names::check(self, &mut diagnostics);
+            rules::check(self, &mut diagnostics);
+        }
+        diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
+        diagnostics.dedup_by_key(|diagnostic| diagnostic.range.start);
+        diagnostics
+    }
+}
+
+fn section_starts(source: &[u8]) -> Vec<usize> {
+    let markers = memchr::memmem::find_iter(source, SECTION_MARKER)
+        .filter(|&at| at > 0 && source[at - 1] == b'\n');
+    [0].into_iter().chain(markers).collect()
+}

@@ -1,0 +1,218 @@
+//! Source text with its tree.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use tree_sitter::{InputEdit, Parser, Point, Tree};
+
+use crate::default_dialect::DefaultDialects;
+use crate::names::NameTable;
+use crate::nodes::{Kind, Operation, SourceFile, Syntax, TypedNode};
+
+/// tree-sitter keeps offsets in 32 bits.
+const MAX_BYTES: usize = u32::MAX as usize - 1;
+
+/// A parsed MLIR file. Broken code parses too: see [`diagnostics`](Self::diagnostics).
+pub struct Document {
+    source: Vec<u8>,
+    tree: Tree,
+    derived: Derived,
+}
+
+/// Worked out on first use, and forgotten at each edit.
+#[derive(Default)]
+struct Derived {
+    names: OnceLock<NameTable>,
+    default_dialects: OnceLock<DefaultDialects>,
+}
+
+/// A change to the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    /// The bytes to take out.
+    pub range: Range<usize>,
+    /// What to put in their place.
+    pub text: String,
+}
+
+/// Why a [`Document`] could not be made or changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DocumentError {
+    /// The source would be 4 GiB or more.
+    #[error("the source is larger than the limit of 4 GiB")]
+    TooLarge,
+    /// An edit's range is reversed, lies outside the source, or starts before the previous one ends.
+    #[error("the edit of bytes {0:?} is out of order or outside the source")]
+    BadEdit(Range<usize>),
+}
+
+pub(crate) fn parser() -> Parser {
+    let mut parser = Parser::new();
+    parser
+        .set_language(&crate::language())
+        .expect("every supported version of tree-sitter loads ABI 15");
+    parser
+}
+
+fn parse_tree(source: &[u8], old: Option<&Tree>) -> Result<Tree, DocumentError> {
+    if source.len() > MAX_BYTES {
+        return Err(DocumentError::TooLarge);
+    }
+    Ok(parser()
+        .parse(source, old)
+        .expect("nothing cancels the parser"))
+}
+
+fn point_after(start: Point, text: &[u8]) -> Point {
+    match memchr::memrchr(b'\n', text) {
+        Some(last) => Point::new(
+            start.row + memchr::memchr_iter(b'\n', text).count(),
+            text.len() - last - 1,
+        ),
+        None => Point::new(start.row, start.column + text.len()),
+    }
+}
+
+impl Document {
+    /// Parses `source`, which need not be valid MLIR, nor valid UTF-8.
+    ///
+    /// # Errors
+    ///
+    /// Only [`DocumentError::TooLarge`].
+    pub fn parse(source: impl Into<Vec<u8>>) -> Result<Self, DocumentError> {
+        let source = source.into();
+        let tree = parse_tree(&source, None)?;
+        Ok(Self {
+            source,
+            tree,
+            derived: Derived::default(),
+        })
+    }
+
+    /// Applies `edits`, whose ranges are in order and refer to the present source, and parses again
+    /// only what they touch.
+    ///
+    /// ```
+    /// use tree_sitter_mlir::{Document, Edit};
+    ///
+    /// let mut document = Document::parse("%c = arith.addi %a, %b : i32")?;
+    /// document.edit(&[Edit { range: 11..15, text: "muli".into() }])?;
+    /// assert_eq!(document.operations().next().unwrap().name(), "arith.muli");
+    /// # Ok::<(), tree_sitter_mlir::DocumentError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The document stays as it was.
+    pub fn edit(&mut self, edits: &[Edit]) -> Result<(), DocumentError> {
+        *self = self.edited(edits)?;
+        Ok(())
+    }
+
+    pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Self, DocumentError> {
+        let mut tree = self.tree.clone();
+        let mut source = Vec::with_capacity(self.source.len());
+        let (mut copied, mut point) = (0, Point::default());
+        for Edit { range, text } in edits {
+            let (kept, removed) = (self.source.get(copied..range.start))
+                .zip(self.source.get(range.clone()))
+                .ok_or_else(|| DocumentError::BadEdit(range.clone()))?;
+            source.extend_from_slice(kept);
+            let start_position = point_after(point, kept);
+            point = point_after(start_position, text.as_bytes());
+            tree.edit(&InputEdit {
+                start_byte: source.len(),
+                old_end_byte: source.len() + removed.len(),
+                new_end_byte: source.len() + text.len(),
+                start_position,
+                old_end_position: point_after(start_position, removed),
+                new_end_position: point,
+            });
+            source.extend_from_slice(text.as_bytes());
+            copied = range.end;
+        }
+        source.extend_from_slice(&self.source[copied..]);
+        let tree = parse_tree(&source, Some(&tree))?;
+        Ok(Self {
+            source,
+            tree,
+            derived: Derived::default(),
+        })
+    }
+
+    /// The source, byte for byte.
+    pub fn source(&self) -> &[u8] {
+        &self.source
+    }
+
+    /// The tree-sitter tree.
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// The root of the tree. Its raw node may be an `ERROR` if the whole file is broken.
+    pub fn root(&self) -> SourceFile<'_> {
+        SourceFile(Syntax {
+            node: self.tree.root_node(),
+            document: self,
+        })
+    }
+
+    /// Every operation in source order, so each before those in its regions.
+    pub fn operations(&self) -> impl Iterator<Item = Operation<'_>> {
+        self.root()
+            .0
+            .walk(|node| may_hold_operations(node.kind()))
+            .filter_map(Syntax::present)
+    }
+
+    /// The innermost node of type `T` that starts at `range` and covers it.
+    pub(crate) fn node_at<'a, T: TypedNode<'a>>(&'a self, range: Range<usize>) -> Option<T> {
+        let mut node = self
+            .tree
+            .root_node()
+            .descendant_for_byte_range(range.start, range.end)?;
+        while node.start_byte() == range.start {
+            if let Some(found) = T::from_raw(node, self) {
+                return Some(found);
+            }
+            node = node.parent()?;
+        }
+        None
+    }
+
+    pub(crate) fn name_table(&self) -> &NameTable {
+        self.derived.names.get_or_init(|| NameTable::of(self))
+    }
+
+    pub(crate) fn default_dialects(&self) -> &DefaultDialects {
+        self.derived
+            .default_dialects
+            .get_or_init(|| DefaultDialects::of(self))
+    }
+}
+
+fn may_hold_operations(kind: Kind) -> bool {
+    kind.is_group()
+        || matches!(
+            kind,
+            Kind::SourceFile
+                | Kind::Region
+                | Kind::Block
+                | Kind::GenericOperation
+                | Kind::CustomOperation
+                | Kind::FuncOperation
+                | Kind::ModuleOperation
+                | Kind::ErrorNode
+        )
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Document")
+            .field("bytes", &self.source.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,415 @@
+//! One walk over the tree, which feeds every name to the scopes of its kind.
+
+use std::mem;
+
+use super::labels::FlatScope;
+use super::symbols::{Claim, ScopeId, Symbol, Symbols};
+use super::table::{Id, NameTable};
+use super::values::{HeaderValue, Spelling, Value, Values};
+use super::{NameKind, SECTION_MARKER};
+use crate::Document;
+use crate::default_dialect::only_nests;
+use crate::nodes::{Field, Kind, NamedAttribute, Operation, StringLiteral, Syntax, TypedNode};
+use crate::values::unquote;
+
+/// A resultless operation whose name holds one of these refers to the symbol that it starts with.
+const CALLING_WORDS: &[&str] = &["call", "Call", "invoke", "launch"];
+
+/// An operation that the walk is inside.
+struct Frame<'s> {
+    kind: Kind,
+    name: &'s str,
+    /// Where its results start in `Section::results`.
+    first_result: usize,
+    header: Vec<HeaderValue<'s>>,
+    has_operands: bool,
+    has_value_scope: bool,
+    symbol: Option<(Symbol<'s>, bool)>,
+    /// Only words have come since the name, so a symbol here may be the one that it defines.
+    may_lead: bool,
+    inner_symbols: Option<ScopeId>,
+}
+
+/// The scopes between two `// -----` lines.
+#[derive(Default)]
+struct Section<'s> {
+    first_id: Id,
+    frames: Vec<Frame<'s>>,
+    results: Vec<Value<'s>>,
+    values: Values<'s>,
+    blocks: Vec<FlatScope<'s>>,
+    aliases: FlatScope<'s>,
+    symbols: Symbols<'s>,
+    symbol_scopes: Vec<ScopeId>,
+    open_bodies: usize,
+}
+
+struct Collector<'s> {
+    source: &'s [u8],
+    table: NameTable,
+    section: Section<'s>,
+    /// The kinds of the nodes that the walk is inside.
+    ancestors: Vec<(Kind, bool)>,
+}
+
+impl NameTable {
+    pub(crate) fn of(document: &Document) -> Self {
+        let root = document.root().0;
+        let mut collector = Collector {
+            source: document.source(),
+            table: Self::default(),
+            section: Section::default(),
+            ancestors: Vec::new(),
+        };
+        collector.start_section();
+        let mut cursor = root.node.walk();
+        loop {
+            let node = root.at(cursor.node());
+            if collector.enter(node, || cursor.field_id().map_or(0, Into::into))
+                && cursor.goto_first_child()
+            {
+                continue;
+            }
+            collector.leave();
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    collector.start_section();
+                    return collector.table;
+                }
+                collector.leave();
+            }
+        }
+    }
+}
+
+impl<'s> Collector<'s> {
+    fn start_section(&mut self) {
+        let fresh = Section {
+            first_id: self.table.next_id(),
+            ..Section::default()
+        };
+        let old = mem::replace(&mut self.section, fresh);
+        old.values.finish(&mut self.table, old.first_id);
+        old.aliases.close(&mut self.table);
+        old.symbols.finish(&mut self.table);
+        let top_level = self.section.symbols.open(None, true);
+        self.section.symbol_scopes.push(top_level);
+    }
+
+    fn ancestor(&self, levels: usize) -> Option<Kind> {
+        self.ancestors
+            .iter()
+            .rev()
+            .nth(levels)
+            .map(|&(kind, _)| kind)
+    }
+
+    fn add(&mut self, kind: NameKind, node: Syntax<'s>) -> (&'s [u8], Id) {
+        (
+            &self.source[node.node.byte_range()],
+            self.table.push(kind, node.node.byte_range()),
+        )
+    }
+
+    /// Returns whether to look inside `node`.
+    fn enter(&mut self, node: Syntax<'s>, field: impl FnOnce() -> u16) -> bool {
+        let kind = node.kind();
+        let is_operation = node.present::<Operation>().is_some();
+        self.ancestors.push((kind, is_operation));
+        if node.node.is_missing() {
+            return false;
+        }
+        match kind {
+            _ if is_operation => self.enter_operation(kind),
+            Kind::Token | Kind::Identifier | Kind::StringLiteral | Kind::ElementList => {
+                return false;
+            }
+            Kind::Comment
+                if self.ancestors.len() == 2
+                    && self.source[node.node.byte_range()].starts_with(SECTION_MARKER) =>
+            {
+                self.start_section()
+            }
+            Kind::Comment => {}
+            Kind::OpName => self.name_operation(node),
+            Kind::SymbolName => self.symbol(node),
+            _ => {
+                if let Some(frame) = self.section.frames.last_mut() {
+                    frame.may_lead = false;
+                }
+                return self.enter_part(node, kind, field);
+            }
+        }
+        true
+    }
+
+    fn enter_part(&mut self, node: Syntax<'s>, kind: Kind, field: impl FnOnce() -> u16) -> bool {
+        match kind {
+            Kind::ValueDef | Kind::ValueUse => {
+                self.value(node, kind, field);
+                return false;
+            }
+            Kind::Region => self.enter_region(),
+            Kind::DialectBody => self.section.open_bodies += 1,
+            Kind::BlockLabel | Kind::Successor => self.block(node, kind),
+            Kind::TypeAlias => self.alias(NameKind::TypeAlias, node, field),
+            Kind::AttributeAlias => self.alias(NameKind::AttributeAlias, node, field),
+            Kind::NamedAttribute => drop(self.symbol_attribute(NamedAttribute(node))),
+            _ => {}
+        }
+        true
+    }
+
+    fn leave(&mut self) {
+        match self.ancestors.pop() {
+            Some((_, true)) => self.leave_operation(),
+            Some((Kind::Region, _)) => self.leave_region(),
+            Some((Kind::DialectBody, _)) => self.section.open_bodies -= 1,
+            _ => {}
+        }
+    }
+
+    fn enter_operation(&mut self, kind: Kind) {
+        self.section.frames.push(Frame {
+            kind,
+            name: "",
+            first_result: self.section.results.len(),
+            header: Vec::new(),
+            has_operands: false,
+            has_value_scope: false,
+            symbol: None,
+            may_lead: false,
+            inner_symbols: None,
+        });
+    }
+
+    fn name_operation(&mut self, name: Syntax<'s>) {
+        let Section {
+            frames, results, ..
+        } = &mut self.section;
+        if let Some(frame) = frames.last_mut().filter(|frame| frame.name.is_empty()) {
+            frame.name = str::from_utf8(&self.source[name.node.byte_range()])
+                .unwrap_or_default()
+                .trim_matches('"');
+            frame.may_lead = results.len() == frame.first_result;
+        }
+    }
+
+    /// Opens the scope of the innermost operation's bindings, unless it is open.
+    fn open_value_scope(&mut self) {
+        let Some(frame) = self.section.frames.last_mut() else {
+            return;
+        };
+        if !mem::replace(&mut frame.has_value_scope, true) {
+            self.section.values.open(
+                &self.table,
+                frame.kind == Kind::CustomOperation && !only_nests(frame.name),
+            );
+        }
+    }
+
+    fn settle_header(&mut self, before_region: bool) {
+        let header = self
+            .section
+            .frames
+            .last_mut()
+            .map(|frame| mem::take(&mut frame.header))
+            .unwrap_or_default();
+        if before_region || !header.is_empty() {
+            self.open_value_scope();
+            self.section
+                .values
+                .settle_header(&mut self.table, &header, before_region);
+        }
+    }
+
+    fn leave_operation(&mut self) {
+        self.settle_header(false);
+        let section = &mut self.section;
+        let Some(frame) = section.frames.pop() else {
+            return;
+        };
+        if frame.has_value_scope {
+            section.values.close();
+        }
+        for result in section.results.drain(frame.first_result..) {
+            section.values.define(&mut self.table, result);
+        }
+
+        let Some((symbol, is_certain)) = frame.symbol else {
+            return;
+        };
+        let in_function = section
+            .frames
+            .last()
+            .is_some_and(|outer| outer.kind == Kind::FuncOperation);
+        let calls =
+            frame.has_operands || CALLING_WORDS.iter().any(|word| frame.name.contains(word));
+        let claim = match frame.inner_symbols {
+            _ if is_certain => Claim::Certain,
+            Some(_) => Claim::WithRegion,
+            None if in_function || calls => return section.symbols.refer(symbol, false),
+            None => Claim::WithoutRegion,
+        };
+        section.symbols.claim(symbol, claim, frame.inner_symbols);
+    }
+
+    fn enter_region(&mut self) {
+        self.settle_header(true);
+        let section = &mut self.section;
+        section.values.open(&self.table, false);
+        section.blocks.push(FlatScope::default());
+        let outer = section.symbol_scopes.last().copied();
+        let scope = match section.frames.last_mut() {
+            Some(frame) => {
+                let is_module =
+                    frame.kind == Kind::ModuleOperation || frame.name == "builtin.module";
+                *frame
+                    .inner_symbols
+                    .get_or_insert_with(|| section.symbols.open(outer, is_module))
+            }
+            None => section.symbols.open(outer, false),
+        };
+        section.symbol_scopes.push(scope);
+    }
+
+    fn leave_region(&mut self) {
+        self.section.values.close();
+        self.section.symbol_scopes.pop();
+        if let Some(blocks) = self.section.blocks.pop() {
+            blocks.close(&mut self.table);
+        }
+    }
+
+    fn value(&mut self, node: Syntax<'s>, kind: Kind, field: impl FnOnce() -> u16) {
+        let name = node
+            .node
+            .child_by_field_id(Field::Name.id())
+            .map_or(node, |name| node.at(name));
+        let (text, id) = self.add(NameKind::Value, name);
+        let value = Value { text, id };
+        let parent = self.ancestor(1);
+        let section = &mut self.section;
+        match (parent, section.frames.last_mut()) {
+            (Some(Kind::BlockArgument), _) => section.values.define(&mut self.table, value),
+            (Some(Kind::FuncArgument), Some(_)) => {
+                self.open_value_scope();
+                self.section.values.define(&mut self.table, value);
+            }
+            (_, Some(_)) if kind == Kind::ValueDef && field() == Field::Result.id() => {
+                section.results.push(value)
+            }
+            (Some(parent), Some(frame))
+                if frame.kind == Kind::CustomOperation && parent != Kind::ErrorNode =>
+            {
+                let spelling = spelling(self.source, node, parent);
+                frame.has_operands |= spelling != Spelling::Listed;
+                frame.header.push(HeaderValue { value, spelling });
+            }
+            _ => section.values.refer(&mut self.table, value),
+        }
+    }
+
+    fn block(&mut self, node: Syntax<'s>, kind: Kind) {
+        let (text, id) = self.add(NameKind::Block, node);
+        match self.section.blocks.last_mut() {
+            Some(blocks) if kind == Kind::BlockLabel => blocks.define(&mut self.table, text, id),
+            Some(blocks) => blocks.refer(&mut self.table, text, id),
+            None => {}
+        }
+    }
+
+    fn alias(&mut self, kind: NameKind, node: Syntax<'s>, field: impl FnOnce() -> u16) {
+        let (text, id) = self.add(kind, node);
+        let in_definition = matches!(
+            self.ancestor(1),
+            Some(Kind::TypeAliasDefinition | Kind::AttributeAliasDefinition)
+        );
+        let aliases = &mut self.section.aliases;
+        if !in_definition || field() != Field::Name.id() {
+            // A dialect body is free to mean something else by `#name`.
+            self.table[id].needs_definition = self.section.open_bodies == 0;
+            return aliases.refer(&mut self.table, text, id);
+        }
+        if let Some(value) = node
+            .node
+            .parent()
+            .and_then(|parent| parent.child_by_field_id(Field::Value.id()))
+        {
+            let onward = aliases
+                .get(&self.source[value.byte_range()])
+                .and_then(|id| self.table.alias_values.get(&id));
+            self.table
+                .alias_values
+                .insert(id, onward.cloned().unwrap_or(value.byte_range()));
+        }
+        aliases.define(&mut self.table, text, id);
+    }
+
+    fn new_symbol(&mut self, node: Syntax<'s>) -> Symbol<'s> {
+        let (text, id) = self.add(NameKind::Symbol, node);
+        let scope = self
+            .section
+            .symbol_scopes
+            .last()
+            .copied()
+            .unwrap_or_default();
+        Symbol {
+            id,
+            key: unquote(text.strip_prefix(b"@").unwrap_or(text)),
+            scope,
+        }
+    }
+
+    fn symbol(&mut self, node: Syntax<'s>) {
+        let symbol = self.new_symbol(node);
+        let parent = self.ancestor(1);
+        match (parent, self.section.frames.last_mut()) {
+            (Some(Kind::FuncOperation | Kind::ModuleOperation), Some(frame)) => {
+                frame.symbol = Some((symbol, true))
+            }
+            (Some(Kind::CustomOperation), Some(frame)) if frame.may_lead => {
+                frame.may_lead = false;
+                frame.symbol = Some((symbol, false));
+            }
+            _ => {
+                let nested = parent == Some(Kind::SymbolPath)
+                    && self.source[..node.node.start_byte()]
+                        .trim_ascii_end()
+                        .ends_with(b"::");
+                self.section.symbols.refer(symbol, nested);
+            }
+        }
+    }
+
+    /// `sym_name = "…"` among an operation's own attributes.
+    fn symbol_attribute(&mut self, entry: NamedAttribute<'s>) -> Option<()> {
+        let on_operation = self.ancestors.iter().rev().nth(2)?.1;
+        if !on_operation
+            || self.section.frames.last()?.symbol.is_some()
+            || entry.name() != "sym_name"
+        {
+            return None;
+        }
+        let symbol = self.new_symbol(entry.value()?.cast::<StringLiteral>()?.0);
+        self.section.frames.last_mut()?.symbol = Some((symbol, true));
+        Some(())
+    }
+}
+
+fn spelling(source: &[u8], value: Syntax<'_>, parent: Kind) -> Spelling {
+    let before = source[..value.node.start_byte()].trim_ascii_end();
+    let after = &source[value.node.end_byte()..];
+    match value.kind() {
+        Kind::ValueDef if parent == Kind::BindingGroup => Spelling::Listed,
+        Kind::ValueDef => Spelling::Assigned,
+        _ if after.starts_with(b":")
+            || after.starts_with(b" in ")
+            || before.ends_with(b"->")
+            || before.ends_with(b" as") =>
+        {
+            Spelling::Suggestive
+        }
+        _ => Spelling::Plain,
+    }
+}

@@ -1,0 +1,127 @@
+//! The scopes of symbols. A symbol belongs to the operation around its definition.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::table::{Id, NameTable};
+
+/// A search passes through no more scopes that hold symbols than this, which keeps resolution linear.
+const MAX_SEARCH_DEPTH: usize = 32;
+
+/// An index into `Symbols::scopes`. An outer scope has a lower one.
+pub type ScopeId = usize;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    /// `func.func`, `module` or `sym_name`.
+    Certain,
+    /// The symbol that leads a custom operation with a region.
+    WithRegion,
+    /// The symbol that leads any other custom operation that might define one.
+    WithoutRegion,
+}
+
+pub struct Symbol<'s> {
+    pub id: Id,
+    /// Without sigil, quotes or escapes.
+    pub key: Cow<'s, [u8]>,
+    pub scope: ScopeId,
+}
+
+struct Scope {
+    parent: Option<ScopeId>,
+    /// The top level or a module: what it holds stands apart from the symbols outside.
+    is_module: bool,
+}
+
+#[derive(Default)]
+pub struct Symbols<'s> {
+    scopes: Vec<Scope>,
+    /// With the scope that the defining operation opens.
+    claims: Vec<(Symbol<'s>, Claim, Option<ScopeId>)>,
+    /// With whether it follows `::`, and so names something inside the use before it.
+    uses: Vec<(Symbol<'s>, bool)>,
+}
+
+impl<'s> Symbols<'s> {
+    pub fn open(&mut self, parent: Option<ScopeId>, is_module: bool) -> ScopeId {
+        self.scopes.push(Scope { parent, is_module });
+        self.scopes.len() - 1
+    }
+
+    pub fn claim(&mut self, symbol: Symbol<'s>, claim: Claim, inner: Option<ScopeId>) {
+        self.claims.push((symbol, claim, inner));
+    }
+
+    pub fn refer(&mut self, symbol: Symbol<'s>, nested: bool) {
+        self.uses.push((symbol, nested));
+    }
+
+    /// For each scope, the nearest one around it that may hold symbols.
+    fn outer_scopes(&self) -> Vec<Option<ScopeId>> {
+        let mut holds_symbols = vec![false; self.scopes.len()];
+        self.claims
+            .iter()
+            .for_each(|(symbol, ..)| holds_symbols[symbol.scope] = true);
+        let mut outer = Vec::with_capacity(self.scopes.len());
+        for scope in &self.scopes {
+            outer.push(scope.parent.and_then(|parent| {
+                if holds_symbols[parent] {
+                    Some(parent)
+                } else {
+                    outer[parent]
+                }
+            }));
+        }
+        // Aliases stand outside a file's one module, and refer to what is in it.
+        let mut modules = (0..self.scopes.len())
+            .filter(|&id| self.scopes[id].is_module && self.scopes[id].parent == Some(0));
+        if let (Some(only), None) = (modules.next(), modules.next()) {
+            outer[0] = Some(only);
+        }
+        outer
+    }
+
+    pub fn finish(mut self, table: &mut NameTable) {
+        self.claims
+            .sort_by_key(|(symbol, claim, _)| (symbol.scope, *claim, symbol.id));
+        let outer = self.outer_scopes();
+        let mut defined: FxHashMap<(ScopeId, &[u8]), (Id, Option<ScopeId>)> = FxHashMap::default();
+        let outward =
+            |from| std::iter::successors(Some(from), |&scope| outer[scope]).take(MAX_SEARCH_DEPTH);
+
+        for (Symbol { id, key, scope }, claim, inner) in &self.claims {
+            let is_module = self.scopes[*scope].is_module;
+            let reach = if is_module || *claim == Claim::Certain {
+                1
+            } else {
+                MAX_SEARCH_DEPTH
+            };
+            match outward(*scope)
+                .take(reach)
+                .find_map(|scope| defined.get(&(scope, &**key)))
+            {
+                Some(&(earlier, _)) if *claim != Claim::Certain => table.link(*id, earlier),
+                Some(&(earlier, _)) => {
+                    table.link(*id, *id);
+                    table.clash(earlier, *id, is_module);
+                }
+                None => {
+                    table.link(*id, *id);
+                    defined.insert((*scope, key), (*id, *inner));
+                }
+            }
+        }
+
+        let mut previous_inner = None;
+        for (Symbol { id, key, scope }, nested) in &self.uses {
+            let found = match nested {
+                true => previous_inner.and_then(|inner| defined.get(&(inner, &**key))),
+                false => outward(*scope).find_map(|scope| defined.get(&(scope, &**key))),
+            };
+            table[*id].definition = found.map(|&(definition, _)| definition);
+            previous_inner = found.and_then(|&(_, inner)| inner);
+        }
+    }
+}

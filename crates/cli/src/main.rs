@@ -1,0 +1,76 @@
+//! The `mlir-syntax` command.
+
+#![forbid(unsafe_code)]
+
+mod highlight;
+mod input;
+mod limits;
+mod parse;
+mod report;
+mod tablegen;
+mod terminal;
+mod theme;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Highlight, check, list and rename in MLIR and TableGen files, without LLVM.
+#[derive(Parser)]
+#[command(version, after_help = limits::help())]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    color: colorchoice_clap::Color,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a file in colour, or as an HTML page
+    Highlight(highlight::Arguments),
+    /// Print a file's syntax tree
+    Parse(parse::Arguments),
+    /// Evaluate a TableGen file
+    Tablegen(tablegen::Arguments),
+}
+
+/// How a command went, from best to worst. The numbers are the exit codes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Clean = 0,
+    Faults = 1,
+    CouldNotRun = 2,
+}
+
+impl Outcome {
+    fn faults_if(found: bool) -> Self {
+        if found { Self::Faults } else { Self::Clean }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    arguments.color.write_global();
+    let result = match &arguments.command {
+        Command::Highlight(arguments) => highlight::run(arguments),
+        Command::Parse(arguments) => parse::run(arguments),
+        Command::Tablegen(arguments) => tablegen::run(arguments),
+    };
+    let outcome = result.unwrap_or_else(|error| {
+        // The reader has all that it wanted, as in `mlir-syntax parse FILE | head`.
+        if is_closed_pipe(&error) {
+            return Outcome::Clean;
+        }
+        terminal::tell(&report::failure(&error));
+        Outcome::CouldNotRun
+    });
+    ExitCode::from(outcome as u8)
+}

@@ -1,0 +1,124 @@
+//! Diagnostics, as a compiler prints them. The text is styled; `terminal::tell` strips that if need be.
+
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::terminal::{printable, printable_line, printable_path};
+
+/// How much of a long line is quoted on each side of a place, and of the place itself.
+const CONTEXT_BYTES: usize = 120;
+
+/// Finds lines and columns in one text. It is fastest when asked in order.
+pub struct Source<'a> {
+    path: &'a Path,
+    text: &'a [u8],
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+/// A message about a range of a [`Source`], with all that is needed to print it.
+pub struct Remark {
+    message: String,
+    path: String,
+    line: usize,
+    column: usize,
+    excerpt: String,
+    span: Range<usize>,
+}
+
+fn is_character_start(byte: u8) -> bool {
+    byte & 0xC0 != 0x80
+}
+
+impl<'a> Source<'a> {
+    pub fn new(path: &'a Path, text: &'a [u8]) -> Self {
+        let offset = if text.starts_with("\u{feff}".as_bytes()) {
+            3
+        } else {
+            0
+        };
+        Self {
+            path,
+            text,
+            offset,
+            line: 1,
+            column: 1,
+        }
+    }
+
+    fn seek(&mut self, offset: usize) {
+        if offset < self.offset {
+            *self = Self::new(self.path, self.text);
+        }
+        let mut passed = self.text.get(self.offset..offset).unwrap_or_default();
+        self.offset += passed.len();
+        if let Some(last) = memchr::memrchr(b'\n', passed) {
+            self.line += memchr::memchr_iter(b'\n', passed).count();
+            self.column = 1;
+            passed = &passed[last + 1..];
+        }
+        self.column += passed
+            .iter()
+            .filter(|&&byte| is_character_start(byte))
+            .count();
+    }
+
+    pub fn remark(&mut self, range: Range<usize>, message: &str) -> Remark {
+        self.seek(range.start.min(self.text.len()));
+        let (before, rest) = self.text.split_at(self.offset);
+        let before = &before[before.len().saturating_sub(CONTEXT_BYTES)..];
+        let before = before
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        let rest = &rest[..rest.len().min(2 * CONTEXT_BYTES)];
+        let rest = rest
+            .split(|byte| b"\r\n".contains(byte))
+            .next()
+            .unwrap_or_default();
+        let (inside, after) = rest.split_at(range.len().min(rest.len()));
+
+        let [before, inside, after] = [before, inside, after]
+            .map(|part| printable(&String::from_utf8_lossy(part)).replace('\u{feff}', ""));
+        Remark {
+            message: printable_line(message),
+            path: printable_path(self.path),
+            line: self.line,
+            column: self.column,
+            span: before.len()..before.len() + inside.len(),
+            excerpt: before + &inside + &after,
+        }
+    }
+}
+
+impl Remark {
+    fn group<'a>(&'a self, level: Level<'a>) -> Group<'a> {
+        Group::with_title(level.primary_title(&self.message))
+            .element(
+                Origin::path(&self.path)
+                    .line(self.line)
+                    .char_column(self.column),
+            )
+            .element(
+                Snippet::source(&self.excerpt)
+                    .line_start(self.line)
+                    .annotation(AnnotationKind::Primary.span(self.span.clone())),
+            )
+    }
+}
+
+/// `remark` at `level`, then each of `notes`.
+pub fn render(level: Level<'_>, remark: &Remark, notes: &[Remark]) -> String {
+    let mut groups = vec![remark.group(level)];
+    groups.extend(notes.iter().map(|note| note.group(Level::NOTE)));
+    Renderer::styled().render(&groups) + "\n\n"
+}
+
+/// An error that has no place in a text.
+pub fn failure(error: &anyhow::Error) -> String {
+    let message = printable_line(&format!("{error:#}"));
+    Renderer::styled().render(&[Group::with_title(Level::ERROR.primary_title(message))]) + "\n"
+}
