@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use tree_sitter_mlir::Document;
 
 use crate::{limits, terminal};
 
@@ -41,6 +42,16 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// The MLIR at `path`, parsed.
+pub fn document(path: &Path) -> Result<Document> {
+    ensure!(
+        Language::of(path) == Language::Mlir,
+        "{} is TableGen, and this command takes MLIR",
+        terminal::printable_path(path)
+    );
+    Ok(Document::parse(read(path)?)?)
+}
+
 /// The bytes of the file at `path`, or of standard input for `-`, if they are text within the limits.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_checked(path).with_context(|| format!("cannot read {}", terminal::printable_path(path)))
@@ -68,6 +79,9 @@ fn read_checked(path: &Path) -> Result<Vec<u8>> {
         !bytes.starts_with(b"\xFF\xFE") && !bytes.starts_with(b"\xFE\xFF"),
         "it is UTF-16; save it as UTF-8"
     );
-    limits::check_nesting(&bytes)?;
+    // TableGen's code blocks may hold any brackets, and its evaluator has limits of its own.
+    if Language::of(path) == Language::Mlir {
+        limits::check_nesting(&bytes)?;
+    }
     Ok(bytes)
 }

@@ -2,10 +2,14 @@
 
 #![forbid(unsafe_code)]
 
+mod batch;
+mod check;
 mod highlight;
 mod input;
 mod limits;
+mod ops;
 mod parse;
+mod rename;
 mod report;
 mod tablegen;
 mod terminal;
@@ -32,6 +36,12 @@ enum Command {
     Highlight(highlight::Arguments),
     /// Print a file's syntax tree
     Parse(parse::Arguments),
+    /// Report the faults in files
+    Check(check::Arguments),
+    /// Count the operations in files, or list them as JSON
+    Ops(ops::Arguments),
+    /// Rename a value, a block, a symbol or an alias
+    Rename(rename::Arguments),
     /// Evaluate a TableGen file
     Tablegen(tablegen::Arguments),
 }
@@ -62,6 +72,9 @@ fn main() -> ExitCode {
     let result = match &arguments.command {
         Command::Highlight(arguments) => highlight::run(arguments),
         Command::Parse(arguments) => parse::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Ops(arguments) => ops::run(arguments),
+        Command::Rename(arguments) => rename::run(arguments),
         Command::Tablegen(arguments) => tablegen::run(arguments),
     };
     let outcome = result.unwrap_or_else(|error| {

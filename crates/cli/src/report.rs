@@ -1,9 +1,12 @@
 //! Diagnostics, as a compiler prints them. The text is styled; `terminal::tell` strips that if need be.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
+use std::slice;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use tree_sitter_mlir::Diagnostic;
 
 use crate::terminal::{printable, printable_line, printable_path};
 
@@ -66,6 +69,12 @@ impl<'a> Source<'a> {
             .count();
     }
 
+    /// The line and the column in characters, both from 1.
+    pub fn position(&mut self, offset: usize) -> (usize, usize) {
+        self.seek(offset);
+        (self.line, self.column)
+    }
+
     pub fn remark(&mut self, range: Range<usize>, message: &str) -> Remark {
         self.seek(range.start.min(self.text.len()));
         let (before, rest) = self.text.split_at(self.offset);
@@ -117,8 +126,46 @@ pub fn render(level: Level<'_>, remark: &Remark, notes: &[Remark]) -> String {
     Renderer::styled().render(&groups) + "\n\n"
 }
 
+/// Each of the faults in `text`, which must be in source order.
+pub fn diagnostics(path: &Path, text: &[u8], diagnostics: &[Diagnostic]) -> String {
+    let mut source = Source::new(path, text);
+    // Notes point anywhere, so they are placed in a pass of their own.
+    let mut notes: Vec<_> = diagnostics
+        .iter()
+        .filter_map(|found| found.note.as_ref())
+        .collect();
+    notes.sort_by_key(|(range, _)| range.start);
+    let notes: HashMap<_, _> = notes
+        .into_iter()
+        .map(|note| (note, source.remark(note.0.clone(), &note.1)))
+        .collect();
+    let mut rendered = String::new();
+    for found in diagnostics {
+        let note = found
+            .note
+            .as_ref()
+            .map(|note| slice::from_ref(&notes[note]));
+        let remark = source.remark(found.range.clone(), &found.message);
+        rendered += &render(Level::ERROR, &remark, note.unwrap_or_default());
+    }
+    rendered
+}
+
+fn placeless(level: Level<'_>, message: &str) -> String {
+    let title = level.primary_title(printable_line(message));
+    Renderer::styled().render(&[Group::with_title(title)]) + "\n"
+}
+
 /// An error that has no place in a text.
 pub fn failure(error: &anyhow::Error) -> String {
-    let message = printable_line(&format!("{error:#}"));
-    Renderer::styled().render(&[Group::with_title(Level::ERROR.primary_title(message))]) + "\n"
+    placeless(Level::ERROR, &format!("{error:#}"))
+}
+
+pub fn warning(message: &str) -> String {
+    placeless(Level::WARNING, message)
+}
+
+/// `1 fault`, `2 faults`
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

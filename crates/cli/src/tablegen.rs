@@ -25,7 +25,7 @@ pub struct Arguments {
     file: PathBuf,
 }
 
-fn macro_name(name: &str) -> Result<String, &'static str> {
+pub fn macro_name(name: &str) -> Result<String, &'static str> {
     let is_word = name
         .bytes()
         .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -40,7 +40,7 @@ fn remark(location: &Location, message: &str) -> Remark {
 }
 
 /// A message of several lines, such as a dumped record, goes on below the quoted source.
-fn tell(level: Level<'_>, diagnostic: &Diagnostic) {
+fn render(level: Level<'_>, diagnostic: &Diagnostic) -> String {
     let (title, rest) = diagnostic
         .message
         .split_once('\n')
@@ -49,30 +49,38 @@ fn tell(level: Level<'_>, diagnostic: &Diagnostic) {
     let notes: Vec<_> = notes
         .map(|note| remark(&note.location, &note.message))
         .collect();
-    terminal::tell(&report::render(
-        level,
-        &remark(&diagnostic.location, title),
-        &notes,
-    ));
+    let mut text = report::render(level, &remark(&diagnostic.location, title), &notes);
     if !rest.is_empty() {
-        terminal::tell(&format!("{}\n\n", terminal::printable(rest.trim_end())));
+        text += &format!("{}\n\n", terminal::printable(rest.trim_end()));
+    }
+    text
+}
+
+fn render_dumps(dumps: &[Diagnostic]) -> String {
+    dumps.iter().map(|dump| render(Level::NOTE, dump)).collect()
+}
+
+/// What there is to say about a fault in the input. Any other error is passed on.
+pub fn render_fault(error: Error) -> Result<String> {
+    match error {
+        Error::Invalid { diagnostic, dumps } => {
+            Ok(render_dumps(&dumps) + &render(Level::ERROR, &diagnostic))
+        }
+        error => Err(error.into()),
     }
 }
 
 /// Prints what an evaluation has to say. There are no records if the input has a fault.
 pub fn reported(result: Result<Records, Error>) -> Result<Option<Records>> {
-    let tell_dumps = |dumps: &[Diagnostic]| dumps.iter().for_each(|dump| tell(Level::NOTE, dump));
     match result {
         Ok(records) => {
-            tell_dumps(records.dumps());
+            terminal::tell(&render_dumps(records.dumps()));
             Ok(Some(records))
         }
-        Err(Error::Invalid { diagnostic, dumps }) => {
-            tell_dumps(&dumps);
-            tell(Level::ERROR, &diagnostic);
+        Err(error) => {
+            terminal::tell(&render_fault(error)?);
             Ok(None)
         }
-        Err(error) => Err(error.into()),
     }
 }
 

@@ -45,7 +45,7 @@ pub use diagnostic::{Diagnostic, Error, Location, Note};
 pub use options::Options;
 pub use records::{Dag, DagArgument, List, Record, Records, Unresolved, Value};
 
-use source::Sources;
+use source::{Includes, Sources};
 
 /// Evaluates the file at `path`, with everything that it includes.
 ///
@@ -74,7 +74,7 @@ pub fn evaluate_text(
     let mut sources = Sources::new(name.as_ref(), text.into());
     let mut dumps = Vec::new();
     let store = stacker::grow(limits::STACK_BYTES, || {
-        let text = source::preprocess(&mut sources, options)?;
+        let text = source::preprocess(&mut sources, options, Includes::Follow)?;
         let tree = syntax::parse(&text, &sources)?;
         build::evaluate(&tree, options.work_limit, &mut dumps)
     });
@@ -86,4 +86,26 @@ pub fn evaluate_text(
             dumps,
         }),
     }
+}
+
+/// Checks only the syntax of `text`, and reads no included file. This suits a file that cannot
+/// stand alone.
+///
+/// # Errors
+///
+/// [`Error::Invalid`] at the first fault.
+pub fn check_syntax(
+    name: impl AsRef<Path>,
+    text: impl Into<String>,
+    options: &Options,
+) -> Result<(), Error> {
+    let mut sources = Sources::new(name.as_ref(), text.into());
+    let checked = stacker::grow(limits::STACK_BYTES, || {
+        let text = source::preprocess(&mut sources, options, Includes::Skip)?;
+        syntax::parse(&text, &sources).map(drop)
+    });
+    checked.map_err(|fault| Error::Invalid {
+        diagnostic: Box::new(sources.diagnose(&fault)),
+        dumps: Vec::new(),
+    })
 }

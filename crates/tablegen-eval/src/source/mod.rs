@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-pub use preprocess::preprocess;
+pub use preprocess::{Includes, preprocess};
 
 use crate::diagnostic::{Diagnostic, File, Location, Note};
 use crate::fault::{Fault, Span};

@@ -18,10 +18,17 @@ use crate::{Options, limits};
 /// What an inclusion counts for against the limit on source text, besides its own size.
 const INCLUSION_BYTES: usize = 256;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Includes {
+    Follow,
+    Skip,
+}
+
 /// The text to parse. Even on failure, `sources` can locate the fault.
-pub fn preprocess(sources: &mut Sources, options: &Options) -> Result<String> {
+pub fn preprocess(sources: &mut Sources, options: &Options, includes: Includes) -> Result<String> {
     let mut preprocessor = Preprocessor {
         sources,
+        includes,
         include_dirs: &options.include_dirs,
         macros: options.defines.iter().cloned().collect(),
         files: FxHashMap::default(),
@@ -35,6 +42,7 @@ pub fn preprocess(sources: &mut Sources, options: &Options) -> Result<String> {
 
 struct Preprocessor<'a> {
     sources: &'a mut Sources,
+    includes: Includes,
     include_dirs: &'a [PathBuf],
     macros: FxHashSet<String>,
     /// Files by the name with which they were included.
@@ -99,7 +107,9 @@ impl Preprocessor<'_> {
                     // Blank text keeps the place, for the notes of faults in the included file.
                     self.output.truncate(span.start as usize);
                     self.output.extend(range.map(|_| ' '));
-                    self.include(name, span)?;
+                    if self.includes == Includes::Follow {
+                        self.include(name, span)?;
+                    }
                 }
                 Ok(None) => break,
                 Err(Malformed { range, message }) => {
