@@ -4,6 +4,8 @@
 
 mod batch;
 mod check;
+mod dialects;
+mod explain;
 mod highlight;
 mod input;
 mod limits;
@@ -40,6 +42,8 @@ enum Command {
     Check(check::Arguments),
     /// Count the operations in files, or list them as JSON
     Ops(ops::Arguments),
+    /// Describe an operation from its TableGen definition
+    Explain(explain::Arguments),
     /// Rename a value, a block, a symbol or an alias
     Rename(rename::Arguments),
     /// Evaluate a TableGen file
@@ -74,6 +78,7 @@ fn main() -> ExitCode {
         Command::Parse(arguments) => parse::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Ops(arguments) => ops::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
         Command::Rename(arguments) => rename::run(arguments),
         Command::Tablegen(arguments) => tablegen::run(arguments),
     };

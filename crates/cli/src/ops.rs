@@ -1,18 +1,20 @@
 //! `mlir-syntax ops`
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use mlir_dialects::Dialects;
 use serde::Serialize;
 use tree_sitter_mlir::{Document, Operation, TypedNode};
 
 use crate::input::{self, Language};
 use crate::terminal::{self, printable_line};
-use crate::{Outcome, batch, report};
+use crate::{Outcome, batch, dialects, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,6 +24,8 @@ pub struct Arguments {
     /// Print each operation as a JSON object on a line of its own
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    dialects: dialects::Arguments,
 }
 
 #[derive(Serialize)]
@@ -50,7 +54,8 @@ struct OperandRow<'a> {
     role: Option<&'a str>,
 }
 
-fn row<'a>(file: &'a str, operation: Operation<'a>) -> OperationRow<'a> {
+fn row<'a>(file: &'a str, operation: Operation<'a>, dialects: &'a Dialects) -> OperationRow<'a> {
+    let matched = OnceCell::new();
     let results = operation.results().map(|group| ResultRow {
         name: group.name().map_or_else(|| group.text(), TypedNode::text),
         start: group.range().start,
@@ -66,7 +71,8 @@ fn row<'a>(file: &'a str, operation: Operation<'a>) -> OperationRow<'a> {
             name: value.text(),
             start,
             definition: definition.map(|name| name.range().start),
-            role: None,
+            role: (matched.get_or_init(|| dialects.matched(operation)).as_ref())
+                .and_then(|matched| matched.role(value)),
         }
     });
     let mut operands: Vec<_> = operands.collect();
@@ -76,7 +82,7 @@ fn row<'a>(file: &'a str, operation: Operation<'a>) -> OperationRow<'a> {
         operands
             .iter_mut()
             .zip(roles)
-            .for_each(|(operand, role)| operand.role = Some(role));
+            .for_each(|(operand, role)| operand.role = operand.role.or(Some(role)));
     }
     OperationRow {
         file,
@@ -89,11 +95,11 @@ fn row<'a>(file: &'a str, operation: Operation<'a>) -> OperationRow<'a> {
     }
 }
 
-fn json_lines(path: &Path, document: &Document) -> Result<Vec<u8>> {
+fn json_lines(path: &Path, document: &Document, dialects: &Dialects) -> Result<Vec<u8>> {
     let file = path.to_string_lossy();
     let mut lines = Vec::new();
     for operation in document.operations() {
-        serde_json::to_writer(&mut lines, &row(&file, operation))?;
+        serde_json::to_writer(&mut lines, &row(&file, operation, dialects))?;
         lines.push(b'\n');
     }
     Ok(lines)
@@ -161,10 +167,11 @@ fn for_each_document<T: Send>(
     })
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
+fn list(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
     let mut out = terminal::stdout();
     if arguments.json {
-        return for_each_document(&arguments.paths, json_lines, |lines| {
+        let work = |path: &Path, document: &Document| json_lines(path, document, dialects);
+        return for_each_document(&arguments.paths, work, |lines| {
             out.write_all(&lines)?;
             out.flush()
         });
@@ -180,4 +187,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     write_table(&mut out, &totals)?;
     out.flush()?;
     Ok(outcome)
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    (arguments.dialects).with(|dialects| list(arguments, dialects))
 }

@@ -1,0 +1,94 @@
+//! `mlir-syntax explain`
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+
+use anyhow::{Result, anyhow};
+use mlir_dialects::{Arity, Definition, Dialects, Part};
+
+use crate::{Outcome, dialects, report, terminal};
+
+#[derive(clap::Args)]
+#[command(mut_arg("sources", |argument| argument.required(true)))]
+pub struct Arguments {
+    /// An operation's full name, such as arith.addi, or a dialect's name to list its operations
+    name: String,
+    #[command(flatten)]
+    dialects: dialects::Arguments,
+}
+
+/// Indented lines of two columns.
+fn table(rows: &[(&str, String)]) -> String {
+    let width = rows.iter().map(|row| row.0.chars().count()).max();
+    let width = width.unwrap_or(0);
+    let line = |(left, right): &(&str, String)| {
+        format!("  {left:width$}  {right}").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+fn part_row(part: &Part) -> (&str, String) {
+    let arity = match part.arity() {
+        Arity::Optional => " (optional)",
+        Arity::Variadic => " (any number)",
+        Arity::VariadicOfVariadic => " (any number of lists)",
+        _ => "",
+    };
+    let about = format!("{}{arity}", part.constraint());
+    (part.name().unwrap_or("_"), about.trim_start().to_owned())
+}
+
+fn describe(definition: &Definition) -> Result<String> {
+    let name = definition.name();
+    let mut text = match definition.summary() {
+        "" => format!("{name}\n"),
+        summary => format!("{name}: {summary}\n"),
+    };
+    match definition.assembly_format() {
+        Some(format) => writeln!(text, "\nSyntax:\n  {name} {format}")?,
+        None => writeln!(text, "\nSyntax:\n  Generic, or defined in C++")?,
+    }
+    for (title, parts) in [
+        ("Operands", definition.operands()),
+        ("Attributes", definition.attributes()),
+        ("Results", definition.results()),
+        ("Regions", definition.regions()),
+        ("Successors", definition.successors()),
+    ] {
+        if !parts.is_empty() {
+            let rows: Vec<_> = parts.iter().map(part_row).collect();
+            write!(text, "\n{title}:\n{}", table(&rows))?;
+        }
+    }
+    if !definition.description().is_empty() {
+        writeln!(text, "\n{}", definition.description())?;
+    }
+    Ok(text)
+}
+
+fn explain(dialects: &Dialects, name: &str) -> Result<Outcome> {
+    let text = match dialects.definition(name) {
+        Some(definition) => describe(definition)?,
+        None => {
+            let operations = dialects.definitions(name);
+            let rows = operations.map(|operation| (operation.name(), operation.summary().into()));
+            table(&rows.collect::<Vec<_>>())
+        }
+    };
+    if text.is_empty() {
+        let hint = (dialects.suggestion(name))
+            .map(|meant| format!("; did you mean `{}`?", meant.name()))
+            .unwrap_or_default();
+        let error = anyhow!("no operation or dialect `{name}` is loaded{hint}");
+        terminal::tell(&report::failure(&error));
+        return Ok(Outcome::Faults);
+    }
+    let mut out = terminal::stdout();
+    out.write_all(terminal::printable(&text).as_bytes())?;
+    out.flush()?;
+    Ok(Outcome::Clean)
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    (arguments.dialects).with(|dialects| explain(dialects, &arguments.name))
+}

@@ -1,0 +1,143 @@
+//! The dialects in a set of `.td` files, each evaluated when it is first asked for.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use rustc_hash::FxHashMap;
+use walkdir::WalkDir;
+
+use super::index::{FileId, Index};
+use super::{Definitions, Loaded, dialect_of};
+use crate::definition::Definition;
+
+/// Files that are evaluated together.
+#[derive(Default)]
+struct Batch {
+    definitions: Definitions,
+    has_failure: bool,
+}
+
+pub struct Folder {
+    index: Index,
+    include_dirs: Vec<PathBuf>,
+    files: Vec<OnceLock<Result<Loaded, String>>>,
+    /// For each dialect, a batch for each list of [`Index::candidates`].
+    dialects: FxHashMap<String, [OnceLock<Batch>; 2]>,
+}
+
+pub fn tablegen_files(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
+    let walk = WalkDir::new(folder).max_depth(depth).follow_links(true);
+    // Include folders have dangling links, and folders that are not ours to read.
+    let entries = walk.sort_by_file_name().into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    let paths = files.map(walkdir::DirEntry::into_path);
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "td"))
+}
+
+impl Folder {
+    pub fn new(paths: Vec<PathBuf>, include_dirs: Vec<PathBuf>) -> Self {
+        let index = Index::of(paths, &include_dirs);
+        let names = index.dialect_names();
+        Self {
+            files: (0..index.file_count()).map(|_| OnceLock::new()).collect(),
+            dialects: names
+                .map(|name| (name.to_owned(), <_>::default()))
+                .collect(),
+            index,
+            include_dirs,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.dialects.is_empty()
+    }
+
+    fn file(&self, id: FileId) -> &Result<Loaded, String> {
+        self.files[id].get_or_init(|| {
+            let path = self.index.path(id);
+            Loaded::from_file(path, &self.include_dirs).map_err(|error| {
+                let cause = match &error {
+                    tablegen_eval::Error::Read { source, .. } => source.to_string(),
+                    tablegen_eval::Error::Invalid { diagnostic, .. } => {
+                        format!("{}: {}", diagnostic.location, diagnostic.message)
+                    }
+                };
+                format!("{} is not loaded: {cause}", path.display())
+            })
+        })
+    }
+
+    /// These are threads of our own, because a pool that steals work could come to wait for a
+    /// `OnceLock` that it is filling.
+    fn evaluate(&self, files: &[FileId]) {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            while let Some(&id) = files.get(next.fetch_add(1, Ordering::Relaxed)) {
+                self.file(id);
+            }
+        };
+        let threads = thread::available_parallelism().map_or(1, usize::from);
+        thread::scope(|scope| {
+            for _ in 1..threads.min(files.len()) {
+                scope.spawn(work);
+            }
+            work();
+        });
+    }
+
+    /// Evaluates the outermost files, and in place of any that fails, those that it includes.
+    fn batch(&self, dialect: &str, candidates: &[FileId]) -> Batch {
+        let mut batch = Batch::default();
+        let mut pending = candidates.to_vec();
+        while !pending.is_empty() {
+            let outermost = self.index.outermost(&pending);
+            self.evaluate(&outermost);
+            let mut succeeded = Vec::new();
+            for &id in &outermost {
+                match self.file(id) {
+                    Ok(loaded) => {
+                        batch.definitions.add(loaded.of_dialect(dialect));
+                        succeeded.push(id);
+                    }
+                    Err(_) => batch.has_failure = true,
+                }
+            }
+            let is_covered = self.index.covered_by(&succeeded);
+            pending.retain(|id| !is_covered[*id] && !outermost.contains(id));
+        }
+        batch
+    }
+
+    fn batches(&self, dialect: &str) -> impl Iterator<Item = &Batch> {
+        let found = self.dialects.get_key_value(dialect).into_iter();
+        found.flat_map(move |(dialect, batches)| {
+            batches.iter().enumerate().map(move |(number, batch)| {
+                batch.get_or_init(|| self.batch(dialect, &self.index.candidates(dialect)[number]))
+            })
+        })
+    }
+
+    pub fn definition(&self, name: &str) -> Option<&Definition> {
+        (self.batches(dialect_of(name))).find_map(|batch| batch.definitions.get(name))
+    }
+
+    pub fn definitions(&self, dialect: &str) -> impl Iterator<Item = &Definition> {
+        self.batches(dialect)
+            .flat_map(|batch| batch.definitions.iter())
+    }
+
+    /// Whether a file that may define operations of `dialect` could not be evaluated.
+    pub fn has_failure(&self, dialect: &str) -> bool {
+        self.batches(dialect).any(|batch| batch.has_failure)
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        let evaluated = self.files.iter().filter_map(OnceLock::get);
+        evaluated.flat_map(|file| match file {
+            Ok(loaded) => &loaded.warnings[..],
+            Err(failure) => std::slice::from_ref(failure),
+        })
+    }
+}

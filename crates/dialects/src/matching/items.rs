@@ -1,0 +1,103 @@
+//! Where each [`Item`] ends among the tokens.
+
+use super::tokens::{TokenKind, Tokens};
+use crate::format::Item;
+
+/// `i32`, `ui8`, `f16`, `f8E4M3FN` and their like.
+fn is_scalar_type(word: &[u8]) -> bool {
+    match word {
+        b"index" | b"none" | b"token" | b"bf16" | b"tf32" => true,
+        b"f16" | b"f32" | b"f64" | b"f80" | b"f128" => true,
+        [b'f', b'0'..=b'9', b'E', ..] => true,
+        [b'i', width @ ..] | [b's' | b'u', b'i', width @ ..] => {
+            !width.is_empty() && width.iter().all(u8::is_ascii_digit)
+        }
+        _ => false,
+    }
+}
+
+impl Tokens<'_> {
+    /// The index after `item`, if it starts at `at`.
+    pub fn end_of(&self, item: &Item, at: usize) -> Option<usize> {
+        let token = self.list.get(at)?;
+        let one = |kind| (token.kind == kind).then_some(at + 1);
+        let holds = |end: usize, kind| self.list[at..end].iter().filter(move |t| t.kind == kind);
+        let values = |end: usize| holds(end, TokenKind::Value).count();
+        match item {
+            Item::Literal(text) => self.is(at, text).then_some(at + 1),
+            Item::Value => one(TokenKind::Value),
+            Item::Successor => one(TokenKind::Successor),
+            Item::HashName => one(TokenKind::HashName),
+            Item::String => one(TokenKind::String),
+            Item::Region => self.group(at, b'{'),
+            Item::Dictionary => self.group(at, b'{').filter(|&end| values(end) == 0),
+            Item::Group(open) => self.group(at, *open),
+            Item::Type => self.simple_type(at).or_else(|| self.function_type(at)),
+            Item::FunctionType => one(TokenKind::BangName).or_else(|| self.function_type(at)),
+            Item::Attribute => self.attribute(at).filter(|&end| values(end) == 0),
+            Item::Plain => self.anything(at).filter(|&end| {
+                [TokenKind::Value, TokenKind::Successor, TokenKind::Blocks]
+                    .into_iter()
+                    .all(|kind| holds(end, kind).next().is_none())
+            }),
+            Item::WithValues(count) => self.anything(at).filter(|&end| values(end) == *count),
+            Item::Anything => self.anything(at),
+        }
+    }
+
+    fn group(&self, at: usize, open: u8) -> Option<usize> {
+        let end = self.list.get(at)?.group_end?;
+        (self.text(at) == [open]).then_some(end)
+    }
+
+    /// C++ may take `<` and `>` for comparisons, so they count as tokens of their own.
+    fn anything(&self, at: usize) -> Option<usize> {
+        match self.kind(at)? {
+            TokenKind::Open => self.list[at].group_end,
+            TokenKind::Close => None,
+            _ => Some(at + 1),
+        }
+    }
+
+    fn simple_type(&self, at: usize) -> Option<usize> {
+        match self.text(at) {
+            b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple" => self.group(at + 1, b'<'),
+            word if word.starts_with(b"!") || is_scalar_type(word) => Some(at + 1),
+            _ => None,
+        }
+    }
+
+    fn function_type(&self, at: usize) -> Option<usize> {
+        let arrow = self.group(at, b'(').filter(|&end| self.is(end, "->"))?;
+        (self.group(arrow + 1, b'(')).or_else(|| self.simple_type(arrow + 1))
+    }
+
+    fn attribute(&self, at: usize) -> Option<usize> {
+        match (self.kind(at)?, self.text(at)) {
+            (TokenKind::Number | TokenKind::String | TokenKind::HashName, _) => Some(at + 1),
+            (TokenKind::Symbol, _) => Some(self.symbol_path(at)),
+            (_, b"true" | b"false" | b"unit") => Some(at + 1),
+            (_, b"-") => (self.kind(at + 1)? == TokenKind::Number).then_some(at + 2),
+            (_, b"[" | b"{") => self.list[at].group_end,
+            (_, b"loc") => self.group(at + 1, b'('),
+            (_, b"distinct") => self.group(self.group(at + 1, b'[')?, b'<'),
+            (
+                _,
+                b"dense" | b"sparse" | b"dense_resource" | b"array" | b"strided" | b"affine_map"
+                | b"affine_set",
+            ) => self.group(at + 1, b'<'),
+            _ => self.end_of(&Item::Type, at),
+        }
+    }
+
+    fn symbol_path(&self, at: usize) -> usize {
+        let mut end = at + 1;
+        while self.is(end, ":")
+            && self.is(end + 1, ":")
+            && self.kind(end + 2) == Some(TokenKind::Symbol)
+        {
+            end += 3;
+        }
+        end
+    }
+}
