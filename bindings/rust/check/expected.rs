@@ -22,45 +22,17 @@ const MAX_QUOTED: usize = 32;
 const REGION_OPENING: &str = "module {\n";
 
 /// A sample of a sort of token, its description, and the samples that it makes needless to mention.
+#[rustfmt::skip]
 const SAMPLES: &[(&str, &str, &[&str])] = &[
-    (
-        "\"a.b\"()",
-        "an operation",
-        &[
-            "%v", "\"s\"", "word", "i1", "unit", "unknown", "eq", "oeq", "nsw", "fast", "to", "at",
-            "x",
-        ],
-    ),
-    (
-        "word",
-        "a name",
-        &[
-            "i1", "unit", "unknown", "eq", "oeq", "nsw", "fast", "to", "at", "x",
-        ],
-    ),
-    (
-        "unit",
-        "an attribute",
-        &["i1", "1", "1.5", "\"s\"", "@s", "(", "[", "{"],
-    ),
+    ("\"a.b\"()", "an operation", &["%v", "\"s\"", "word", "i1", "unit", "unknown", "eq", "oeq", "nsw", "fast", "to", "at", "x"]),
+    ("word", "a name", &["i1", "unit", "unknown", "eq", "oeq", "nsw", "fast", "to", "at", "x"]),
+    ("unit", "an attribute", &["i1", "1", "1.5", "\"s\"", "@s", "(", "[", "{", "#-}"]),
     ("i1", "a type", &["("]),
-    ("unknown", "a location", &["\"s\""]),
-    (
-        "eq",
-        "an integer predicate, such as `eq` or `slt`",
-        &["\"s\""],
-    ),
-    (
-        "oeq",
-        "a float predicate, such as `oeq` or `olt`",
-        &["\"s\""],
-    ),
+    ("unknown", "a location", &["\"s\"", "#-}"]),
+    ("eq", "an integer predicate, such as `eq` or `slt`", &["\"s\""]),
+    ("oeq", "a float predicate, such as `oeq` or `olt`", &["\"s\""]),
     ("nsw", "a flag: `nsw`, `nuw` or `none`", &["\"s\""]),
-    (
-        "fast",
-        "a fastmath flag, such as `fast` or `nnan`",
-        &["\"s\""],
-    ),
+    ("fast", "a fastmath flag, such as `fast` or `nnan`", &["\"s\""]),
     ("%v", "a value", &[]),
     ("@s", "a symbol", &[]),
     ("^b", "a block", &[]),
@@ -238,9 +210,18 @@ pub fn found_at(source: &[u8], offset: usize) -> (Range<usize>, String) {
             ),
         );
     }
+    if rest.starts_with(b"/*") {
+        return (
+            start..start + 2,
+            "`/*`: MLIR has only `//` comments".to_owned(),
+        );
+    }
     let is_name_part =
         |byte: &u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte) || !byte.is_ascii();
     let goes_on = is_name_part(&rest[0]) || b"%@^#!\\".contains(&rest[0]);
+    if rest.starts_with(b"->") {
+        return (start..start + 2, "`->`".to_owned());
+    }
     let length = 1 + rest[1..]
         .iter()
         .take(MAX_QUOTED)

@@ -3,9 +3,10 @@
 use std::mem;
 
 use super::labels::FlatScope;
+use super::spelling::Spelling;
 use super::symbols::{Claim, ScopeId, Symbol, Symbols};
 use super::table::{Id, NameTable};
-use super::values::{HeaderValue, Spelling, Value, Values};
+use super::values::{HeaderValue, Value, Values};
 use super::{NameKind, SECTION_MARKER};
 use crate::Document;
 use crate::default_dialect::only_nests;
@@ -302,7 +303,7 @@ impl<'s> Collector<'s> {
             (Some(parent), Some(frame))
                 if frame.kind == Kind::CustomOperation && parent != Kind::ErrorNode =>
             {
-                let spelling = spelling(self.source, node, parent);
+                let spelling = Spelling::of(node, parent, frame.name, frame.symbol.is_some());
                 frame.has_operands |= spelling != Spelling::Listed;
                 frame.header.push(HeaderValue { value, spelling });
             }
@@ -394,22 +395,5 @@ impl<'s> Collector<'s> {
         let symbol = self.new_symbol(entry.value()?.cast::<StringLiteral>()?.0);
         self.section.frames.last_mut()?.symbol = Some((symbol, true));
         Some(())
-    }
-}
-
-fn spelling(source: &[u8], value: Syntax<'_>, parent: Kind) -> Spelling {
-    let before = source[..value.node.start_byte()].trim_ascii_end();
-    let after = &source[value.node.end_byte()..];
-    match value.kind() {
-        Kind::ValueDef if parent == Kind::BindingGroup => Spelling::Listed,
-        Kind::ValueDef => Spelling::Assigned,
-        _ if after.starts_with(b":")
-            || after.starts_with(b" in ")
-            || before.ends_with(b"->")
-            || before.ends_with(b" as") =>
-        {
-            Spelling::Suggestive
-        }
-        _ => Spelling::Plain,
     }
 }

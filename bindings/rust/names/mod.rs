@@ -3,6 +3,7 @@
 mod collect;
 mod labels;
 mod rename;
+mod spelling;
 mod symbols;
 mod table;
 mod value_nodes;

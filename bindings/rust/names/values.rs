@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::spelling::Spelling;
 use super::table::{Id, NameTable};
 
 #[derive(Clone, Copy)]
@@ -15,17 +16,6 @@ pub struct Value<'s> {
 pub struct HeaderValue<'s> {
     pub value: Value<'s>,
     pub spelling: Spelling,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spelling {
-    /// In a `binding_group`.
-    Listed,
-    /// `%i = …`
-    Assigned,
-    /// `%a: T`, `-> %a`, `as %a` or `%a in`, as operands are sometimes written too.
-    Suggestive,
-    Plain,
 }
 
 struct Live<'s> {
@@ -156,7 +146,7 @@ impl<'s> Values<'s> {
                 && match spelling {
                     Spelling::Listed | Spelling::Assigned => true,
                     Spelling::Suggestive => visible.is_none(),
-                    Spelling::Plain => false,
+                    Spelling::Plain | Spelling::Operand => false,
                 };
             match visible {
                 _ if is_binding => {
@@ -169,6 +159,10 @@ impl<'s> Values<'s> {
                 }
                 Some(index) => {
                     self.link(table, value.id, index);
+                    continue;
+                }
+                None if spelling == Spelling::Operand => {
+                    self.forward.entry(value.text).or_default().push(value.id);
                     continue;
                 }
                 None => {

@@ -10,6 +10,7 @@ use super::types::Signedness;
 use crate::nodes::{Type, TypedNode};
 
 const INDEX_WIDTH: u32 = 64;
+const DIGITS_AT_ONCE: usize = 2000;
 
 /// One of the [`Elements`](crate::Elements) of an attribute.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,13 +101,22 @@ pub fn literals(text: &[u8]) -> impl Iterator<Item = Literal<'_>> {
     })
 }
 
+/// Reads a long number by halves, because `parse_bytes` takes quadratic time.
+fn decimal(digits: &[u8]) -> Option<BigUint> {
+    if digits.len() <= DIGITS_AT_ONCE {
+        return BigUint::parse_bytes(digits, 10);
+    }
+    let (high, low) = digits.split_at(digits.len() / 2);
+    Some(decimal(high)? * BigUint::from(10u8).pow(low.len() as u32) + decimal(low)?)
+}
+
 impl Literal<'_> {
     pub fn magnitude(self) -> Option<BigUint> {
         match self.text {
             b"true" => Some(1u8.into()),
             b"false" => Some(0u8.into()),
             [b'0', b'x', digits @ ..] => BigUint::parse_bytes(digits, 16),
-            digits => BigUint::parse_bytes(digits, 10),
+            digits => decimal(digits),
         }
     }
 }
@@ -179,7 +189,7 @@ fn read_integer(
     signedness: Signedness,
 ) -> Result<BigInt, &'static str> {
     const OUT_OF_RANGE: &str = "the integer is out of range for its type";
-    // Reading decimal digits takes quadratic time, so a number that is far too long is not read.
+    // A number that is far too long is not worth the time that reading it takes.
     if literal
         .text
         .iter()

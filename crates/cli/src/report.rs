@@ -11,7 +11,7 @@ use tree_sitter_mlir::Diagnostic;
 use crate::terminal::{printable, printable_line, printable_path};
 
 /// How much of a long line is quoted on each side of a place, and of the place itself.
-const CONTEXT_BYTES: usize = 120;
+const CONTEXT_BYTES: usize = 1000;
 
 /// Finds lines and columns in one text. It is fastest when asked in order.
 pub struct Source<'a> {
@@ -105,17 +105,18 @@ impl<'a> Source<'a> {
 
 impl Remark {
     fn group<'a>(&'a self, level: Level<'a>) -> Group<'a> {
-        Group::with_title(level.primary_title(&self.message))
-            .element(
-                Origin::path(&self.path)
-                    .line(self.line)
-                    .char_column(self.column),
-            )
-            .element(
-                Snippet::source(&self.excerpt)
-                    .line_start(self.line)
-                    .annotation(AnnotationKind::Primary.span(self.span.clone())),
-            )
+        let group = Group::with_title(level.primary_title(&self.message));
+        let snippet = Snippet::source(&self.excerpt)
+            .line_start(self.line)
+            .annotation(AnnotationKind::Primary.span(self.span.clone()));
+        if self.excerpt[..self.span.start].chars().count() + 1 == self.column {
+            return group.element(snippet.path(&self.path));
+        }
+        // The library would count the column from the start of the excerpt.
+        let origin = Origin::path(&self.path)
+            .line(self.line)
+            .char_column(self.column);
+        group.element(origin).element(snippet)
     }
 }
 

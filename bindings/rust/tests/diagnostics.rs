@@ -1,0 +1,104 @@
+use tree_sitter_mlir::Document;
+
+use crate::{ARITH_SAMPLE, NAMES_SAMPLE};
+
+/// Valid but for one fault: the source, the text where the fault starts, and the message.
+#[rustfmt::skip]
+pub const FAULTS: &[(&str, &str, &str)] = &[
+    ("%c = arith.addi %a %b : i32", "%b", "expected `,`, found `%b`"),
+    ("%c = arith.extsi %a : i8\n", "\n", "expected `to`, found the end of the line"),
+    ("%c = arith.cmpi oeq, %a, %a : i8", "oeq", "expected an integer predicate, such as `eq` or `slt`, found `oeq`"),
+    ("%c = arith.cmpi \"oeq\", %c, %c : i1", "\"oeq", "expected one of eq, ne, slt, sle, sgt, sge, ult, ule, ugt, uge"),
+    ("%c = arith.addi %c, %c overflow<\"fast\"> : i1", "\"fast", "expected one of none, nsw, nuw"),
+    ("module {\n  %c = arith.constant 1\n", "", "expected `}`, found the end of the input"),
+    ("/* no */ module {}", "/*", "expected an operation, found `/*`: MLIR has only `//` comments"),
+    ("#a = +1", "+", "expected an attribute, found `+`"),
+    ("#a = [1, 2,]", "]", "expected an attribute, found `]`"),
+    ("#a = \"b\n", "\n", "expected `\"`: a string must end on its line"),
+    ("!a = !t.a<(b]>", "]", "expected `)`, found `]`"),
+    ("%c = arith.negf %x : f32", "%x", "the value `%x` is not defined"),
+    ("scf.if %x {\n}", "%x", "the value `%x` is not defined"),
+    ("func.func @f() {\n  cf.br ^b\n}", "^b", "the block `^b` is not defined"),
+    ("!a = tuple<!b>", "!b", "the type alias `!b` is not defined"),
+    ("%c = arith.constant 1\n%c = arith.constant 2", "%c = arith.constant 2", "the value `%c` is defined twice"),
+    ("func.func private @f()\nfunc.func private @f(i1)", "@f(i1", "the symbol `@f` is defined twice"),
+    ("#a = 1\n#a = 2", "#a = 2", "the attribute alias `#a` is defined twice"),
+    ("%c = arith.constant 1\n\"t.a\"(%c#1) : (i64) -> ()", "%c#1", "`%c` has only 1 result"),
+    ("%a, %b = arith.constant 1", "arith", "the operation has 1 result, but names 2"),
+    ("\"t.a\"() : (i1) -> ()", "\"t.a", "the operation has 0 operands, but its type has 1"),
+    ("#a = 256 : i8", "256", "the integer is out of range for its type"),
+    ("#a = 1 : f32", "1 :", "expected a float, which is written with a dot"),
+    ("#a = dense<[1]> : tensor<2xi8>", "dense", "the nesting of the elements does not match the shape of the type"),
+    ("#a = {k, k = 1}", "k = 1", "the key `k` appears twice"),
+    ("#a = affine_map<(i) -> (j)>", "j", "`j` is neither a dimension nor a symbol"),
+];
+
+fn found(source: &str) -> Vec<(usize, String)> {
+    let diagnostics = Document::parse(source).unwrap().diagnostics();
+    diagnostics
+        .into_iter()
+        .map(|fault| (fault.range.start, fault.message))
+        .collect()
+}
+
+#[test]
+fn each_fault_has_its_place_and_message() {
+    for &(source, at, message) in FAULTS {
+        let start = if at.is_empty() {
+            source.trim_end().len()
+        } else {
+            source.find(at).unwrap()
+        };
+        assert_eq!(found(source), [(start, message.to_owned())], "{source}");
+    }
+}
+
+#[test]
+fn line_endings_and_a_byte_order_mark_change_no_message() {
+    for &(source, _, message) in FAULTS {
+        let saved = format!("\u{feff}{}", source.replace('\n', "\r\n"));
+        let messages: Vec<_> = found(&saved)
+            .into_iter()
+            .map(|(_, message)| message)
+            .collect();
+        assert_eq!(messages, [message], "{source}");
+    }
+}
+
+#[test]
+fn a_fault_stays_in_its_section() {
+    let all = FAULTS
+        .iter()
+        .map(|&(source, ..)| source)
+        .collect::<Vec<_>>()
+        .join("\n// -----\n");
+    let messages = found(&all).into_iter().map(|(_, message)| message);
+    assert_eq!(
+        messages.collect::<Vec<_>>(),
+        FAULTS.iter().map(|fault| fault.2).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn a_second_definition_points_to_the_first() {
+    let diagnostics = Document::parse("%a = t.a\n%a = t.a").unwrap().diagnostics();
+    assert_eq!(
+        diagnostics[0].note,
+        Some((0..2, "it is first defined here".to_owned()))
+    );
+}
+
+#[test]
+fn what_a_dialect_might_allow_is_no_fault() {
+    for source in [
+        ARITH_SAMPLE,
+        NAMES_SAMPLE,
+        "",
+        "pond.extern @f<N: i32>(in %a : i1)",
+        "pond.each [%unused] {\n}",
+        "%a = t.a\npond.isolated {\n  %a = t.a\n}",
+        "t.a {k = @elsewhere, j = #t.a<#keyword>}",
+    ] {
+        assert_eq!(found(source), [], "{source}");
+    }
+}
