@@ -30,7 +30,8 @@ export default grammar({
   name: 'mlir',
   word: $ => $.identifier,
   externals,
-  extras: $ => [/[ \t\r\n\x00]/, $.comment],
+  // With a rule of their own, spaces are the first thing that the lexer tests for, not the last.
+  extras: $ => [/ +/, /[\t\r\n\x00]/, $.comment],
   supertypes: $ => [$.operation, $.type, $.attribute, $.location, $.affine_expression],
 
   rules: {

@@ -2,7 +2,9 @@
 // @ts-check
 
 import { families, keywords } from './arith-table.js';
-import { anyOf, commaSeparated1, opName, operation, optionalAttributes, trailingLocation, valueUse } from './combinators.js';
+import {
+  anyOf, commaSeparated1, opName, operation, optionalAttributes, trailingLocation, valueDef, valueUse,
+} from './combinators.js';
 
 /** @typedef {import('./arith-table.js').Clause} Clause */
 /** @typedef {import('./arith-table.js').Family} Family */
@@ -49,8 +51,16 @@ const clauses = {
 const operands = ($, ...names) =>
   seq(...names.flatMap(name => [',', field(name, valueUse($))]).slice(1));
 
-/** @param {Family} family */
-const nameOf = family => oneOf(family.names.map(name => `arith.${name}`));
+/**
+ * Each binary operation gets a token of its own. That takes the states in which an operation starts past
+ * 64 entries, from where the runtime indexes a state instead of searching it.
+ *
+ * @param {Family} family
+ */
+const nameOf = family => {
+  const names = family.names.map(name => `arith.${name}`);
+  return families.binary.includes(family) ? anyOf(names) : oneOf(names);
+};
 
 /**
  * An operation from its name through the colon before its types.
@@ -86,11 +96,26 @@ const type = ($, name = 'type') => field(name, $.type);
  */
 const located = ($, ...parts) => operation($, seq(...parts, trailingLocation($)));
 
+/**
+ * The commonest operation of all, spelled out to save the node of its head.
+ *
+ * @param {Symbols} $
+ */
+const plainBinary = $ => prec(1, seq(
+  field('result', valueDef($)),
+  '=',
+  opName($, anyOf(families.binary.map(nameOf))),
+  operands($, 'lhs', 'rhs'),
+  ':',
+  type($),
+  trailingLocation($),
+));
+
 /** @type {Rules} */
 const shapes = {
   arith_constant: $ => located($, $._constant),
   arith_unary: $ => located($, $._unary, type($)),
-  arith_binary: $ => located($, $._binary, type($)),
+  arith_binary: $ => choice(plainBinary($), located($, $._binary, type($))),
   arith_compare: $ => located($, $._compare, type($)),
   arith_extended: $ => located($, $._extended),
   arith_cast: $ => located($, $._cast, 'to', type($)),

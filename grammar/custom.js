@@ -14,9 +14,7 @@ export default {
   // The precedence makes a `loc(…)` that comes last the operation's own.
   _custom: $ => prec(1, seq(
     opName($, $.identifier),
-    optional($._after_op_name),
-    optional(unrolled(7, $._custom_part)),
-    trailingLocation($),
+    choice($._after_op_name, seq(optional(unrolled(7, $._custom_part)), trailingLocation($))),
   )),
 
   // A comma takes the next item with it, so the operation cannot end there.

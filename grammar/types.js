@@ -31,8 +31,17 @@ const size = $ => alias($._decimal, $.integer);
 /** @param {Symbols} $ */
 const times = $ => alias($._times, 'x');
 
+/**
+ * @param {Symbols} $
+ * @param {RuleOrLiteral} extent
+ */
+const dimension = ($, extent) => seq(field('dimension', extent), times($));
+
 /** @param {Symbols} $ */
-const shapeAndElement = $ => seq(optional($._shape), field('element', $.type));
+const shapeAndElement = $ => seq(
+  optional(choice(unrolled(4, dimension($, $._extent)), dimension($, $.unranked))),
+  field('element', $.type),
+);
 
 /** @type {Rules} */
 export default {
@@ -64,18 +73,17 @@ export default {
   _vector_head: $ => seq(
     'vector',
     '<',
-    repeat(seq(field('dimension', choice(size($), $.scalable_dimension)), times($))),
+    optional(unrolled(3, dimension($, $._vector_extent))),
     field('element', $.type),
   ),
+
+  _vector_extent: $ => choice(size($), $.scalable_dimension),
 
   // LLVM 16 lets one pair of brackets hold several sizes.
   scalable_dimension: $ =>
     seq('[', field('size', size($)), repeat(seq(times($), field('size', size($)))), ']'),
 
-  _shape: $ => choice(
-    unrolled(4, seq(field('dimension', choice(size($), $.dynamic)), times($))),
-    seq(field('dimension', $.unranked), times($)),
-  ),
+  _extent: $ => choice(size($), $.dynamic),
 
   tensor_type: $ => seq($._tensor_head, '>'),
   _tensor_head: $ => seq('tensor', '<', shapeAndElement($), optional($._encoding)),

@@ -204,7 +204,7 @@ static Token scan_within_statement(State *state, Reader *reader, const bool *val
     if (first == '}' && place == IN_UNFINISHED_STATEMENT) {
         return valid[CLOSING_BRACE] && !recovering ? NO_TOKEN : scan_unexpected_brace(state, reader, valid, gap);
     }
-    if (is_word_start(first)) return may_end || valid[PLAIN_WORD] ? scan_word(state, reader, valid, gap, may_end) : NO_TOKEN;
+    if (is_word_start(first) && (may_end || valid[PLAIN_WORD])) return scan_word(state, reader, valid, gap, may_end);
     if (!may_end) return NO_TOKEN;
     return end_statement_if_sure(state, reader, valid, gap, classify_symbol(state, reader, valid, gap), first);
 }
@@ -243,6 +243,14 @@ static Token scan(State *state, Reader *reader, const bool *valid) {
     return scan_within_statement(state, reader, valid, gap);
 }
 
+// Many tokens follow no blank and leave nothing to decide, such as those of `<4x8xf32>,`.
+static inline bool is_plainly_not_ours(int32_t first, const bool *valid) {
+    if (valid[IN_RECOVERY] || valid[CHUNK_START]) return false;
+    if (first == ',' || first == ':' || first == ')' || first == ']' || first == '<') return true;
+    if (valid[STATEMENT_END] || valid[PLAIN_WORD] || valid[NUMBER_RUN]) return false;
+    return first == '>' || is_word_part(first);
+}
+
 void *tree_sitter_mlir_external_scanner_create(void) { return ts_calloc(1, sizeof(State)); }
 
 void tree_sitter_mlir_external_scanner_destroy(void *payload) { ts_free(payload); }
@@ -261,6 +269,7 @@ void tree_sitter_mlir_external_scanner_deserialize(void *payload, const char *bu
 }
 
 bool tree_sitter_mlir_external_scanner_scan(void *payload, TSLexer *lexer, const bool *valid_symbols) {
+    if (is_plainly_not_ours(lexer->lookahead, valid_symbols)) return false;
     Reader reader = {.lexer = lexer, .hash = 0x811C9DC5u};
     reader.in_body = valid_symbols[BODY_TEXT] && !valid_symbols[IN_RECOVERY];
     Token token = scan(payload, &reader, valid_symbols);
