@@ -165,6 +165,7 @@ def main() -> None:
     parser.add_argument("--mlir-syntax", default="target/release/mlir-syntax")
     parser.add_argument("--misses", type=int, default=10, help="how many to show for each measure")
     parser.add_argument("--at-least", type=float, default=0, help="fail below this percentage")
+    parser.add_argument("--no-false-alarms", action="store_true", help="fail if `check` has one")
     arguments = parser.parse_args()
 
     files = sorted(file for folder in arguments.folders for file in folder.rglob("*.mlir"))
@@ -186,7 +187,8 @@ def main() -> None:
         print(f"{percentages[-1]:7.2f}%  {right} of {total} {MEASURES[measure]}")
         for miss in misses[measure][: arguments.misses]:
             print(f"          {miss}")
-    sys.exit(min(percentages) < arguments.at_least)
+    has_false_alarms = arguments.no_false_alarms and bool(misses["clean"])
+    sys.exit(has_false_alarms or min(percentages) < arguments.at_least)
 
 
 if __name__ == "__main__":

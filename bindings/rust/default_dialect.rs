@@ -10,8 +10,8 @@ use crate::nodes::{Operation, TypedNode};
 /// Their regions have no default dialect and no names of their own: they only nest code.
 const NESTING_DIALECTS: &[&str] = &["affine", "linalg", "memref", "scf", "tensor", "vector"];
 
-const BUILTIN_NAMES: &[&str] = &["module", "unrealized_conversion_cast"];
-const FUNC_NAMES: &[&str] = &["return", "call", "call_indirect", "constant"];
+pub(crate) const BUILTIN_NAMES: &[&str] = &["module", "unrealized_conversion_cast"];
+pub(crate) const FUNC_NAMES: &[&str] = &["return", "call", "call_indirect", "constant"];
 
 pub(crate) fn only_nests(operation_name: &str) -> bool {
     operation_name

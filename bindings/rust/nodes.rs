@@ -414,6 +414,7 @@ fn named_kind(name: &str) -> Kind {
     }
 }
 #[derive(Clone, Copy)]
+#[allow(clippy::enum_variant_names)]
 pub(crate) enum Field {
     Argument,
     Attribute,

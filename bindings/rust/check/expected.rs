@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use tree_sitter::LogType;
 
 use super::Diagnostic;
+use super::found::{ends_line, found_at, next_token};
 use crate::document::parser;
 
 /// How many bytes may be parsed again for one document. After that, messages say less.
@@ -17,9 +18,10 @@ const BUDGET: usize = 4 << 20;
 const MAX_STATEMENT: usize = 16 << 10;
 /// How far past the error node the token that the parser refused may reach.
 const LOOKAHEAD: usize = 256;
-const MAX_QUOTED: usize = 32;
 
 const REGION_OPENING: &str = "module {\n";
+/// It fits only after a whole statement.
+const NEXT_STATEMENT: &str = "\n%v = a.b %v";
 
 /// A sample of a sort of token, its description, and the samples that it makes needless to mention.
 #[rustfmt::skip]
@@ -129,6 +131,15 @@ impl Explainer {
         }
 
         let prefix = &text[..accepted];
+        let next = next_token(source, offset);
+        if next < source.len() && ends_line(source, offset) && self.accepts(prefix, NEXT_STATEMENT)
+        {
+            let (range, found) = found_at(source, next);
+            return Some(Diagnostic::new(
+                range,
+                format!("expected an operation, found {found}"),
+            ));
+        }
         let samples = SAMPLES
             .iter()
             .map(|&(sample, ..)| sample)
@@ -183,52 +194,4 @@ fn describe(mut fitting: Vec<&str>) -> Option<String> {
     } else {
         format!("{} or {last}", words.join(", "))
     })
-}
-
-/// The token at or after `offset` on its line, and how to speak of it.
-pub fn found_at(source: &[u8], offset: usize) -> (Range<usize>, String) {
-    let mut start = offset
-        + source[offset..]
-            .iter()
-            .take_while(|byte| b" \t".contains(byte))
-            .count();
-    let ends_line =
-        |rest: &[u8]| rest.starts_with(b"//") || rest.starts_with(b"\n") || rest.starts_with(b"\r");
-    // A token that cannot start a statement is at fault itself, even on a later line.
-    let next = source.len() - source[start..].trim_ascii_start().len();
-    let starts_statement = |byte: &u8| byte.is_ascii_alphabetic() || b"%\"}^/#!_".contains(byte);
-    if ends_line(&source[start..]) && source.get(next).is_some_and(|byte| !starts_statement(byte)) {
-        start = next;
-    }
-    let rest = &source[start..];
-    if rest.is_empty() || ends_line(rest) {
-        return (
-            offset..offset,
-            format!(
-                "the end of the {}",
-                if rest.is_empty() { "input" } else { "line" }
-            ),
-        );
-    }
-    if rest.starts_with(b"/*") {
-        return (
-            start..start + 2,
-            "`/*`: MLIR has only `//` comments".to_owned(),
-        );
-    }
-    let is_name_part =
-        |byte: &u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte) || !byte.is_ascii();
-    let goes_on = is_name_part(&rest[0]) || b"%@^#!\\".contains(&rest[0]);
-    if rest.starts_with(b"->") {
-        return (start..start + 2, "`->`".to_owned());
-    }
-    let length = 1 + rest[1..]
-        .iter()
-        .take(MAX_QUOTED)
-        .take_while(|byte| goes_on && is_name_part(byte))
-        .count();
-    (
-        start..start + length,
-        format!("`{}`", String::from_utf8_lossy(&rest[..length])),
-    )
 }

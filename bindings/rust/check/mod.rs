@@ -1,8 +1,10 @@
 //! The faults that can be known without a dialect's definition.
 
 mod expected;
+mod found;
 mod names;
 mod rules;
+mod short_names;
 mod syntax;
 
 use std::ops::Range;
@@ -90,6 +92,7 @@ impl Document {
         } else {
             names::check(self, &mut diagnostics);
             rules::check(self, &mut diagnostics);
+            short_names::check(self, &mut diagnostics);
         }
         diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
         diagnostics.dedup_by_key(|diagnostic| diagnostic.range.start);

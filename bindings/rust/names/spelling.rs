@@ -25,6 +25,7 @@ impl Spelling {
         let after = &source[value.node.end_byte()..];
         let is_typed_item =
             parent == Kind::ParenGroup && after.trim_ascii_start().starts_with(b":");
+        let has_location = after.trim_ascii_start().starts_with(b"loc");
         let is_suggestive = after.starts_with(b":")
             || after.starts_with(b" in ")
             || before.ends_with(b"->")
@@ -34,7 +35,7 @@ impl Spelling {
             Kind::ValueDef if parent == Kind::BindingGroup => Self::Listed,
             Kind::ValueDef => Self::Assigned,
             _ if is_suggestive => Self::Suggestive,
-            _ if only_nests(operation_name) && !is_typed_item => Self::Operand,
+            _ if only_nests(operation_name) && !is_typed_item && !has_location => Self::Operand,
             _ => Self::Plain,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::table::{Id, NameTable};
 
@@ -83,17 +83,37 @@ impl<'s> Symbols<'s> {
         outer
     }
 
+    /// The keys that a path such as `@outer::@key` expects in each scope.
+    fn members(&self) -> FxHashSet<(ScopeId, &[u8])> {
+        let steps: FxHashSet<(&[u8], &[u8])> = (self.uses.windows(2))
+            .filter(|pair| pair[1].1)
+            .map(|pair| (&*pair[0].0.key, &*pair[1].0.key))
+            .collect();
+        let owners: FxHashMap<ScopeId, &[u8]> = (self.claims.iter())
+            .filter_map(|(symbol, _, inner)| Some(((*inner)?, &*symbol.key)))
+            .collect();
+        (self.claims.iter())
+            .map(|(symbol, ..)| (symbol.scope, &*symbol.key))
+            .filter(|(scope, key)| {
+                owners
+                    .get(scope)
+                    .is_some_and(|owner| steps.contains(&(owner, key)))
+            })
+            .collect()
+    }
+
     pub fn finish(mut self, table: &mut NameTable) {
         self.claims
             .sort_by_key(|(symbol, claim, _)| (symbol.scope, *claim, symbol.id));
-        let outer = self.outer_scopes();
-        let mut defined: FxHashMap<(ScopeId, &[u8]), (Id, Option<ScopeId>)> = FxHashMap::default();
+        let (outer, members) = (self.outer_scopes(), self.members());
+        let mut defined = FxHashMap::<(ScopeId, &[u8]), _>::default();
         let outward =
             |from| std::iter::successors(Some(from), |&scope| outer[scope]).take(MAX_SEARCH_DEPTH);
 
         for (Symbol { id, key, scope }, claim, inner) in &self.claims {
             let is_module = self.scopes[*scope].is_module;
-            let reach = if is_module || *claim == Claim::Certain {
+            let is_member = members.contains(&(*scope, &**key));
+            let reach = if is_module || is_member || *claim == Claim::Certain {
                 1
             } else {
                 MAX_SEARCH_DEPTH

@@ -12,6 +12,9 @@ pub const FAULTS: &[(&str, &str, &str)] = &[
     ("%c = arith.addi %c, %c overflow<\"fast\"> : i1", "\"fast", "expected one of none, nsw, nuw"),
     ("module {\n  %c = arith.constant 1\n", "", "expected `}`, found the end of the input"),
     ("/* no */ module {}", "/*", "expected an operation, found `/*`: MLIR has only `//` comments"),
+    ("module {\n} // done\n}\n", "}\n", "expected an operation, found `}`"),
+    ("t.a 1\n)", ")", "expected an operation, found `)`"),
+    ("#a =\u{a0}1", "\u{a0}", "expected an attribute, found `\u{a0}` (U+00A0)"),
     ("#a = +1", "+", "expected an attribute, found `+`"),
     ("#a = [1, 2,]", "]", "expected an attribute, found `]`"),
     ("#a = \"b\n", "\n", "expected `\"`: a string must end on its line"),
@@ -26,6 +29,8 @@ pub const FAULTS: &[(&str, &str, &str)] = &[
     ("%c = arith.constant 1\n\"t.a\"(%c#1) : (i64) -> ()", "%c#1", "`%c` has only 1 result"),
     ("%a, %b = arith.constant 1", "arith", "the operation has 1 result, but names 2"),
     ("\"t.a\"() : (i1) -> ()", "\"t.a", "the operation has 0 operands, but its type has 1"),
+    ("func.func @f() {\n  retrun\n}", "retrun", "there is no operation `func.retrun`; one of another dialect needs its prefix"),
+    ("hello world", "hello", "there is no operation `builtin.hello`; one of another dialect needs its prefix"),
     ("#a = 256 : i8", "256", "the integer is out of range for its type"),
     ("#a = 1 : f32", "1 :", "expected a float, which is written with a dot"),
     ("#a = dense<[1]> : tensor<2xi8>", "dense", "the nesting of the elements does not match the shape of the type"),
@@ -89,12 +94,25 @@ fn a_second_definition_points_to_the_first() {
 }
 
 #[test]
+fn a_truncated_file_points_to_the_open_region() {
+    let diagnostics = Document::parse("module {\n  t.a {\n    t.a {\n    }\n")
+        .unwrap()
+        .diagnostics();
+    assert_eq!(
+        diagnostics[0].note,
+        Some((15..16, "this region is still open".to_owned()))
+    );
+}
+
+#[test]
 fn what_a_dialect_might_allow_is_no_fault() {
     for source in [
         ARITH_SAMPLE,
         NAMES_SAMPLE,
         "",
         "pond.extern @f<N: i32>(in %a : i1)",
+        "pond.first\nafter 3",
+        "affine.for %i loc(unknown) = 0 to 8 {\n}",
         "pond.each [%unused] {\n}",
         "%a = t.a\npond.isolated {\n  %a = t.a\n}",
         "t.a {k = @elsewhere, j = #t.a<#keyword>}",

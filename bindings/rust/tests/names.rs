@@ -97,6 +97,11 @@ fn symbols() {
 }
 
 #[test]
+fn a_path_shows_that_an_inner_symbol_is_a_definition() {
+    assert_resolves("t.table ⟨1@t {\n  t.row ⟨2@a\n}\nt.global ⟨3@a in(⟩1@t::⟩2@a)");
+}
+
+#[test]
 fn aliases() {
     assert_resolves(
         "⟨1!a-b = i1\n⟨2#a-b = 1 : ⟩1!a-b\nt.a ⟩2#a-b : !t.box<⟩1!a-b> loc(⟩3#l)\n⟨3#l = loc(unknown)",

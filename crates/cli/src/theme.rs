@@ -18,59 +18,31 @@ const fn look(capture: &'static str, terminal: Style, css: &'static str) -> Look
 }
 
 /// The terminal's own sixteen colours, so that its theme stays in charge.
+#[rustfmt::skip]
 pub const LOOKS: &[Look] = &[
     look("attribute", Ansi::Yellow.on_default(), "color:var(--amber)"),
     look("boolean", Ansi::Red.on_default(), "color:var(--red)"),
-    look(
-        "comment",
-        Ansi::BrightBlack.on_default().italic(),
-        "color:var(--grey);font-style:italic",
-    ),
-    look(
-        "comment.note",
-        Ansi::BrightBlack.on_default().bold(),
-        "color:var(--grey);font-weight:600",
-    ),
+    look("comment", Ansi::BrightBlack.on_default().italic(), "color:var(--grey);font-style:italic"),
     look("constant", Ansi::Yellow.on_default(), "color:var(--amber)"),
-    look(
-        "constant.builtin",
-        Ansi::Red.on_default().italic(),
-        "color:var(--red);font-style:italic",
-    ),
-    look(
-        "function",
-        Ansi::Blue.on_default().bold(),
-        "color:var(--blue);font-weight:600",
-    ),
+    look("constant.builtin", Ansi::Red.on_default().italic(), "color:var(--red);font-style:italic"),
+    look("function", Ansi::Blue.on_default().bold(), "color:var(--blue);font-weight:600"),
     look("keyword", Ansi::Magenta.on_default(), "color:var(--purple)"),
-    look(
-        "keyword.operator",
-        Ansi::Magenta.on_default().bold(),
-        "color:var(--purple);font-weight:600",
-    ),
-    look(
-        "label",
-        Ansi::Yellow.on_default().bold(),
-        "color:var(--amber);font-weight:600",
-    ),
+    look("keyword.directive", Ansi::Magenta.on_default().italic(), "color:var(--purple);font-style:italic"),
+    look("keyword.exception", Ansi::Red.on_default().italic(), "color:var(--red);font-style:italic"),
+    look("keyword.operator", Ansi::Magenta.on_default().bold(), "color:var(--purple);font-weight:600"),
+    look("label", Ansi::Yellow.on_default().bold(), "color:var(--amber);font-weight:600"),
     look("number", Ansi::Red.on_default(), "color:var(--red)"),
     look("operator", Style::new(), "color:var(--grey)"),
     look("property", Ansi::Blue.on_default(), "color:var(--blue)"),
     look("punctuation", Style::new(), "color:var(--grey)"),
     look("string", Ansi::Green.on_default(), "color:var(--green)"),
     look("string.escape", Ansi::Red.on_default(), "color:var(--red)"),
-    look(
-        "string.special.symbol",
-        Ansi::Green.on_default().bold(),
-        "color:var(--green);font-weight:600",
-    ),
+    look("string.special", Ansi::Green.on_default().italic().dimmed(), "color:var(--green);font-style:italic;opacity:.8"),
+    look("string.special.path", Ansi::Green.on_default(), "color:var(--green)"),
+    look("string.special.symbol", Ansi::Green.on_default().bold(), "color:var(--green);font-weight:600"),
     look("type", Ansi::Cyan.on_default(), "color:var(--teal)"),
     look("variable", Style::new(), "color:var(--ink)"),
-    look(
-        "variable.parameter",
-        Ansi::BrightYellow.on_default().italic(),
-        "color:var(--orange);font-style:italic",
-    ),
+    look("variable.parameter", Ansi::BrightYellow.on_default().italic(), "color:var(--orange);font-style:italic"),
 ];
 
 pub const PAGE_STYLE: &str = "\

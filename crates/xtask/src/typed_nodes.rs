@@ -173,6 +173,7 @@ pub fn generate(grammar: &Path) -> Result<String> {
         }
 
         #[derive(Clone, Copy)]
+        #[allow(clippy::enum_variant_names)]
         pub(crate) enum Field { #(#field_variants,)* }
 
         const FIELD_NAMES: &[&str] = &[#(#fields,)*];

@@ -352,6 +352,7 @@ fn named_kind(name: &str) -> Kind {
     }
 }
 #[derive(Clone, Copy)]
+#[allow(clippy::enum_variant_names)]
 pub(crate) enum Field {
     Accumulator,
     Alternative,

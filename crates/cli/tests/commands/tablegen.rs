@@ -1,27 +1,15 @@
 //! `mlir-syntax tablegen`
 
-use std::fs;
-
-use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::{Value, json};
+
+use crate::{Folder, Run};
 
 /// The exit status, standard output and standard error of a run in a folder with these files.
 fn dump_json(arguments: &[&str], files: &[(&str, &[u8])], stdin: &str) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("lib")).unwrap();
-    for (name, text) in files {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    let output = cargo_bin_cmd!("mlir-syntax")
-        .current_dir(&folder)
-        .args(["--color=never", "tablegen", "--dump-json"])
-        .args(arguments)
-        .write_stdin(stdin)
-        .output()
-        .unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
+    let folder = Folder::with(files);
+    let mut command = folder.command(&["tablegen", "--dump-json"]);
+    let run = Run::of(command.args(arguments).write_stdin(stdin));
+    (run.status, run.stdout, run.stderr)
 }
 
 #[test]

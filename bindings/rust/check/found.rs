@@ -1,0 +1,60 @@
+//! The token at which parsing went wrong, and how to speak of it.
+
+use std::ops::Range;
+
+const MAX_QUOTED: usize = 32;
+
+/// The start of the first token at or after `offset`, or the end of the source.
+pub fn next_token(source: &[u8], offset: usize) -> usize {
+    let mut rest = source[offset..].trim_ascii_start();
+    while rest.starts_with(b"//") {
+        let end = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        rest = rest[end..].trim_ascii_start();
+    }
+    source.len() - rest.len()
+}
+
+/// Whether only blanks and a comment follow `offset` on its line.
+pub fn ends_line(source: &[u8], offset: usize) -> bool {
+    memchr::memchr2(b'\n', b'\r', &source[offset..next_token(source, offset)]).is_some()
+}
+
+/// What stands at `offset`, where something else was expected.
+pub fn found_at(source: &[u8], offset: usize) -> (Range<usize>, String) {
+    let start = next_token(source, offset);
+    // A token that cannot start a statement is at fault itself, even on a later line.
+    let starts_statement = |byte: &u8| byte.is_ascii_alphabetic() || b"%\"}^#!_".contains(byte);
+    if ends_line(source, offset) && source.get(start).is_none_or(starts_statement) {
+        return (offset..offset, "the end of the line".to_owned());
+    }
+    let rest = &source[start..];
+    let is_name_part =
+        |byte: &&u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte) || !byte.is_ascii();
+    let (length, remark) = match rest {
+        [] => return (offset..offset, "the end of the input".to_owned()),
+        [b'/', b'*', ..] => (2, ": MLIR has only `//` comments".to_owned()),
+        [b'-', b'>', ..] => (2, String::new()),
+        // It may be invisible, or look like another character.
+        [first, ..] if !first.is_ascii() => {
+            let valid = rest[..rest.len().min(4)]
+                .utf8_chunks()
+                .next()
+                .map(|chunk| chunk.valid());
+            match valid.and_then(|valid| valid.chars().next()) {
+                Some(other) => (other.len_utf8(), format!(" (U+{:04X})", u32::from(other))),
+                None => (1, ", a byte that is not UTF-8".to_owned()),
+            }
+        }
+        [first, more @ ..] if is_name_part(&first) || b"%@^#!\\".contains(first) => (
+            1 + more
+                .iter()
+                .take(MAX_QUOTED)
+                .take_while(is_name_part)
+                .count(),
+            String::new(),
+        ),
+        _ => (1, String::new()),
+    };
+    let text = String::from_utf8_lossy(&rest[..length]);
+    (start..start + length, format!("`{text}`{remark}"))
+}

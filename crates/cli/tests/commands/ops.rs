@@ -1,0 +1,60 @@
+//! `mlir-syntax ops`
+
+use serde_json::{Value, json};
+
+use crate::Run;
+
+fn rows(run: &Run) -> Vec<Value> {
+    run.stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+#[test]
+fn json_ties_operands_to_definitions_and_roles() {
+    let run = Run::with_input(
+        &["ops", "--json", "-"],
+        "%r:2 = t.a %z\n%s = arith.addi %r#0, %r#1 : i8",
+    );
+    let wanted = [
+        json!({"file": "-", "name": "t.a", "start": 0, "end": 13, "line": 1,
+            "results": [{"name": "%r", "start": 0, "count": 2}],
+            "operands": [{"name": "%z", "start": 11, "definition": null, "role": null}]}),
+        json!({"file": "-", "name": "arith.addi", "start": 14, "end": 45, "line": 2,
+            "results": [{"name": "%s", "start": 14, "count": 1}],
+            "operands": [{"name": "%r#0", "start": 30, "definition": 0, "role": "lhs"},
+                         {"name": "%r#1", "start": 36, "definition": 0, "role": "rhs"}]}),
+    ];
+    assert_eq!((run.status, rows(&run)), (0, wanted.to_vec()));
+}
+
+#[test]
+fn the_table_has_the_most_frequent_first() {
+    let run = Run::with_input(&["ops", "-"], "a.x\nb.x\nb.y\nb.y\n");
+    assert_eq!(
+        run.stdout,
+        "3  b\n2    b.y\n1    b.x\n1  a\n1    a.x\n4  total\n"
+    );
+}
+
+#[test]
+fn a_name_stays_text() {
+    let source = r#""t.\1B[2J\n\""() : () -> ()"#;
+    assert!(
+        Run::with_input(&["ops", "-"], source)
+            .stdout
+            .contains("t.␛[2J␊\"\n")
+    );
+    assert_eq!(
+        rows(&Run::with_input(&["ops", "--json", "-"], source))[0]["name"],
+        "t.\x1b[2J\n\""
+    );
+}
+
+#[test]
+fn broken_code_gives_its_operations_and_a_warning() {
+    let run = Run::with_input(&["ops", "--json", "-"], "t.a (\nt.b %x\n");
+    run.assert_fails(1, "has a syntax error");
+    assert_eq!(rows(&run).last().unwrap()["name"], "t.b");
+}
