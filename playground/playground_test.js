@@ -61,6 +61,12 @@ test('lists errors until they are mended', async () => {
   assert.deepEqual(await texts('#errors li'), []);
 });
 
+test('marks the place of a missing token', async () => {
+  await paste('t.op [%a\nreturn');
+  assert.deepEqual(await texts('#errors li'), ['1:9 missing ]']);
+  assert.deepEqual(await texts('#highlighted .error'), ['a']);
+});
+
 test('pasted markup stays text', async () => {
   const markup = '<img src=x onerror="document.title=1"></pre></textarea><script>document.title=1</script>&amp;';
   const text = `${markup}\n// ${markup}\nt.op "<b>"`;

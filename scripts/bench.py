@@ -7,10 +7,11 @@ Prints Markdown tables of CPU time and peak memory. Runs on Linux, and needs car
 import argparse
 import os
 import re
-import resource
 import shutil
+import signal
 import subprocess
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 OURS, PEER, CLI = (
     TARGET / "release" / name for name in ("mlir-bench", "mlir-bench-peer", "mlir-syntax")
 )
-CPU_LIMIT = 60
+TIME_LIMIT = 300
 ROW = 1000
 
 Command = Sequence[str | Path]
@@ -86,7 +87,7 @@ class Shape:
 SHAPES = {
     "arith": Shape("arith operations", 100_000, arith),
     "kernels": Shape("functions of several dialects", 2_000, kernels),
-    "line": Shape("operations on one line", 1_000, lambda n: arith(n, separator=" ")),
+    "line": Shape("operations on one line", 500, lambda n: arith(n, separator=" ")),
     "unclosed": Shape("operations below an unclosed `(`", 10_000, lambda n: arith(n, "  t.op(\n")),
     "weights": Shape("weights in rows of 1,000", 1_000_000, weights),
     "short": Shape("weights in rows of 4", 100_000, lambda n: weights(n, 4)),
@@ -109,9 +110,13 @@ def run(command: Command, keep_output: bool = True) -> Run:
         stdout=subprocess.PIPE if keep_output else subprocess.DEVNULL,
         stderr=subprocess.STDOUT,
     ) as child:
-        resource.prlimit(child.pid, resource.RLIMIT_CPU, (CPU_LIMIT, CPU_LIMIT))
+        # A limit on CPU time would make Linux count that time in coarse ticks.
+        watchdog = threading.Timer(TIME_LIMIT, child.kill)
+        watchdog.daemon = True
+        watchdog.start()
         output = child.stdout.read().decode(errors="replace") if child.stdout else ""
         _, status, usage = os.wait4(child.pid, 0)
+        watchdog.cancel()
     seconds = usage.ru_utime + usage.ru_stime
     return Run(status, seconds, usage.ru_maxrss * 1024 / 1e6, output)
 
@@ -124,7 +129,7 @@ def cells(result: Run) -> list[str]:
     """Time and memory, or why there are none."""
     if result.status == 0:
         return [milliseconds(result.seconds), f"{result.megabytes:,.0f} MB"]
-    return [f"over {CPU_LIMIT} s" if result.seconds > CPU_LIMIT - 1 else "failed", "-"]
+    return ["killed" if result.status == signal.SIGKILL else "failed", "-"]
 
 
 def work(program: Path, task: str, files: Sequence[Path]) -> Run:

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time how long Helix takes to show a file, with our queries and with a trivial one.
 
-Needs hx and tmux on PATH.
+Needs Linux, and hx and tmux on PATH.
 """
 
 import argparse
@@ -16,7 +16,8 @@ ROOT = Path(__file__).resolve().parent.parent
 RUNS = 15
 
 
-def seconds_to_open(home: Path, file: Path) -> float:
+def seconds_to_open(home: Path, file: Path) -> tuple[float, float]:
+    """Elapsed time, and processor time, which other work on the machine disturbs less."""
     env = {"HOME": str(home), "PATH": os.environ["PATH"], "COLORTERM": "truecolor"}
 
     def tmux(*arguments: str) -> str:
@@ -30,7 +31,10 @@ def seconds_to_open(home: Path, file: Path) -> float:
         tmux("new-session", "-d", "-s", "helix", "hx", str(file))
         while " NOR " not in tmux("capture-pane", "-p", "-t", "helix"):
             time.sleep(0.002)
-        return time.perf_counter() - start
+        elapsed = time.perf_counter() - start
+        process = tmux("display-message", "-p", "-t", "helix", "#{pane_pid}").strip()
+        threads = Path("/proc", process).glob("task/*/schedstat")
+        return elapsed, sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
     finally:
         tmux("kill-server")
         (home / "tmux").unlink()
@@ -49,8 +53,9 @@ def main() -> None:
         runs = [
             [seconds_to_open(Path(home), file) for home in (ours, trivial)] for _ in range(RUNS)
         ]
-    full, bare = map(statistics.median, zip(*runs, strict=True))
-    print(f"our queries {full:.3f} s, a trivial query {bare:.3f} s, added {full - bare:.3f} s")
+    for index, clock in enumerate(["elapsed", "processor"]):
+        full, bare = (statistics.median(run[side][index] for run in runs) for side in (0, 1))
+        print(f"{clock}: ours {full:.3f} s, trivial {bare:.3f} s, added {full - bare:.3f} s")
 
 
 if __name__ == "__main__":

@@ -72,7 +72,9 @@ export function* runs(text, tree, highlights, faults) {
     .sort((a, b) => a.start - b.start || b.end - a.end || a.patternIndex - b.patternIndex);
   for (const { start, end, name } of captures) classes.fill(name.replaceAll('.', ' '), start, end);
   for (const { startIndex, endIndex } of faults) {
-    for (let index = startIndex; index < endIndex; index++) classes[index] += ' error';
+    // What is missing has no text, so the character before it takes the mark.
+    const first = startIndex < endIndex ? startIndex : Math.max(startIndex - 1, 0);
+    for (let index = first; index < endIndex; index++) classes[index] += ' error';
   }
   for (let start = 0, end = 1; end <= text.length; end++) {
     if (classes[end] === classes[start]) continue;
