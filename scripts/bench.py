@@ -21,7 +21,9 @@ TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 OURS, PEER, CLI = (
     TARGET / "release" / name for name in ("mlir-bench", "mlir-bench-peer", "mlir-syntax")
 )
+MLIR_INCLUDE = Path(os.environ.get("MLIR_INCLUDE", "/usr/lib/llvm-22/include"))
 TIME_LIMIT = 300
+ROUNDS = 3
 ROW = 1000
 
 Command = Sequence[str | Path]
@@ -193,11 +195,22 @@ def report_task(task: str, inputs: Inputs) -> None:
 
 
 def report_commands(label: str, files: Sequence[Path]) -> None:
+    """The commands take turns, and each shows its best run."""
+    commands: dict[str, Command] = {
+        "Bare parse": [OURS, "parse"],
+        "`ops --json`": [CLI, "ops", "--json"],
+        "`check`": [CLI, "check"],
+        "`highlight`": [CLI, "highlight", "--color", "always"],
+    }
+    if MLIR_INCLUDE.is_dir():
+        commands["`ops --json --dialect`"] = [CLI, "ops", "--json", "--dialect", MLIR_INCLUDE]
+    rounds = [
+        [run([*command, *files], keep_output=False) for command in commands.values()]
+        for _ in range(ROUNDS)
+    ]
     print_heading(f"Whole process, on {label}", "Time", "Memory")
-    print_row("Bare parse", *cells(run([OURS, "parse", *files])))
-    for words in (["ops", "--json"], ["highlight", "--color", "always"]):
-        result = run([CLI, *words, *files], keep_output=False)
-        print_row(f"`mlir-syntax {' '.join(words)}`", *cells(result))
+    for name, runs in zip(commands, zip(*rounds, strict=True), strict=True):
+        print_row(name, *cells(min(runs, key=lambda result: result.seconds)))
 
 
 def report_generated(folder: Path) -> None:
@@ -219,6 +232,7 @@ def report_generated(folder: Path) -> None:
     )
     report_task("highlight", generated("arith", 1) | generated("kernels", 1))
     report_commands(*generated("arith", 10).popitem())
+    report_commands(*generated("kernels", 50).popitem())
 
 
 def report_folder(files: list[Path]) -> None:

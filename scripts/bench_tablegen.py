@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times whole `--dump-json` runs of mlir-syntax beside llvm-tblgen, and prints a table.
+"""Times mlir-syntax beside llvm-tblgen: whole `--dump-json` runs, then loading one dialect.
 
 The two take turns. Each figure is a median: wall time, CPU time and peak resident memory.
 """
@@ -18,6 +18,11 @@ FILES = [
     "mlir/Dialect/LLVMIR/LLVMOps.td",
     "llvm/IR/Intrinsics.td",
 ]
+DIALECTS = {
+    "arith": "mlir/Dialect/Arith/IR/ArithOps.td",
+    "llvm": "mlir/Dialect/LLVMIR/LLVMOps.td",
+    "spirv": "mlir/Dialect/SPIRV/IR/SPIRVOps.td",
+}
 
 
 class Cost(NamedTuple):
@@ -49,6 +54,18 @@ def median(costs: list[Cost]) -> Cost:
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 
+def print_heading(title: str) -> None:
+    print(f"\n| {title} | Wall time (ms) | CPU time (ms) | Peak memory (MiB) |\n|---|---|---|---|")
+
+
+def print_row(path: Path, ours: list[str], theirs: list[str], runs: int) -> None:
+    costs = [(measure(ours), measure(theirs)) for _ in range(runs)]
+    medians = (median([pair[side] for pair in costs]) for side in (0, 1))
+    pairs = zip(*medians, strict=True)
+    cells = (f"{our:.0f} / {their:.0f} = {our / their:.2f}" for our, their in pairs)
+    print(f"| `{path.name}` | {' | '.join(cells)} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", default="target/release/mlir-syntax")
@@ -57,19 +74,19 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=9)
     options = parser.parse_args()
 
-    print("| File | Wall time (ms) | CPU time (ms) | Peak memory (MiB) |\n|---|---|---|---|")
+    include = f"-I{options.include}"
+    print_heading("`--dump-json`")
     for name in FILES:
         path = options.include / name
-        flags = ["--dump-json", "-I", str(options.include), str(path)]
-        ours, theirs = [], []
-        for _ in range(options.runs):
-            ours.append(measure([options.binary, "tablegen", *flags]))
-            theirs.append(measure([options.llvm_tblgen, *flags]))
-        cells = (
-            f"{our:.0f} / {their:.0f} = {our / their:.2f}"
-            for our, their in zip(median(ours), median(theirs), strict=True)
-        )
-        print(f"| `{path.name}` | {' | '.join(cells)} |", flush=True)
+        flags = ["--dump-json", include, str(path)]
+        ours = [options.binary, "tablegen", *flags]
+        print_row(path, ours, [options.llvm_tblgen, *flags], options.runs)
+    print_heading("Loading a dialect")
+    for dialect, name in DIALECTS.items():
+        path = options.include / name
+        ours = [options.binary, "explain", dialect, include, f"--dialect={path}"]
+        theirs = [options.llvm_tblgen, "--null-backend", include, str(path)]
+        print_row(path, ours, theirs, options.runs)
 
 
 if __name__ == "__main__":

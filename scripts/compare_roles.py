@@ -30,6 +30,7 @@ CPP = "Syntax in C++"
 GENERIC = "Generic spelling"
 TARGET_PERCENT = 99
 BATCH = 50
+MAX_ALARMS_SHOWN = 40
 SEPARATOR = b"// -----\n"
 UNVERIFIED = ["--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=false"]
 
@@ -185,7 +186,9 @@ def report(title: str, count: int, tally: Tally, misses: int) -> None:
     print("| Syntax | Operands | With a role |\n|---|---|---|")
     for syntax in (DECLARATIVE, WITH_CUSTOM, CPP, GENERIC):
         if total := tally.operands[syntax]:
-            print(f"| {syntax} | {total:,} | {tally.right[syntax]:,} ({tally.percent(syntax):.2f}%) |")
+            print(
+                f"| {syntax} | {total:,} | {tally.right[syntax]:,} ({tally.percent(syntax):.2f}%) |"
+            )
     print(f"{tally.unverified} more roles could not be traced in mlir-opt's output")
     for name, missed in (+tally.missed).most_common(misses):
         print(f"  no role for {missed} operands of {name}")
@@ -222,7 +225,7 @@ def main() -> int:
         tallies.append(judge(cases))
         report(title, len(cases), tallies[-1], options.misses)
     alarms = tools.alarms(written + generic)
-    print(f"\n{len(alarms)} false alarms", *alarms, sep="\n  ")
+    print(f"\n{len(alarms)} false alarms", *alarms[:MAX_ALARMS_SHOWN], sep="\n  ")
     is_covered = tallies[0].percent(DECLARATIVE) >= TARGET_PERCENT
     if not is_covered:
         print(f"Under {TARGET_PERCENT}% of the operands in declarative formats have a role")

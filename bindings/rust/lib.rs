@@ -60,3 +60,7 @@ pub use {
     tree_sitter,
     values::{Dimension, Elements, Scalar, Signedness},
 };
+
+#[cfg(all(doctest, feature = "typed"))]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"))]
+struct ExamplesInTheDocs;

@@ -287,6 +287,28 @@ fn custom_directives_give_no_role_where_they_could_share() {
 }
 
 #[test]
+fn a_bracket_may_open_in_one_custom_directive_and_close_elsewhere() {
+    let arguments = "One:$a, Many:$b";
+    let t = operation(
+        arguments,
+        "custom<Open>($a) `:` custom<Close>(type($a)) (`at` `(` $b^ `)`)? attr-dict",
+    );
+    accepts(
+        &t,
+        &[
+            ("t.op ptr(%a : i1) as(f32)", "a"),
+            ("t.op ptr[(%a : i1)] at(%b, %b)", "a b b"),
+        ],
+    );
+    assert_eq!(faults(&t, "t.op ptr(%a) at(%b)").len(), 1);
+
+    let t = operation(arguments, "`(` $a custom<Close>() $b attr-dict");
+    accepts(&t, &[("t.op (%a) %b", "a b")]);
+    let t = operation(arguments, "custom<Open>() $a `]` $b attr-dict");
+    accepts(&t, &[("t.op x[%a] %b", "a b")]);
+}
+
+#[test]
 fn mlirs_index_list_is_one_pair_of_square_brackets() {
     let t = operation(
         "Many:$a, Many:$b, DenseI64ArrayAttr:$x, DenseI64ArrayAttr:$y",

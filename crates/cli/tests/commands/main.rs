@@ -1,6 +1,8 @@
 //! The `mlir-syntax` command, run as a user would.
 
 mod check;
+mod dialects;
+mod docs;
 mod highlight;
 mod input;
 mod ops;
@@ -13,6 +15,8 @@ use std::path::PathBuf;
 use assert_cmd::Command;
 use assert_cmd::cargo::cargo_bin_cmd;
 use tempfile::TempDir;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 /// A temporary working directory.
 struct Folder(TempDir);

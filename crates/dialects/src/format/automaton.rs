@@ -36,6 +36,8 @@ pub enum Step {
     /// Takes nothing, and is open only if the item does not come next.
     Unless(Item),
     Take(Item),
+    /// Takes a bracket without its partner, in a search that allows it.
+    TakeBracket,
 }
 
 #[derive(Debug)]
@@ -72,6 +74,10 @@ impl Automaton {
     pub const START: usize = 0;
     /// The index of [`Owner::Nothing`].
     pub const NO_OWNER: usize = 0;
+
+    pub fn has_custom_directive(&self) -> bool {
+        (self.owners.iter()).any(|owner| matches!(owner, Owner::Custom(_)))
+    }
 }
 
 impl Item {

@@ -116,6 +116,14 @@ impl Compiler<'_> {
         self.step(inside, Step::Free)
     }
 
+    /// What a custom directive reads: any number of `item`, and perhaps half a pair of brackets.
+    fn cpp_stretch(&mut self, from: State, item: Item) -> State {
+        let inside = self.step(from, Step::Free);
+        self.link(inside, Step::Take(item), inside);
+        self.link(inside, Step::TakeBracket, inside);
+        self.step(inside, Step::Free)
+    }
+
     fn items(&mut self, from: State, item: Item, arity: Arity) -> State {
         let first = item.clone();
         match arity {
@@ -256,13 +264,13 @@ impl Compiler<'_> {
 
         self.owned(Owner::Custom(slots), |this| match (&*operands, &*regions) {
             _ if is_index_list => this.take(from, Item::Group(b'[')),
-            ([], []) => this.stretch(from, Item::WithValues(0)),
+            ([], []) => this.cpp_stretch(from, Item::WithValues(0)),
             ([Arity::Single], []) if !has_ref => {
-                let before = this.stretch(from, Item::WithValues(0));
+                let before = this.cpp_stretch(from, Item::WithValues(0));
                 let after = this.take(before, Item::WithValues(1));
-                this.stretch(after, Item::WithValues(0))
+                this.cpp_stretch(after, Item::WithValues(0))
             }
-            _ => this.stretch(from, Item::Anything),
+            _ => this.cpp_stretch(from, Item::Anything),
         })
     }
 

@@ -5,10 +5,13 @@ use std::ops::Range;
 use tree_sitter_mlir::{Operation, TypedNode};
 
 use super::division;
-use super::search::{Claims, DeadEnd, search};
+use super::search::{Brackets, Claims, DeadEnd, search};
 use super::tokens::{TokenKind, Tokens};
 use crate::definition::{Arity, Definition, Kind, Slot};
 use crate::format::{Automaton, Owner};
+
+/// How many brackets C++ may leave open at once.
+const MAX_SPLIT_BRACKETS: usize = 4;
 
 /// What an operation's text says, as far as its definition explains it.
 pub enum Reading<'a, 'd> {
@@ -71,8 +74,31 @@ impl<'a, 'd> Reading<'a, 'd> {
             // The grammar knows the syntax of `arith.select`.
             return operation.arith().map_or(Self::Opaque, |_| Self::InOrder);
         };
-        let tokens = Tokens::of(operation, automaton.depth, !definition.regions().is_empty());
-        match search(automaton, &tokens) {
+        let read = |brackets| Self::by_format(operation, definition, automaton, brackets);
+        match read(Brackets::Paired) {
+            // Few formats split brackets, and allowing for it always would leave many roles in doubt.
+            misfit @ Self::Misfit(..) if automaton.has_custom_directive() => {
+                match read(Brackets::Split) {
+                    Self::Misfit(..) => misfit,
+                    reading => reading,
+                }
+            }
+            reading => reading,
+        }
+    }
+
+    fn by_format(
+        operation: Operation<'a>,
+        definition: &Definition,
+        automaton: &'d Automaton,
+        brackets: Brackets,
+    ) -> Self {
+        let depth = match brackets {
+            Brackets::Paired => automaton.depth,
+            Brackets::Split => automaton.depth + MAX_SPLIT_BRACKETS,
+        };
+        let tokens = Tokens::of(operation, depth, !definition.regions().is_empty());
+        match search(automaton, &tokens, brackets) {
             Some(Ok(claims)) => Self::Format(Fit {
                 automaton,
                 tokens,

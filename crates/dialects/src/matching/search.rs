@@ -3,11 +3,20 @@
 //! Each pair of a state and a position is visited once, so the cost is states times tokens however
 //! many paths there are.
 
-use super::tokens::Tokens;
+use super::tokens::{TokenKind, Tokens};
 use crate::format::{Automaton, Edge, Item, Step};
 
 /// States times tokens. Past it, nothing is said about the operation.
 const MAX_CELLS: usize = 1 << 28;
+
+/// How custom directives treat brackets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Brackets {
+    /// Each closes those that it opens.
+    Paired,
+    /// One may open a bracket that another closes.
+    Split,
+}
 
 /// The owners that the paths give each token.
 pub struct Claims {
@@ -43,6 +52,7 @@ struct Visit {
 struct Search<'d, 't> {
     automaton: &'d Automaton,
     tokens: &'t Tokens<'t>,
+    brackets: Brackets,
     cells: Vec<Cell>,
     claims: Claims,
 }
@@ -53,12 +63,14 @@ const UNCLAIMED: usize = usize::MAX;
 pub fn search<'d>(
     automaton: &'d Automaton,
     tokens: &Tokens<'_>,
+    brackets: Brackets,
 ) -> Option<Result<Claims, DeadEnd<'d>>> {
     let length = tokens.list.len();
     let cells = automaton.states.len().checked_mul(length + 1)?;
     let mut search = Search {
         automaton,
         tokens,
+        brackets,
         cells: vec![Cell::Unseen; (cells <= MAX_CELLS).then_some(cells)?],
         claims: Claims {
             owners: vec![UNCLAIMED; length],
@@ -89,6 +101,11 @@ impl<'d> Search<'d, '_> {
             Step::If(item) => self.tokens.end_of(item, at).map(|_| at),
             Step::Unless(item) => self.tokens.end_of(item, at).is_none().then_some(at),
             Step::Take(item) => self.tokens.end_of(item, at),
+            Step::TakeBracket => {
+                let is_bracket =
+                    matches!(self.tokens.kind(at)?, TokenKind::Open | TokenKind::Close);
+                (is_bracket && self.brackets == Brackets::Split).then_some(at + 1)
+            }
         }
     }
 
@@ -152,7 +169,7 @@ impl<'d> Search<'d, '_> {
                 .flat_map(|state| &states[state])
                 .filter_map(|edge| match &edge.step {
                     Step::Take(item) | Step::If(item) => Some(item),
-                    Step::Free | Step::Unless(_) => None,
+                    Step::Free | Step::Unless(_) | Step::TakeBracket => None,
                 });
         let longest_match = (0..=at).rfind(|&at| was_seen(self.automaton.accept, at));
         DeadEnd {
