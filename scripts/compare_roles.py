@@ -138,6 +138,7 @@ def judge(cases: list[Case]) -> Tally:
     for case in cases:
         for line, row, truth in case.pairs:
             named = [operand for operand in (row or {}).get("operands", []) if operand["role"]]
+            ours: Counter[tuple[str | None, str | None]]
             ours = Counter((numbered(operand["name"]), operand["role"]) for operand in named)
             # A `loc(…)` in the source hides the place of an operation or of a value.
             if not truth:
@@ -150,7 +151,7 @@ def judge(cases: list[Case]) -> Tally:
             tally.unverified += len(doubtful) - len(wrong)
             if wrong:
                 tally.wrong.append(f"{case.chunk.quote(line)}: {wrong}, not {truth.operands}")
-            syntax, right = syntax_of(case.chunk, row, truth.definition), (ours & theirs).total()
+            syntax, right = syntax_of(case.chunk, row, truth.definition), (theirs & ours).total()
             tally.operands[syntax] += theirs.total()
             tally.right[syntax] += right
             tally.missed[f"{truth.printed.name} ({syntax})"] += theirs.total() - right

@@ -70,7 +70,7 @@ fn cases(pieces: Vec<Piece>) -> impl Strategy<Value = Case> {
             let numbered = |text: &str| format!(" {}", text.replace('@', &number.to_string()));
             arguments.push(numbered(&format!("{constraint}:$a@, {constraint}:$b@")));
             format += &numbered(piece);
-            source += &numbered(choice.get(texts));
+            source += &numbered(texts[choice.index(texts.len())]);
         }
         Case {
             arguments: arguments.join(","),
