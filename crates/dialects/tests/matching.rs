@@ -224,7 +224,7 @@ fn an_error_in_a_region_leaves_the_header_its_roles() {
         r#"let arguments = (ins One:$a); let regions = (region AnyRegion:$body);
            let assemblyFormat = "$a $body attr-dict";"#,
     );
-    with_first(&t, "t.op %x {\n  %y = arith.addi %x : i1\n}", |op| {
+    with_first(&t, "t.op %x {\n  %y = arith.addi %z : i1\n}", |op| {
         assert_eq!(op.operand("a").unwrap().text(), "%x");
     });
 }
