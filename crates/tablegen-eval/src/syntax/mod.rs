@@ -158,6 +158,8 @@ fn lower(tree: &tree_sitter::Tree, language: &Language) -> Result<Vec<Entry>> {
 
     let mut entries: Vec<Entry> = Vec::new();
     let mut parents = Vec::new();
+    // Counting the named siblings spares the cursor the punctuation after the last.
+    let mut unvisited = 1;
     let mut cursor = tree.walk();
     loop {
         let node = cursor.node();
@@ -176,17 +178,20 @@ fn lower(tree: &tree_sitter::Tree, language: &Language) -> Result<Vec<Entry>> {
                 span,
                 next: index as u32 + 1,
             });
+            unvisited -= 1;
             let is_token = matches!(kind, Kind::String | Kind::CodeBlock | Kind::PrimitiveType);
-            if !is_token && cursor.goto_first_child() {
-                parents.push(index);
+            let children = node.named_child_count();
+            if !is_token && children > 0 && cursor.goto_first_child() {
+                parents.push((index, std::mem::replace(&mut unvisited, children)));
                 continue;
             }
         }
-        while !cursor.goto_next_sibling() {
-            let Some(parent) = parents.pop() else {
+        while unvisited == 0 || !cursor.goto_next_sibling() {
+            let Some((parent, siblings)) = parents.pop() else {
                 return Ok(entries);
             };
             entries[parent].next = entries.len() as u32;
+            unvisited = siblings;
             cursor.goto_parent();
         }
     }
