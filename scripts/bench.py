@@ -24,6 +24,8 @@ OURS, PEER, CLI = (
 MLIR_INCLUDE = Path(os.environ.get("MLIR_INCLUDE", "/usr/lib/llvm-22/include"))
 TIME_LIMIT = 300
 ROUNDS = 3
+# A race with a run of more seconds than this is not repeated.
+LONG_RUN = 15
 ROW = 1000
 
 Command = Sequence[str | Path]
@@ -167,8 +169,18 @@ def print_heading(*columns: str) -> None:
     print_row("---", *["--:"] * (len(columns) - 1))
 
 
+def best(runs: Sequence[Run]) -> Run:
+    return min(runs, key=lambda result: (result.status != 0, result.seconds))
+
+
 def race(task: str, files: Sequence[Path]) -> tuple[Run, list[str]]:
-    ours, peer = work(OURS, task, files), work(PEER, task, files)
+    """The two take turns, and each shows its best run."""
+    rounds = []
+    for _ in range(ROUNDS):
+        rounds.append((work(OURS, task, files), work(PEER, task, files)))
+        if any(result.status != 0 or result.seconds > LONG_RUN for result in rounds[-1]):
+            break
+    ours, peer = map(best, zip(*rounds, strict=True))
     measured = ours.status == peer.status == 0 and ours.seconds > 0
     ratio = f"{peer.seconds / ours.seconds:,.1f}x" if measured else "-"
     (our_time, our_memory), (peer_time, peer_memory) = cells(ours), cells(peer)
@@ -210,7 +222,7 @@ def report_commands(label: str, files: Sequence[Path]) -> None:
     ]
     print_heading(f"Whole process, on {label}", "Time", "Memory")
     for name, runs in zip(commands, zip(*rounds, strict=True), strict=True):
-        print_row(name, *cells(min(runs, key=lambda result: result.seconds)))
+        print_row(name, *cells(best(runs)))
 
 
 def report_generated(folder: Path) -> None:

@@ -71,7 +71,7 @@ def main() -> None:
     parser.add_argument("--binary", default="target/release/mlir-syntax")
     parser.add_argument("--llvm-tblgen", default="llvm-tblgen-22")
     parser.add_argument("--include", type=Path, default=Path("/usr/lib/llvm-22/include"))
-    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--runs", type=int, default=21)
     options = parser.parse_args()
 
     include = f"-I{options.include}"
