@@ -41,6 +41,9 @@ mod default_dialect;
 #[cfg(feature = "typed")]
 mod document;
 #[cfg(feature = "typed")]
+#[doc(hidden)]
+pub mod lexer;
+#[cfg(feature = "typed")]
 mod names;
 #[cfg(feature = "typed")]
 #[rustfmt::skip]

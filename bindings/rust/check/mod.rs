@@ -22,6 +22,8 @@ pub struct Diagnostic {
     pub message: String,
     /// Another place that explains it, with what it has to do with it.
     pub note: Option<(Range<usize>, String)>,
+    /// The stable name of its kind, such as `undefined-name`.
+    pub code: &'static str,
 }
 
 impl Diagnostic {
@@ -31,7 +33,12 @@ impl Diagnostic {
             range,
             message: message.into(),
             note: None,
+            code: "syntax",
         }
+    }
+
+    pub(crate) fn with_code(self, code: &'static str) -> Self {
+        Self { code, ..self }
     }
 
     fn with_note(self, range: Range<usize>, message: &str) -> Self {

@@ -8,10 +8,13 @@ pub fn check(document: &Document, diagnostics: &mut Vec<Diagnostic>) {
         .names()
         .filter(|name| name.is_certainly_undefined())
     {
-        diagnostics.push(Diagnostic::new(
-            name.range(),
-            format!("the {} `{}` is not defined", name.kind(), name.text()),
-        ));
+        diagnostics.push(
+            Diagnostic::new(
+                name.range(),
+                format!("the {} `{}` is not defined", name.kind(), name.text()),
+            )
+            .with_code("undefined-name"),
+        );
     }
     for clash in document
         .name_table()
@@ -23,6 +26,7 @@ pub fn check(document: &Document, diagnostics: &mut Vec<Diagnostic>) {
         let message = format!("the {} `{}` is defined twice", later.kind(), later.text());
         diagnostics.push(
             Diagnostic::new(later.range(), message)
+                .with_code("duplicate-name")
                 .with_note(earlier.range(), "it is first defined here"),
         );
     }

@@ -9,6 +9,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use mlir_source::Files;
 use rustc_hash::FxHashMap;
 use tablegen_eval::{Options, evaluate_file};
 use tree_sitter_mlir::Operation;
@@ -32,6 +33,7 @@ pub enum Error {
 /// Operations' definitions, by name. It is `Send` and `Sync`.
 #[derive(Default)]
 pub struct Dialects {
+    disk: Files,
     include_dirs: Vec<PathBuf>,
     files: Vec<PathBuf>,
     from_files: Definitions,
@@ -103,6 +105,33 @@ impl Dialects {
             include_dirs: include_dirs.into_iter().map(Into::into).collect(),
             ..Self::default()
         }
+    }
+
+    /// Reads through `files` from now on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_files(mut self, files: Files) -> Self {
+        self.disk = files;
+        self
+    }
+
+    /// As [`load`](Self::load), for definitions that may be of another version than the text's. They
+    /// name things, and never cause an error.
+    ///
+    /// # Errors
+    ///
+    /// See [`Error`].
+    pub fn load_guessed(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.load(path)
+    }
+
+    /// Adds an overlay file.
+    ///
+    /// # Errors
+    ///
+    /// See [`Error`].
+    pub fn load_overlay(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.load(path)
     }
 
     /// Adds the operations of a `.td` file, or of every `.td` file under a folder.
