@@ -61,7 +61,7 @@ pub use {
     nodes::{Operation, TypedNode},
     num_bigint::BigInt,
     tree_sitter,
-    values::{Dimension, Elements, Scalar, Signedness},
+    values::{Dimension, Elements, Scalar, Signedness, float_width},
 };
 
 #[cfg(all(doctest, feature = "typed"))]

@@ -4,7 +4,7 @@ use std::iter;
 
 use num_bigint::{BigInt, BigUint, Sign};
 
-use super::floats::FloatFormat;
+use super::float_types::{F64, FloatFormat};
 use super::strings::unquote;
 use super::types::Signedness;
 use crate::nodes::{Type, TypedNode};
@@ -123,7 +123,7 @@ impl Literal<'_> {
 
 impl ScalarType {
     pub const I64: Self = Self::Integer(64, Signedness::Signless);
-    pub const F64: Self = Self::Float(FloatFormat::F64);
+    pub const F64: Self = Self::Float(F64);
 
     pub fn of(ty: Type<'_>) -> Option<Self> {
         match ty.resolve()? {
@@ -153,7 +153,7 @@ impl ScalarType {
                 Scalar::Integer(from_pattern(pattern, width, signedness))
             }
             Self::Float(format) => {
-                Scalar::Float((format.decode)(pattern.try_into().unwrap_or_default()))
+                Scalar::Float(format.decode(pattern.try_into().unwrap_or_default()))
             }
             Self::String => Scalar::String(bytes.to_vec()),
         }
@@ -165,7 +165,9 @@ impl ScalarType {
             Self::Integer(width, signedness) => {
                 read_integer(literal, width, signedness).map(Scalar::Integer)
             }
-            Self::Float(format) => read_float(literal, format).map(Scalar::Float),
+            Self::Float(format) => {
+                read_float(literal, format).map(|bits| Scalar::Float(format.decode(bits)))
+            }
             Self::String if literal.text.starts_with(b"\"") => {
                 Ok(Scalar::String(unquote(literal.text).into_owned()))
             }
@@ -223,14 +225,15 @@ fn read_integer(
     ))
 }
 
-fn read_float(literal: Literal<'_>, format: FloatFormat) -> Result<f64, &'static str> {
+/// Its bit pattern. As in MLIR, a decimal is first read as an `f64`, whatever its type.
+pub fn read_float(literal: Literal<'_>, format: FloatFormat) -> Result<u128, &'static str> {
     if literal.text.starts_with(b"0x") {
         let pattern = literal
             .magnitude()
             .filter(|pattern| pattern.bits() <= format.bits.into());
         return match pattern.and_then(|pattern| pattern.try_into().ok()) {
             _ if literal.negative => Err("a bit pattern takes no sign"),
-            Some(pattern) => Ok((format.decode)(pattern)),
+            Some(pattern) => Ok(pattern),
             None => Err("the bit pattern is too wide for its type"),
         };
     }
@@ -240,9 +243,5 @@ fn read_float(literal: Literal<'_>, format: FloatFormat) -> Result<f64, &'static
     let value: f64 = decimal
         .and_then(|text| text.parse().ok())
         .ok_or("expected a float, which is written with a dot")?;
-    Ok((format.round)(if literal.negative {
-        -value
-    } else {
-        value
-    }))
+    Ok(format.encode(if literal.negative { -value } else { value }))
 }
