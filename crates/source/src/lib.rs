@@ -8,9 +8,15 @@
 mod code;
 mod diagnostic;
 mod files;
+mod includes;
 mod lines;
+#[cfg(not(target_family = "wasm"))]
+mod write;
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, Severity, counted};
 pub use files::Files;
+pub use includes::{FileId, IncludeGraph, included_names};
 pub use lines::LineIndex;
+#[cfg(not(target_family = "wasm"))]
+pub use write::replace_file;

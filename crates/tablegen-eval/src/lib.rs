@@ -51,10 +51,10 @@ use source::{Includes, Sources};
 ///
 /// # Errors
 ///
-/// [`Error::Read`] if the file cannot be read as UTF-8, or [`Error::Invalid`] at the first fault.
+/// [`Error::Read`] if the file cannot be read, or [`Error::Invalid`] at the first fault.
 pub fn evaluate_file(path: impl AsRef<Path>, options: &Options) -> Result<Records, Error> {
     let path = path.as_ref();
-    let text = source::read(path).map_err(|source| Error::Read {
+    let text = source::read(&options.files, path).map_err(|source| Error::Read {
         path: path.to_owned(),
         source,
     })?;

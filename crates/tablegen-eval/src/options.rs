@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use mlir_source::Files;
+
 use crate::limits;
 
 /// Include folders, macros and the limit on work.
@@ -10,6 +12,7 @@ pub struct Options {
     pub(crate) include_dirs: Vec<PathBuf>,
     pub(crate) defines: Vec<String>,
     pub(crate) work_limit: u64,
+    pub(crate) files: Files,
 }
 
 impl Options {
@@ -19,6 +22,7 @@ impl Options {
             include_dirs: Vec::new(),
             defines: Vec::new(),
             work_limit: limits::WORK,
+            files: Files::default(),
         }
     }
 
@@ -33,6 +37,13 @@ impl Options {
     #[must_use]
     pub fn defines(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
         self.defines.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Reads files through `files`, which may hold an editor's unsaved text.
+    #[must_use]
+    pub fn files(mut self, files: Files) -> Self {
+        self.files = files;
         self
     }
 

@@ -38,7 +38,7 @@ pub fn tablegen_files(folder: &Path, depth: usize) -> impl Iterator<Item = PathB
 
 impl Folder {
     pub fn new(paths: Vec<PathBuf>, include_dirs: Vec<PathBuf>) -> Self {
-        let index = Index::of(paths, &include_dirs);
+        let index = Index::of(paths, &include_dirs, &mlir_source::Files::default());
         let names = index.dialect_names();
         Self {
             files: (0..index.file_count()).map(|_| OnceLock::new()).collect(),

@@ -6,10 +6,11 @@
 mod lexical;
 mod preprocess;
 
-use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
+
+use mlir_source::Files;
 
 pub use preprocess::{Includes, preprocess};
 
@@ -17,13 +18,11 @@ use crate::diagnostic::{Diagnostic, File, Location, Note};
 use crate::fault::{Fault, Span};
 use crate::limits;
 
-/// Reads a file, or enough of a vast one for the preprocessor to refuse it.
-pub fn read(path: &Path) -> io::Result<String> {
-    let file = fs::File::open(path)?;
-    let mut text = String::with_capacity(limits::SOURCE_BYTES.min(file.metadata()?.len() as usize));
-    file.take(limits::SOURCE_BYTES as u64 + 1)
-        .read_to_string(&mut text)?;
-    Ok(text)
+/// Reads a file, or enough of a vast one for the preprocessor to refuse it. A byte that is not UTF-8,
+/// as in a Latin-1 comment, becomes U+FFFD.
+pub fn read(files: &Files, path: &Path) -> io::Result<String> {
+    let bytes = files.read(path, limits::SOURCE_BYTES + 1)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// One reading of a file.

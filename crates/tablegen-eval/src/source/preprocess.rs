@@ -29,7 +29,7 @@ pub fn preprocess(sources: &mut Sources, options: &Options, includes: Includes) 
     let mut preprocessor = Preprocessor {
         sources,
         includes,
-        include_dirs: &options.include_dirs,
+        options,
         macros: options.defines.iter().cloned().collect(),
         files: FxHashMap::default(),
         open: Vec::new(),
@@ -43,7 +43,7 @@ pub fn preprocess(sources: &mut Sources, options: &Options, includes: Includes) 
 struct Preprocessor<'a> {
     sources: &'a mut Sources,
     includes: Includes,
-    include_dirs: &'a [PathBuf],
+    options: &'a Options,
     macros: FxHashSet<String>,
     /// Files by the name with which they were included.
     files: FxHashMap<String, Arc<File>>,
@@ -284,15 +284,15 @@ impl Preprocessor<'_> {
         if let Some(file) = self.files.get(name) {
             return Ok(Arc::clone(file));
         }
-        let dirs = self.include_dirs.iter().map(PathBuf::as_path);
+        let dirs = self.options.include_dirs.iter().map(PathBuf::as_path);
         let mut paths = [Path::new("")]
             .into_iter()
             .chain(dirs)
             .map(|dir| dir.join(name));
-        let Some(path) = paths.find(|path| path.is_file()) else {
+        let Some(path) = paths.find(|path| self.options.files.is_file(path)) else {
             fail!(at span, "cannot find `{name}` in the working directory or an include folder");
         };
-        let file = match read(&path) {
+        let file = match read(&self.options.files, &path) {
             Ok(text) => File::new(&path, text),
             Err(error) => fail!(at span, "cannot read {}: {error}", path.display()),
         };

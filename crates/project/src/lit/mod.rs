@@ -1,0 +1,201 @@
+//! What a test's `RUN` lines say about how the file is read.
+
+mod expected;
+mod script;
+
+use std::fmt;
+
+pub use expected::announced_lines;
+pub use script::Script;
+
+pub const DEFAULT_MARKER: &str = "// -----";
+
+/// Programs that pass text on without reading it as MLIR.
+const COPIERS: [&str; 3] = ["cat", "cp", "tee"];
+const REWRITERS: [&str; 12] = [
+    "sed", "awk", "grep", "tr", "head", "tail", "cut", "cpp", "m4", "perl", "envsubst", "jinja2",
+];
+/// Programs that only compare or list text.
+const BYSTANDERS: [&str; 7] = ["filecheck", "diff", "cmp", "echo", "ls", "rm", "split-file"];
+
+/// Why a section's faults are not to be reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Excuse {
+    /// The file has an `XFAIL` line.
+    ExpectedToFail,
+    /// A `RUN` line wants the tool that reads it to fail.
+    RunWithNot,
+    /// `UNSUPPORTED: true` or `REQUIRES: false` turns the test off.
+    Disabled,
+    /// A program such as `sed` rewrites the text before MLIR reads it.
+    Template,
+    /// The dump shows what a failed pass left behind.
+    FailedPass,
+}
+
+impl fmt::Display for Excuse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ExpectedToFail => "the test is marked XFAIL",
+            Self::RunWithNot => "a RUN line expects it to fail",
+            Self::Disabled => "the test is turned off",
+            Self::Template => "a RUN line rewrites it before it is read",
+            Self::FailedPass => "its pass failed",
+        })
+    }
+}
+
+/// How the tools of a test read one file.
+#[derive(Default)]
+pub struct Reading {
+    pub marker: Option<String>,
+    pub verifies_diagnostics: bool,
+    pub skips_verifier: bool,
+    pub excuse: Option<Excuse>,
+    /// A tool such as `mlir-opt` takes it, whatever its name.
+    pub is_fed_to_opt: bool,
+}
+
+/// One program of a pipeline, without the wrappers before it.
+struct Invocation<'a> {
+    program: String,
+    arguments: &'a [String],
+    is_negated: bool,
+}
+
+impl<'a> Invocation<'a> {
+    fn of(words: &'a [String]) -> Option<Self> {
+        let is_wrapper = |word: &str| {
+            matches!(word, "not" | "!" | "env" | "time")
+                || word.starts_with('-')
+                || word.contains('=')
+        };
+        let at = words.iter().position(|word| !is_wrapper(word))?;
+        Some(Self {
+            program: words[at].rsplit('/').next()?.to_lowercase(),
+            arguments: &words[at + 1..],
+            is_negated: words[..at].iter().any(|word| word == "not" || word == "!"),
+        })
+    }
+
+    fn is_one_of(&self, programs: &[&str]) -> bool {
+        programs.contains(&self.program.trim_start_matches('%'))
+    }
+
+    /// The value of `-name` or `--name`, which is empty without `=`. A driver may pass it on, as in
+    /// `--Xcompiler,--name`.
+    fn flag(&self, name: &str) -> Option<&'a str> {
+        self.arguments.iter().find_map(|word| {
+            let (before, after) = word.split_once(name)?;
+            let value = after.strip_prefix('=').or(after.is_empty().then_some(""))?;
+            (before.ends_with('-') && !matches!(value, "0" | "false")).then_some(value)
+        })
+    }
+}
+
+impl Reading {
+    /// `names_file` tells whether a word of a command is the file.
+    pub fn of(script: &Script, names_file: impl Fn(&str) -> bool) -> Self {
+        let mut reading = Self {
+            excuse: script.excuse,
+            ..Self::default()
+        };
+        let (mut is_read, mut is_read_as_written) = (false, false);
+        for pipeline in &script.pipelines {
+            let invocations = pipeline.iter().filter_map(|words| Invocation::of(words));
+            let mut invocations = invocations.skip_while(|invocation| {
+                invocation.is_one_of(&BYSTANDERS)
+                    || !invocation.arguments.iter().any(|word| names_file(word))
+            });
+            let mut is_rewritten = false;
+            let tool = invocations.find(|invocation| {
+                is_rewritten |= invocation.is_one_of(&REWRITERS);
+                !invocation.is_one_of(&REWRITERS) && !invocation.is_one_of(&COPIERS)
+            });
+            match tool {
+                Some(tool) if tool.is_one_of(&BYSTANDERS) => continue,
+                Some(tool) => reading.add(&tool),
+                // It goes to a temporary file, so any later command may be the reader.
+                None if is_rewritten => reading.add_all(script),
+                None => continue,
+            }
+            is_read = true;
+            is_read_as_written |= !is_rewritten;
+        }
+        if !is_read {
+            reading.add_all(script);
+            reading.marker.get_or_insert_with(|| DEFAULT_MARKER.into());
+        } else if !is_read_as_written {
+            reading.excuse.get_or_insert(Excuse::Template);
+        }
+        reading
+    }
+
+    fn add_all(&mut self, script: &Script) {
+        let commands = script.pipelines.iter().flatten();
+        let tools = commands.filter_map(|words| Invocation::of(words));
+        let is_fed_to_opt = self.is_fed_to_opt;
+        for tool in tools.filter(|tool| !tool.is_one_of(&BYSTANDERS) && !tool.is_one_of(&REWRITERS))
+        {
+            self.add(&tool);
+        }
+        self.is_fed_to_opt = is_fed_to_opt;
+    }
+
+    fn add(&mut self, tool: &Invocation<'_>) {
+        // A substitution from lit's configuration may stand for any flags.
+        let hides_flags = tool.program.starts_with('%');
+        let marker = tool
+            .flag("input-split-marker")
+            .or(tool.flag("split-input-file"));
+        match marker.or(hides_flags.then_some("")) {
+            Some("" | "1" | "true") if self.marker.is_some() => {}
+            Some("" | "1" | "true") => self.marker = Some(DEFAULT_MARKER.to_owned()),
+            Some(marker) => self.marker = Some(marker.to_owned()),
+            None => {}
+        }
+        self.verifies_diagnostics |= hides_flags
+            || tool
+                .flag("verify-diagnostics")
+                .or(tool.flag("verify"))
+                .is_some();
+        self.is_fed_to_opt |= tool.program.ends_with("opt");
+        if tool.is_negated {
+            self.excuse.get_or_insert(Excuse::RunWithNot);
+        }
+        self.skips_verifier |= tool.flag("disable-verifier-on-parsing").is_some();
+    }
+}
+
+/// The prefixes under which FileCheck reads the file, each once. With no FileCheck in a `RUN` line,
+/// that is `CHECK`.
+pub fn check_prefixes(text: &[u8]) -> Vec<String> {
+    let script = Script::of(text);
+    let commands = script.pipelines.iter().flatten();
+    let mut prefixes = Vec::new();
+    for tool in commands.filter_map(|words| Invocation::of(words)) {
+        let known = prefixes.len();
+        let mut words = tool.arguments.iter();
+        while let Some(word) = words.next() {
+            let list = match word.trim_start_matches('-').split_once('=') {
+                Some(("check-prefix" | "check-prefixes", list)) => list,
+                None if word.ends_with("-check-prefix") || word.ends_with("-check-prefixes") => {
+                    words.next().map_or("", String::as_str)
+                }
+                _ => continue,
+            };
+            let list = list.split(',').filter(|prefix| !prefix.is_empty());
+            prefixes.extend(list.map(str::to_owned));
+        }
+        if prefixes.len() == known && tool.program.contains("filecheck") {
+            prefixes.push("CHECK".to_owned());
+        }
+    }
+    if prefixes.is_empty() {
+        prefixes.push("CHECK".to_owned());
+    }
+    prefixes.sort();
+    prefixes.dedup();
+    prefixes
+}
