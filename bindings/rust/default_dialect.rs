@@ -1,26 +1,12 @@
 //! The dialect of an operation that is written without one, like `return`.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use crate::Document;
-use crate::nodes::{Operation, TypedNode};
-
-/// Their regions have no default dialect and no names of their own: they only nest code.
-const NESTING_DIALECTS: &[&str] = &["affine", "linalg", "memref", "scf", "tensor", "vector"];
+use crate::guess;
 
 pub(crate) const BUILTIN_NAMES: &[&str] = &["module", "unrealized_conversion_cast"];
 pub(crate) const FUNC_NAMES: &[&str] = &["return", "call", "call_indirect", "constant"];
-
-pub(crate) fn only_nests(operation_name: &str) -> bool {
-    operation_name
-        .split_once('.')
-        .is_some_and(|(dialect, _)| NESTING_DIALECTS.contains(&dialect))
-}
-
-/// Full names by the offset of the operation.
-pub(crate) struct DefaultDialects(FxHashMap<usize, Box<str>>);
 
 struct Enclosing {
     end: usize,
@@ -28,43 +14,37 @@ struct Enclosing {
     in_func: bool,
 }
 
+/// Follows operations in source order, to complete their names. It is no part of the stable API.
+#[derive(Default)]
+pub struct DefaultDialects(Vec<Enclosing>);
+
 impl DefaultDialects {
-    /// MLIR asks the enclosing operation. We take that operation's own dialect, as nearly all answer.
-    pub fn of(document: &Document) -> Self {
-        let mut full_names = FxHashMap::default();
-        let mut enclosing: Vec<Enclosing> = Vec::new();
-        for operation in document.operations() {
-            let range = operation.range();
-            while enclosing.pop_if(|outer| outer.end <= range.start).is_some() {}
-            if operation.is_arith_syntax() {
-                continue;
-            }
-            let in_func = enclosing.last().is_some_and(|outer| outer.in_func);
-            let mut name = operation.written_name();
-            if !name.contains('.') && !matches!(operation, Operation::GenericOperation(_)) {
-                let dialect = match enclosing.last() {
-                    _ if BUILTIN_NAMES.contains(&&*name) => "builtin",
-                    _ if in_func && FUNC_NAMES.contains(&&*name) => "func",
-                    Some(outer) => &outer.dialect,
-                    None => "builtin",
-                };
-                name = Cow::Owned(format!("{dialect}.{name}"));
-                full_names.insert(range.start, name.as_ref().into());
-            }
-            if operation.bytes().contains(&b'{') && !only_nests(&name) {
-                let dialect = name.split('.').next().unwrap_or_default();
-                let in_func = dialect == "func" || (in_func && !name.ends_with("func"));
-                enclosing.push(Enclosing {
-                    end: range.end,
-                    dialect: dialect.into(),
-                    in_func,
-                });
-            }
-        }
-        Self(full_names)
+    fn around(&mut self, start: usize) -> Option<&Enclosing> {
+        while self.0.pop_if(|outer| outer.end <= start).is_some() {}
+        self.0.last()
     }
 
-    pub fn full_name(&self, operation: Operation<'_>) -> Option<&str> {
-        self.0.get(&operation.range().start).map(AsRef::as_ref)
+    /// The full name of the custom operation at `start`, which has no dialect in `written`.
+    pub fn complete(&mut self, start: usize, written: &str) -> Cow<'static, str> {
+        let dialect = match self.around(start) {
+            _ if BUILTIN_NAMES.contains(&written) => "builtin",
+            Some(outer) if outer.in_func && FUNC_NAMES.contains(&written) => "func",
+            Some(outer) => &outer.dialect,
+            None => "builtin",
+        };
+        Cow::Owned(format!("{dialect}.{written}"))
+    }
+
+    /// Goes into an operation with regions. `stated` is the default dialect in its definition.
+    pub fn enter(&mut self, range: Range<usize>, name: &str, stated: Option<&str>) {
+        let in_func = self.around(range.start).is_some_and(|outer| outer.in_func);
+        if let Some(dialect) = stated.or_else(|| guess::default_dialect(name)) {
+            let keeps_func = in_func && stated.is_none() && !guess::is_function(name);
+            self.0.push(Enclosing {
+                end: range.end,
+                dialect: dialect.into(),
+                in_func: dialect == "func" || keeps_func,
+            });
+        }
     }
 }

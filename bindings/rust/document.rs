@@ -4,14 +4,18 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use tree_sitter::{InputEdit, Parser, Point, Tree};
 
-use crate::default_dialect::DefaultDialects;
+use crate::facts::NoFacts;
 use crate::names::NameTable;
 use crate::nodes::{Kind, Operation, SourceFile, Syntax, TypedNode};
 
 /// tree-sitter keeps offsets in 32 bits.
 const MAX_BYTES: usize = u32::MAX as usize - 1;
+
+/// Each edit of a tree costs its depth, so past this many, parsing afresh is the safer bet.
+const MAX_INCREMENTAL_EDITS: usize = 64;
 
 /// A parsed MLIR file. Broken code parses too: see [`diagnostics`](Self::diagnostics).
 pub struct Document {
@@ -24,7 +28,8 @@ pub struct Document {
 #[derive(Default)]
 struct Derived {
     names: OnceLock<NameTable>,
-    default_dialects: OnceLock<DefaultDialects>,
+    /// By offset, for the operations that are written without a dialect.
+    full_names: OnceLock<FxHashMap<usize, Box<str>>>,
 }
 
 /// A change to the source.
@@ -112,7 +117,7 @@ impl Document {
     }
 
     pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Self, DocumentError> {
-        let mut tree = self.tree.clone();
+        let mut tree = (edits.len() <= MAX_INCREMENTAL_EDITS).then(|| self.tree.clone());
         let mut source = Vec::with_capacity(self.source.len());
         let (mut copied, mut point) = (0, Point::default());
         for Edit { range, text } in edits {
@@ -122,19 +127,20 @@ impl Document {
             source.extend_from_slice(kept);
             let start_position = point_after(point, kept);
             point = point_after(start_position, text.as_bytes());
-            tree.edit(&InputEdit {
+            let edit = InputEdit {
                 start_byte: source.len(),
                 old_end_byte: source.len() + removed.len(),
                 new_end_byte: source.len() + text.len(),
                 start_position,
                 old_end_position: point_after(start_position, removed),
                 new_end_position: point,
-            });
+            };
+            tree.iter_mut().for_each(|tree| tree.edit(&edit));
             source.extend_from_slice(text.as_bytes());
             copied = range.end;
         }
         source.extend_from_slice(&self.source[copied..]);
-        let tree = parse_tree(&source, Some(&tree))?;
+        let tree = parse_tree(&source, tree.as_ref())?;
         Ok(Self {
             source,
             tree,
@@ -184,13 +190,16 @@ impl Document {
     }
 
     pub(crate) fn name_table(&self) -> &NameTable {
-        self.derived.names.get_or_init(|| NameTable::of(self))
+        self.derived
+            .names
+            .get_or_init(|| NameTable::of(self, &NoFacts))
     }
 
-    pub(crate) fn default_dialects(&self) -> &DefaultDialects {
-        self.derived
-            .default_dialects
-            .get_or_init(|| DefaultDialects::of(self))
+    pub(crate) fn full_names(
+        &self,
+        find: impl FnOnce() -> FxHashMap<usize, Box<str>>,
+    ) -> &FxHashMap<usize, Box<str>> {
+        self.derived.full_names.get_or_init(find)
     }
 }
 

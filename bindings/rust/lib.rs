@@ -41,6 +41,10 @@ mod default_dialect;
 #[cfg(feature = "typed")]
 mod document;
 #[cfg(feature = "typed")]
+mod facts;
+#[cfg(feature = "typed")]
+mod guess;
+#[cfg(feature = "typed")]
 #[doc(hidden)]
 pub mod lexer;
 #[cfg(feature = "typed")]
@@ -63,6 +67,21 @@ pub use {
     tree_sitter,
     values::{Dimension, Elements, Scalar, Signedness, float_width},
 };
+
+/// What this project's other crates build on. It is no part of the stable API.
+#[cfg(feature = "typed")]
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::check::Damage;
+    pub use crate::default_dialect::DefaultDialects;
+    pub use crate::facts::{Answer, DefinedSymbol, Facts, HeaderRole, OperationFacts};
+    pub use crate::names::{Id as NameId, NameTable, Occurrence};
+
+    /// A name or a string, without its quotes and escapes.
+    pub fn unquote(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+        crate::values::unquote(text)
+    }
+}
 
 #[cfg(all(doctest, feature = "typed"))]
 #[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"))]

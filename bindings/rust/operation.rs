@@ -3,6 +3,10 @@
 use std::borrow::Cow;
 use std::iter;
 
+use rustc_hash::FxHashMap;
+
+use crate::Document;
+use crate::default_dialect::DefaultDialects;
 use crate::nodes::{
     Attribute, Dictionary, Field, Kind, Location, LocationAttribute, NamedAttribute, OpName,
     Operation, Region, Successor, Syntax, TypedNode, ValueDef, ValueUse, Wrapper,
@@ -29,10 +33,9 @@ impl<'a> Operation<'a> {
         if written.contains('.') {
             return written;
         }
-        self.document()
-            .default_dialects()
-            .full_name(self)
-            .map_or(written, Cow::Borrowed)
+        let document = self.document();
+        let names = document.full_names(|| full_names(document));
+        (names.get(&self.range().start)).map_or(written, |name| Cow::Borrowed(name))
     }
 
     /// The part of the [`name`](Self::name) before its first dot. It is empty if there is no dot.
@@ -162,6 +165,21 @@ impl<'a> Operation<'a> {
             })
             .filter(move |value| is_defined(*value) == defined)
     }
+}
+
+fn full_names(document: &Document) -> FxHashMap<usize, Box<str>> {
+    let (mut names, mut defaults) = (FxHashMap::default(), DefaultDialects::default());
+    for operation in document.operations().filter(|it| !it.is_arith_syntax()) {
+        let (range, mut name) = (operation.range(), operation.written_name());
+        if !name.contains('.') && !matches!(operation, Operation::GenericOperation(_)) {
+            name = defaults.complete(range.start, &name);
+            names.insert(range.start, name.as_ref().into());
+        }
+        if operation.bytes().contains(&b'{') {
+            defaults.enter(range, &name, None);
+        }
+    }
+    names
 }
 
 /// Searches from the root down, as each call of `Node::parent` would.

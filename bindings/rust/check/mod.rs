@@ -1,5 +1,6 @@
 //! The faults that can be known without a dialect's definition.
 
+mod damage;
 mod expected;
 mod found;
 mod names;
@@ -10,7 +11,8 @@ mod syntax;
 use std::ops::Range;
 
 use crate::Document;
-use crate::names::SECTION_MARKER;
+use crate::facts::is_section_marker;
+pub use damage::Damage;
 
 /// A fault in a document. Its message may quote the source, control characters too.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,8 +64,8 @@ impl Document {
     /// Every fault that is certain, in source order: syntax errors, names that are undefined or
     /// defined twice, and literals that do not fit their types.
     ///
-    /// Each stretch between `// -----` lines is checked on its own. One that has a syntax error is
-    /// not checked further, as the error may hide definitions.
+    /// Each stretch between `// -----` lines is checked on its own. A syntax error hides the
+    /// faults of names only in its own function.
     ///
     /// ```
     /// let document = tree_sitter_mlir::Document::parse("%c = arith.addi %a %b : i32")?;
@@ -93,22 +95,42 @@ impl Document {
     }
 
     fn own_diagnostics(&self, explainer: &mut expected::Explainer) -> Vec<Diagnostic> {
-        let mut diagnostics = Vec::new();
-        if self.tree().root_node().has_error() {
-            syntax::check(self, explainer, &mut diagnostics);
-        } else {
-            names::check(self, &mut diagnostics);
-            rules::check(self, &mut diagnostics);
-            short_names::check(self, &mut diagnostics);
-        }
+        let damage = Damage::of(self, |_| false);
+        let mut diagnostics = self.explained_faults(&damage, explainer);
+        diagnostics.extend(self.name_table().faults(self.source(), &damage));
         diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
-        diagnostics.dedup_by_key(|diagnostic| diagnostic.range.start);
+        diagnostics.dedup();
         diagnostics
+    }
+
+    /// The faults that need no resolved values, in no order. It is no part of the stable API.
+    #[doc(hidden)]
+    pub fn syntax_faults(&self, damage: &Damage) -> Vec<Diagnostic> {
+        self.explained_faults(damage, &mut expected::Explainer::default())
+    }
+
+    fn explained_faults(
+        &self,
+        damage: &Damage,
+        explainer: &mut expected::Explainer,
+    ) -> Vec<Diagnostic> {
+        let (mut errors, mut others) = (Vec::new(), Vec::new());
+        if !damage.is_none() {
+            syntax::check(self, explainer, &mut errors);
+            errors.sort_by_key(|error| error.range.start);
+            errors.dedup_by_key(|error| error.range.start);
+        }
+        short_names::check(self, &mut others);
+        others.retain(|fault| damage.is_sound(fault.range.start));
+        rules::check(self, &mut others);
+        others.retain(|fault| damage.is_intact(fault.range.start));
+        errors.append(&mut others);
+        errors
     }
 }
 
 fn section_starts(source: &[u8]) -> Vec<usize> {
-    let markers = memchr::memmem::find_iter(source, SECTION_MARKER)
-        .filter(|&at| at > 0 && source[at - 1] == b'\n');
+    let markers = memchr::memmem::find_iter(source, b"// -----")
+        .filter(|&at| at > 0 && source[at - 1] == b'\n' && is_section_marker(&source[at..]));
     [0].into_iter().chain(markers).collect()
 }

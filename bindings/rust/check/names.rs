@@ -1,33 +1,65 @@
 //! Names that are undefined, or defined twice.
 
-use super::Diagnostic;
-use crate::Document;
+use rustc_hash::FxHashSet;
 
-pub fn check(document: &Document, diagnostics: &mut Vec<Diagnostic>) {
-    for name in document
-        .names()
-        .filter(|name| name.is_certainly_undefined())
-    {
-        diagnostics.push(
-            Diagnostic::new(
-                name.range(),
-                format!("the {} `{}` is not defined", name.kind(), name.text()),
-            )
-            .with_code("undefined-name"),
-        );
-    }
-    for clash in document
-        .name_table()
-        .clashes
-        .iter()
-        .filter(|clash| clash.certain)
-    {
-        let (earlier, later) = (document.name(clash.earlier), document.name(clash.later));
-        let message = format!("the {} `{}` is defined twice", later.kind(), later.text());
-        diagnostics.push(
-            Diagnostic::new(later.range(), message)
-                .with_code("duplicate-name")
-                .with_note(earlier.range(), "it is first defined here"),
-        );
+use super::{Damage, Diagnostic};
+use crate::NameKind;
+use crate::lexer::{self, TokenKind};
+use crate::names::{Id, NameTable};
+
+/// Every `#name =` and `!name =`, which a broken tree may have lost.
+fn apparent_aliases(source: &[u8]) -> FxHashSet<&[u8]> {
+    let names = lexer::tokens(source, 0)
+        .filter(|token| matches!(token.kind, TokenKind::HashName | TokenKind::BangName));
+    let starts_line = |at: usize| at == 0 || source[at - 1] == b'\n';
+    let defined = names.filter(|name| {
+        starts_line(name.range.start)
+            || source[name.range.end..]
+                .trim_ascii_start()
+                .starts_with(b"=")
+    });
+    defined.map(|name| &source[name.range]).collect()
+}
+
+impl NameTable {
+    /// The names in `source` that are certainly undefined, or defined twice.
+    pub fn faults(&self, source: &[u8], damage: &Damage) -> Vec<Diagnostic> {
+        let described = |id: Id| {
+            let text = String::from_utf8_lossy(&source[self[id].range()]);
+            format!("the {} `{text}`", self[id].kind)
+        };
+        let is_sound = |id: Id| damage.is_sound(self[id].range().start);
+        let apparent = (!damage.is_none()).then(|| apparent_aliases(source));
+        let may_be_lost = |id: Id| {
+            !matches!(self[id].kind, NameKind::Value | NameKind::Block)
+                && (apparent.as_ref()).is_some_and(|all| all.contains(&source[self[id].range()]))
+        };
+        let mut faults = Vec::new();
+        for id in self.ids() {
+            let name = &self[id];
+            let fault = match name.definition {
+                None if name.needs_definition && is_sound(id) && !may_be_lost(id) => {
+                    Diagnostic::new(name.range(), format!("{} is not defined", described(id)))
+                }
+                Some(later) if later > id && name.must_follow_definition && damage.is_none() => {
+                    let message = format!("{} is used before it is defined", described(id));
+                    Diagnostic::new(name.range(), message)
+                        .with_note(self[later].range(), "it is defined here")
+                }
+                _ => continue,
+            };
+            faults.push(fault.with_code("undefined-name"));
+        }
+        for clash in self.clashes.iter().filter(|clash| clash.certain) {
+            if is_sound(clash.earlier) && is_sound(clash.later) {
+                let message = format!("{} is defined twice", described(clash.later));
+                faults.push(
+                    Diagnostic::new(self[clash.later].range(), message)
+                        .with_code("duplicate-name")
+                        .with_note(self[clash.earlier].range(), "it is first defined here"),
+                );
+            }
+        }
+        faults
     }
 }

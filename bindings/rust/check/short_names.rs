@@ -39,7 +39,8 @@ fn check_sequence<'a>(
                 let message = format!(
                     "there is no operation `{dialect}.{name}`; one of another dialect needs its prefix"
                 );
-                diagnostics.push(Diagnostic::new(node.range(), message));
+                diagnostics
+                    .push(Diagnostic::new(node.range(), message).with_code("unknown-operation"));
             }
         }
         follows_custom = is_custom;

@@ -2,33 +2,42 @@
 
 use std::mem;
 
+use super::NameKind;
 use super::labels::FlatScope;
-use super::spelling::Spelling;
 use super::symbols::{Claim, ScopeId, Symbol, Symbols};
 use super::table::{Id, NameTable};
 use super::values::{HeaderValue, Value, Values};
-use super::{NameKind, SECTION_MARKER};
 use crate::Document;
-use crate::default_dialect::only_nests;
+use crate::facts::{Answer, DefinedSymbol, Facts, HeaderRole, OperationFacts, is_section_marker};
+use crate::guess::{self, Spelling};
 use crate::nodes::{Field, Kind, NamedAttribute, Operation, StringLiteral, Syntax, TypedNode};
 use crate::values::unquote;
-
-/// A resultless operation whose name holds one of these refers to the symbol that it starts with.
-const CALLING_WORDS: &[&str] = &["call", "Call", "invoke", "launch"];
 
 /// An operation that the walk is inside.
 struct Frame<'s> {
     kind: Kind,
     name: &'s str,
+    facts: OperationFacts,
+    /// It is a `func.func` without a body, whose arguments define nothing.
+    is_declaration: bool,
     /// Where its results start in `Section::results`.
     first_result: usize,
     header: Vec<HeaderValue<'s>>,
     has_operands: bool,
     has_value_scope: bool,
-    symbol: Option<(Symbol<'s>, bool)>,
+    /// With its claim, unless that is left to a guess.
+    symbol: Option<(Symbol<'s>, Option<Claim>)>,
     /// Only words have come since the name, so a symbol here may be the one that it defines.
     may_lead: bool,
     inner_symbols: Option<ScopeId>,
+}
+
+impl Frame<'_> {
+    fn is_symbol_table(&self) -> bool {
+        self.kind == Kind::ModuleOperation
+            || self.name == "builtin.module"
+            || self.facts.is_symbol_table == Answer::Yes
+    }
 }
 
 /// The scopes between two `// -----` lines.
@@ -40,6 +49,7 @@ struct Section<'s> {
     values: Values<'s>,
     blocks: Vec<FlatScope<'s>>,
     aliases: FlatScope<'s>,
+    last_alias: Id,
     symbols: Symbols<'s>,
     symbol_scopes: Vec<ScopeId>,
     open_bodies: usize,
@@ -47,6 +57,7 @@ struct Section<'s> {
 
 struct Collector<'s> {
     source: &'s [u8],
+    facts: &'s dyn Facts,
     table: NameTable,
     section: Section<'s>,
     /// The kinds of the nodes that the walk is inside.
@@ -54,10 +65,12 @@ struct Collector<'s> {
 }
 
 impl NameTable {
-    pub(crate) fn of(document: &Document) -> Self {
+    /// Resolves every name in `document`.
+    pub fn of(document: &Document, facts: &dyn Facts) -> Self {
         let root = document.root().0;
         let mut collector = Collector {
             source: document.source(),
+            facts,
             table: Self::default(),
             section: Section::default(),
             ancestors: Vec::new(),
@@ -93,7 +106,7 @@ impl<'s> Collector<'s> {
         old.values.finish(&mut self.table, old.first_id);
         old.aliases.close(&mut self.table);
         old.symbols.finish(&mut self.table);
-        let top_level = self.section.symbols.open(None, true);
+        let top_level = self.section.symbols.open(None, true, true);
         self.section.symbol_scopes.push(top_level);
     }
 
@@ -121,13 +134,14 @@ impl<'s> Collector<'s> {
             return false;
         }
         match kind {
-            _ if is_operation => self.enter_operation(kind),
+            _ if is_operation => self.enter_operation(node, kind),
             Kind::Token | Kind::Identifier | Kind::StringLiteral | Kind::ElementList => {
                 return false;
             }
             Kind::Comment
                 if self.ancestors.len() == 2
-                    && self.source[node.node.byte_range()].starts_with(SECTION_MARKER) =>
+                    && self.facts.splits_at_markers()
+                    && is_section_marker(&self.source[node.node.byte_range()]) =>
             {
                 self.start_section()
             }
@@ -170,10 +184,13 @@ impl<'s> Collector<'s> {
         }
     }
 
-    fn enter_operation(&mut self, kind: Kind) {
+    fn enter_operation(&mut self, node: Syntax<'s>, kind: Kind) {
         self.section.frames.push(Frame {
             kind,
             name: "",
+            facts: self.facts.operation(node.node.start_byte()),
+            is_declaration: kind == Kind::FuncOperation
+                && node.node.child_by_field_id(Field::Region.id()).is_none(),
             first_result: self.section.results.len(),
             header: Vec::new(),
             has_operands: false,
@@ -202,10 +219,13 @@ impl<'s> Collector<'s> {
             return;
         };
         if !mem::replace(&mut frame.has_value_scope, true) {
-            self.section.values.open(
-                &self.table,
-                frame.kind == Kind::CustomOperation && !only_nests(frame.name),
-            );
+            let may_shadow = frame.kind == Kind::CustomOperation
+                && match frame.facts.is_isolated {
+                    Answer::Yes => true,
+                    Answer::No if !frame.facts.is_guessed => false,
+                    _ => !guess::only_nests(frame.name),
+                };
+            self.section.values.open(&self.table, may_shadow);
         }
     }
 
@@ -224,7 +244,28 @@ impl<'s> Collector<'s> {
         }
     }
 
+    /// Directly in a module, `@f(%a: T)` with no body declares a function, and `%a` names a parameter.
+    fn guess_parameters(&mut self) {
+        let Some((frame, outer)) = self.section.frames.split_last_mut() else {
+            return;
+        };
+        let in_module = outer.last().is_none_or(Frame::is_symbol_table);
+        let is_listed = |item: &HeaderValue<'_>| item.spelling == Spelling::Listed;
+        if in_module
+            && frame.symbol.is_some()
+            && frame.header.first().is_some_and(is_listed)
+            && !guess::calls(frame.name)
+        {
+            for item in &mut frame.header {
+                item.role = item
+                    .role
+                    .or(is_listed(item).then_some(HeaderRole::Parameter));
+            }
+        }
+    }
+
     fn leave_operation(&mut self) {
+        self.guess_parameters();
         self.settle_header(false);
         let section = &mut self.section;
         let Some(frame) = section.frames.pop() else {
@@ -237,20 +278,19 @@ impl<'s> Collector<'s> {
             section.values.define(&mut self.table, result);
         }
 
-        let Some((symbol, is_certain)) = frame.symbol else {
+        let Some((symbol, claim)) = frame.symbol else {
             return;
         };
         let in_function = section
             .frames
             .last()
             .is_some_and(|outer| outer.kind == Kind::FuncOperation);
-        let calls =
-            frame.has_operands || CALLING_WORDS.iter().any(|word| frame.name.contains(word));
-        let claim = match frame.inner_symbols {
-            _ if is_certain => Claim::Certain,
-            Some(_) => Claim::WithRegion,
-            None if in_function || calls => return section.symbols.refer(symbol, false),
-            None => Claim::WithoutRegion,
+        let calls = frame.has_operands || guess::calls(frame.name);
+        let claim = match (claim, frame.inner_symbols) {
+            (Some(claim), _) => claim,
+            (_, Some(_)) => Claim::WithRegion,
+            _ if in_function || calls => return section.symbols.refer(symbol, false),
+            _ => Claim::WithoutRegion,
         };
         section.symbols.claim(symbol, claim, frame.inner_symbols);
     }
@@ -263,13 +303,13 @@ impl<'s> Collector<'s> {
         let outer = section.symbol_scopes.last().copied();
         let scope = match section.frames.last_mut() {
             Some(frame) => {
-                let is_module =
-                    frame.kind == Kind::ModuleOperation || frame.name == "builtin.module";
+                let is_module = frame.is_symbol_table();
+                let is_strict = is_module && !frame.facts.is_guessed;
                 *frame
                     .inner_symbols
-                    .get_or_insert_with(|| section.symbols.open(outer, is_module))
+                    .get_or_insert_with(|| section.symbols.open(outer, is_module, is_strict))
             }
-            None => section.symbols.open(outer, false),
+            None => section.symbols.open(outer, false, false),
         };
         section.symbol_scopes.push(scope);
     }
@@ -293,6 +333,9 @@ impl<'s> Collector<'s> {
         let section = &mut self.section;
         match (parent, section.frames.last_mut()) {
             (Some(Kind::BlockArgument), _) => section.values.define(&mut self.table, value),
+            (Some(Kind::FuncArgument), Some(frame)) if frame.is_declaration => {
+                self.table.link(id, id)
+            }
             (Some(Kind::FuncArgument), Some(_)) => {
                 self.open_value_scope();
                 self.section.values.define(&mut self.table, value);
@@ -305,7 +348,12 @@ impl<'s> Collector<'s> {
             {
                 let spelling = Spelling::of(node, parent, frame.name, frame.symbol.is_some());
                 frame.has_operands |= spelling != Spelling::Listed;
-                frame.header.push(HeaderValue { value, spelling });
+                let role = self.facts.header_role(name.node.start_byte());
+                frame.header.push(HeaderValue {
+                    value,
+                    spelling,
+                    role,
+                });
             }
             _ => section.values.refer(&mut self.table, value),
         }
@@ -326,12 +374,32 @@ impl<'s> Collector<'s> {
             self.ancestor(1),
             Some(Kind::TypeAliasDefinition | Kind::AttributeAliasDefinition)
         );
+        // Only the location of an operation or an argument is looked up at the end of the file.
+        let may_refer_forward = self.ancestor(1) == Some(Kind::LocationAttribute)
+            && !matches!(
+                self.ancestor(2),
+                Some(Kind::AttributeAliasDefinition | Kind::NamedAttribute | Kind::Array)
+            );
+        let open_definition = (self.ancestors.get(1))
+            .filter(|outer| {
+                matches!(
+                    outer.0,
+                    Kind::TypeAliasDefinition | Kind::AttributeAliasDefinition
+                )
+            })
+            .map(|_| self.section.last_alias);
         let aliases = &mut self.section.aliases;
         if !in_definition || field() != Field::Name.id() {
             // A dialect body is free to mean something else by `#name`.
             self.table[id].needs_definition = self.section.open_bodies == 0;
-            return aliases.refer(&mut self.table, text, id);
+            self.table[id].must_follow_definition =
+                self.section.open_bodies == 0 && !may_refer_forward;
+            if open_definition.is_none() || aliases.get(text) != open_definition {
+                aliases.refer(&mut self.table, text, id);
+            }
+            return;
         }
+        self.section.last_alias = id;
         if let Some(value) = node
             .node
             .parent()
@@ -359,19 +427,33 @@ impl<'s> Collector<'s> {
             id,
             key: unquote(text.strip_prefix(b"@").unwrap_or(text)),
             scope,
+            operation: self.section.frames.last().map_or("", |frame| frame.name),
         }
     }
 
     fn symbol(&mut self, node: Syntax<'s>) {
         let symbol = self.new_symbol(node);
-        let parent = self.ancestor(1);
+        let (parent, start) = (self.ancestor(1), node.node.start_byte() as u32);
         match (parent, self.section.frames.last_mut()) {
             (Some(Kind::FuncOperation | Kind::ModuleOperation), Some(frame)) => {
-                frame.symbol = Some((symbol, true))
+                frame.symbol = Some((symbol, Some(Claim::Certain)))
             }
-            (Some(Kind::CustomOperation), Some(frame)) if frame.may_lead => {
+            (_, Some(frame)) if frame.facts.symbol == DefinedSymbol::At(start) => {
+                let claim = if frame.facts.is_guessed {
+                    Claim::Tolerant
+                } else {
+                    Claim::Certain
+                };
+                frame.symbol = Some((symbol, Some(claim)));
+            }
+            (_, Some(frame)) if frame.facts.symbol == DefinedSymbol::InnerAt(start) => {
+                frame.symbol = Some((symbol, Some(Claim::Tolerant)));
+            }
+            (Some(Kind::CustomOperation), Some(frame))
+                if frame.may_lead && frame.facts.symbol == DefinedSymbol::Unknown =>
+            {
                 frame.may_lead = false;
-                frame.symbol = Some((symbol, false));
+                frame.symbol = Some((symbol, None));
             }
             _ => {
                 let nested = parent == Some(Kind::SymbolPath)
@@ -389,11 +471,12 @@ impl<'s> Collector<'s> {
         if !on_operation
             || self.section.frames.last()?.symbol.is_some()
             || entry.name() != "sym_name"
+            || self.section.frames.last()?.facts.symbol == DefinedSymbol::None
         {
             return None;
         }
         let symbol = self.new_symbol(entry.value()?.cast::<StringLiteral>()?.0);
-        self.section.frames.last_mut()?.symbol = Some((symbol, true));
+        self.section.frames.last_mut()?.symbol = Some((symbol, Some(Claim::Certain)));
         Some(())
     }
 }

@@ -3,7 +3,6 @@
 mod collect;
 mod labels;
 mod rename;
-mod spelling;
 mod symbols;
 mod table;
 mod value_nodes;
@@ -14,13 +13,10 @@ use std::fmt;
 use std::ops::Range;
 
 pub use rename::RenameError;
-pub(crate) use table::{Id, NameTable};
+pub use table::{Id, NameTable, Occurrence};
 
 use crate::Document;
 use crate::nodes::AnyNode;
-
-/// A line that starts with this, outside any region, starts a fresh scope.
-pub(crate) const SECTION_MARKER: &[u8] = b"// -----";
 
 /// What sort of thing a [`Name`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,11 +137,6 @@ impl<'a> Name<'a> {
         uses.into_iter()
             .flatten()
             .map(move |id| self.document.name(id))
-    }
-
-    pub(crate) fn is_certainly_undefined(self) -> bool {
-        let occurrence = &self.table()[self.id];
-        occurrence.definition.is_none() && occurrence.needs_definition
     }
 }
 

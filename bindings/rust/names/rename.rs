@@ -3,8 +3,9 @@
 use std::iter;
 use std::ops::Range;
 
-use super::{Name, NameKind};
-use crate::{Document, Edit};
+use super::{Id, Name, NameKind, NameTable};
+use crate::facts::NoFacts;
+use crate::{Document, Edit, lexer};
 
 /// Why [`Name::rename`] refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +31,12 @@ pub enum RenameError {
     /// The document has a syntax error, which could hide some uses.
     #[error("the source has a syntax error, which could hide some uses")]
     SyntaxError,
+    /// Only its dialect knows whether a name of this spelling is being defined or used.
+    #[error("only its dialect knows whether a name there defines something or refers to it")]
+    Unsure {
+        /// Where that name is.
+        place: Range<usize>,
+    },
 }
 
 /// Asks the grammar, by parsing `name` where only a name of this kind may stand.
@@ -66,7 +73,26 @@ impl Name<'_> {
     ///
     /// Whenever the result might not be the same program.
     pub fn rename(self, new_name: &str) -> Result<Vec<Edit>, RenameError> {
-        let kind = self.kind();
+        let resolve = |renamed: &Document| NameTable::of(renamed, &NoFacts);
+        self.table()
+            .rename(self.document, self.id, new_name, resolve)
+    }
+}
+
+impl NameTable {
+    /// As [`Name::rename`]. `resolve` must make a table in the way that this one was made.
+    ///
+    /// # Errors
+    ///
+    /// Whenever the result might not be the same program.
+    pub fn rename(
+        &self,
+        document: &Document,
+        name: Id,
+        new_name: &str,
+        resolve: impl FnOnce(&Document) -> Self,
+    ) -> Result<Vec<Edit>, RenameError> {
+        let (kind, source) = (self[name].kind, document.source());
         let bare = new_name.strip_prefix(kind.sigil()).unwrap_or(new_name);
         let invalid = || RenameError::InvalidName {
             name: new_name.to_owned(),
@@ -75,73 +101,75 @@ impl Name<'_> {
         if !is_valid(kind, &format!("{}{bare}", kind.sigil())) {
             return Err(invalid());
         }
-        if self.document.tree().root_node().has_error() {
+        if document.tree().root_node().has_error() {
             return Err(RenameError::SyntaxError);
         }
-        let definition = self.definition().ok_or(RenameError::Undefined)?;
+        let definition = self[name].definition.ok_or(RenameError::Undefined)?;
+        let places = || iter::once(definition).chain(self.uses_of(definition));
+        if let Some(id) = places().find(|&id| self[id].is_doubtful) {
+            let place = self[id].range();
+            return Err(RenameError::Unsure { place });
+        }
 
-        let mut edits: Vec<_> = iter::once(definition)
-            .chain(definition.uses())
-            .map(|name| name.respelled(bare))
-            .collect();
-        edits.retain(|edit| self.document.source()[edit.range.clone()] != *edit.text.as_bytes());
+        let edits = places().map(|id| respelled(source, self[id].range(), bare));
+        let mut edits: Vec<_> = edits.collect();
+        edits.retain(|edit| source[edit.range.clone()] != *edit.text.as_bytes());
         edits.sort_unstable_by_key(|edit| edit.range.start);
 
-        let renamed = self.document.edited(&edits).map_err(|_| invalid())?;
-        // A name can run into the token after it, as in `%0overflow<nsw>`.
-        if renamed.tree().root_node().has_error()
-            || renamed.name_table().ids() != self.table().ids()
-        {
+        let renamed = document.edited(&edits).map_err(|_| invalid())?;
+        let after = resolve(&renamed);
+        if renamed.tree().root_node().has_error() || after.ids() != self.ids() {
             return Err(invalid());
         }
-        match definition.collision_in(&renamed) {
+        match self.collision_in(&after, definition) {
             Some(other) => Err(RenameError::Collision {
-                other: other.range(),
+                other: self[other].range(),
             }),
             None => Ok(edits),
         }
     }
 
-    fn respelled(self, bare: &str) -> Edit {
-        let range = self.range();
-        if self.text().starts_with('"') {
-            let text = if bare.starts_with('"') {
-                bare.to_owned()
-            } else {
-                format!("\"{bare}\"")
-            };
-            return Edit { range, text };
-        }
-        Edit {
-            range: range.start + 1..range.end,
-            text: bare.to_owned(),
-        }
-    }
-
-    /// Both documents hold the same names in the same order, so they must resolve alike.
-    fn collision_in(self, renamed: &Document) -> Option<Self> {
-        let (before, after) = (self.table(), renamed.name_table());
-        let is_other = |id: &u32| before[*id].definition != Some(self.id);
-        let known: rustc_hash::FxHashSet<_> = before
-            .clashes
-            .iter()
-            .map(|clash| (clash.earlier, clash.later))
-            .collect();
-
-        let clashes = after
-            .clashes
-            .iter()
-            .map(|clash| (clash.earlier, clash.later))
+    /// Both tables hold the same names in the same order, so they must resolve alike.
+    fn collision_in(&self, after: &Self, definition: Id) -> Option<Id> {
+        let is_other = |id: &Id| self[*id].definition != Some(definition);
+        let pairs = |table: &Self| -> Vec<_> {
+            (table
+                .clashes
+                .iter()
+                .map(|clash| (clash.earlier, clash.later)))
+            .collect()
+        };
+        let known: rustc_hash::FxHashSet<_> = pairs(self).into_iter().collect();
+        let clashes = pairs(after)
+            .into_iter()
             .filter(|pair| !known.contains(pair));
-        let moved = before
-            .ids()
-            .filter(|&id| before[id].definition != after[id].definition);
+        let moved = (self.ids()).filter(|&id| self[id].definition != after[id].definition);
         let (first, second) = clashes
             .chain(moved.map(|id| (id, after[id].definition.unwrap_or(id))))
             .next()?;
-        Some(
-            self.document
-                .name([first, second].into_iter().find(is_other).unwrap_or(first)),
-        )
+        Some([first, second].into_iter().find(is_other).unwrap_or(first))
+    }
+}
+
+fn respelled(source: &[u8], range: Range<usize>, bare: &str) -> Edit {
+    let sigil = source[range.start];
+    if sigil == b'"' {
+        let text = match bare.starts_with('"') {
+            true => bare.to_owned(),
+            false => format!("\"{bare}\""),
+        };
+        return Edit { range, text };
+    }
+    // A number ends where a word would go on, as in `%0-1`.
+    let probe = [
+        &[sigil],
+        bare.as_bytes(),
+        source.get(range.end..=range.end).unwrap_or(b""),
+    ]
+    .concat();
+    let runs_on = lexer::first_token(&probe).is_some_and(|(_, length)| length > 1 + bare.len());
+    Edit {
+        range: range.start + 1..range.end,
+        text: format!("{bare}{}", if runs_on { " " } else { "" }),
     }
 }

@@ -14,8 +14,10 @@ pub type ScopeId = usize;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
-    /// `func.func`, `module` or `sym_name`.
+    /// `func.func`, `module`, `sym_name`, or what a definition says.
     Certain,
+    /// A definition that another of the same name may stand beside.
+    Tolerant,
     /// The symbol that leads a custom operation with a region.
     WithRegion,
     /// The symbol that leads any other custom operation that might define one.
@@ -27,12 +29,24 @@ pub struct Symbol<'s> {
     /// Without sigil, quotes or escapes.
     pub key: Cow<'s, [u8]>,
     pub scope: ScopeId,
+    /// The name of the operation that spells it.
+    pub operation: &'s str,
 }
 
 struct Scope {
     parent: Option<ScopeId>,
-    /// The top level or a module: what it holds stands apart from the symbols outside.
+    /// What it holds stands apart from the symbols outside.
     is_module: bool,
+    /// It is certain that no two of its symbols may have one name.
+    is_strict: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Defined<'s> {
+    id: Id,
+    scope: ScopeId,
+    inner: Option<ScopeId>,
+    operation: &'s str,
 }
 
 #[derive(Default)]
@@ -45,8 +59,12 @@ pub struct Symbols<'s> {
 }
 
 impl<'s> Symbols<'s> {
-    pub fn open(&mut self, parent: Option<ScopeId>, is_module: bool) -> ScopeId {
-        self.scopes.push(Scope { parent, is_module });
+    pub fn open(&mut self, parent: Option<ScopeId>, is_module: bool, is_strict: bool) -> ScopeId {
+        self.scopes.push(Scope {
+            parent,
+            is_module,
+            is_strict,
+        });
         self.scopes.len() - 1
     }
 
@@ -106,42 +124,66 @@ impl<'s> Symbols<'s> {
         self.claims
             .sort_by_key(|(symbol, claim, _)| (symbol.scope, *claim, symbol.id));
         let (outer, members) = (self.outer_scopes(), self.members());
-        let mut defined = FxHashMap::<(ScopeId, &[u8]), _>::default();
+        let mut defined = FxHashMap::<(ScopeId, &[u8]), Defined<'_>>::default();
         let outward =
             |from| std::iter::successors(Some(from), |&scope| outer[scope]).take(MAX_SEARCH_DEPTH);
 
-        for (Symbol { id, key, scope }, claim, inner) in &self.claims {
+        for (
+            Symbol {
+                id,
+                key,
+                scope,
+                operation,
+            },
+            claim,
+            inner,
+        ) in &self.claims
+        {
             let is_module = self.scopes[*scope].is_module;
             let is_member = members.contains(&(*scope, &**key));
-            let reach = if is_module || is_member || *claim == Claim::Certain {
+            let reach = if is_module || is_member || *claim <= Claim::Tolerant {
                 1
             } else {
                 MAX_SEARCH_DEPTH
             };
-            match outward(*scope)
-                .take(reach)
+            let earlier = (outward(*scope).take(reach))
                 .find_map(|scope| defined.get(&(scope, &**key)))
-            {
-                Some(&(earlier, _)) if *claim != Claim::Certain => table.link(*id, earlier),
-                Some(&(earlier, _)) => {
+                // Two operations of one name do the same thing, each in its own scope.
+                .filter(|earlier| earlier.scope == *scope || earlier.operation != *operation);
+            match earlier {
+                Some(earlier) if *claim > Claim::Tolerant => {
+                    table.link(*id, earlier.id);
+                    table[*id].is_doubtful = *claim == Claim::WithRegion && earlier.scope != *scope;
+                }
+                Some(earlier) => {
                     table.link(*id, *id);
-                    table.clash(earlier, *id, is_module);
+                    let is_certain = self.scopes[*scope].is_strict && *claim == Claim::Certain;
+                    table.clash(earlier.id, *id, is_certain);
                 }
                 None => {
                     table.link(*id, *id);
-                    defined.insert((*scope, key), (*id, *inner));
+                    let (id, scope, inner) = (*id, *scope, *inner);
+                    defined.insert(
+                        (scope, key),
+                        Defined {
+                            id,
+                            scope,
+                            inner,
+                            operation,
+                        },
+                    );
                 }
             }
         }
 
         let mut previous_inner = None;
-        for (Symbol { id, key, scope }, nested) in &self.uses {
+        for (Symbol { id, key, scope, .. }, nested) in &self.uses {
             let found = match nested {
                 true => previous_inner.and_then(|inner| defined.get(&(inner, &**key))),
                 false => outward(*scope).find_map(|scope| defined.get(&(scope, &**key))),
             };
-            table[*id].definition = found.map(|&(definition, _)| definition);
-            previous_inner = found.and_then(|&(_, inner)| inner);
+            table[*id].definition = found.map(|found| found.id);
+            previous_inner = found.and_then(|found| found.inner);
         }
     }
 }

@@ -8,19 +8,26 @@ use rustc_hash::FxHashMap;
 use super::NameKind;
 
 /// An index into the table. Ids are in source order.
-pub(crate) type Id = u32;
+pub type Id = u32;
 
-pub(crate) struct Occurrence {
+/// One place where a name is defined or used.
+pub struct Occurrence {
     start: u32,
     end: u32,
+    /// What it stands for.
     pub kind: NameKind,
     /// Its own id, if it is one.
     pub definition: Option<Id>,
     /// If it has no definition, that is certainly a fault.
     pub needs_definition: bool,
+    /// It is taken for a use, but may instead define a name or use another definition.
+    pub is_doubtful: bool,
+    /// It is an alias in a place from which MLIR looks only backwards.
+    pub must_follow_definition: bool,
 }
 
 impl Occurrence {
+    /// Its bytes, with the sigil but without a `#0` or `:2`.
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -34,41 +41,45 @@ pub(crate) struct Clash {
     pub certain: bool,
 }
 
+/// Every name in a document, in source order.
 #[derive(Default)]
-pub(crate) struct NameTable {
+pub struct NameTable {
     occurrences: Vec<Occurrence>,
-    pub clashes: Vec<Clash>,
+    pub(crate) clashes: Vec<Clash>,
     /// For each alias definition, the source range of its value after following any further aliases.
-    pub alias_values: FxHashMap<Id, Range<usize>>,
+    pub(crate) alias_values: FxHashMap<Id, Range<usize>>,
     /// `(definition, use)`, sorted.
     uses: OnceLock<Vec<(Id, Id)>>,
 }
 
 impl NameTable {
-    pub fn push(&mut self, kind: NameKind, range: Range<usize>) -> Id {
+    pub(crate) fn push(&mut self, kind: NameKind, range: Range<usize>) -> Id {
         self.occurrences.push(Occurrence {
             start: range.start as u32,
             end: range.end as u32,
             kind,
             definition: None,
             needs_definition: kind != NameKind::Symbol,
+            is_doubtful: false,
+            must_follow_definition: false,
         });
         self.next_id() - 1
     }
 
-    pub fn next_id(&self) -> Id {
+    pub(crate) fn next_id(&self) -> Id {
         self.occurrences.len() as Id
     }
 
+    /// Every id.
     pub fn ids(&self) -> Range<Id> {
         0..self.next_id()
     }
 
-    pub fn link(&mut self, name: Id, definition: Id) {
+    pub(crate) fn link(&mut self, name: Id, definition: Id) {
         self[name].definition = Some(definition);
     }
 
-    pub fn clash(&mut self, earlier: Id, later: Id, certain: bool) {
+    pub(crate) fn clash(&mut self, earlier: Id, later: Id, certain: bool) {
         self.clashes.push(Clash {
             earlier,
             later,
@@ -76,6 +87,7 @@ impl NameTable {
         });
     }
 
+    /// The name that covers this byte.
     pub fn at(&self, offset: usize) -> Option<Id> {
         let index = self
             .occurrences
@@ -83,6 +95,7 @@ impl NameTable {
         (self.occurrences.get(index)?.start as usize <= offset).then_some(index as Id)
     }
 
+    /// The uses of a definition, in source order.
     pub fn uses_of(&self, definition: Id) -> impl Iterator<Item = Id> {
         let uses = self.uses.get_or_init(|| {
             let pairs = self.ids().filter_map(|id| Some((self[id].definition?, id)));

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::spelling::Spelling;
 use super::table::{Id, NameTable};
+use crate::facts::HeaderRole;
+use crate::guess::Spelling;
 
 #[derive(Clone, Copy)]
 pub struct Value<'s> {
@@ -16,13 +17,23 @@ pub struct Value<'s> {
 pub struct HeaderValue<'s> {
     pub value: Value<'s>,
     pub spelling: Spelling,
+    pub role: Option<HeaderRole>,
 }
 
 struct Live<'s> {
     value: Value<'s>,
     /// Where in `live` the definition that it hides is, not counting other bindings of its operation.
     hides: Option<usize>,
-    is_binding: bool,
+    standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Certain,
+    /// Which of its operation's regions it reaches is not known.
+    Binding,
+    /// It is an outer definition, unless the operation's header defines its name again.
+    MaybeHidden,
 }
 
 struct Scope {
@@ -30,6 +41,7 @@ struct Scope {
     first_id: Id,
     /// Definitions from here on certainly may not be shadowed.
     first_exclusive: usize,
+    may_shadow: bool,
 }
 
 #[derive(Default)]
@@ -55,6 +67,7 @@ impl<'s> Values<'s> {
             } else {
                 inherited
             },
+            may_shadow,
         });
     }
 
@@ -78,30 +91,35 @@ impl<'s> Values<'s> {
     fn link(&mut self, table: &mut NameTable, id: Id, index: usize) {
         let live = &self.live[index];
         table.link(id, live.value.id);
-        if live.is_binding
+        table[id].is_doubtful = live.standing == Standing::MaybeHidden;
+        if live.standing == Standing::Binding
             && let Some(suggested) = self.tentative.get_mut(&live.value.id)
         {
             *suggested = true;
         }
     }
 
+    fn is_exclusive(&self, index: usize) -> bool {
+        let first = self.scopes.last().map_or(0, |scope| scope.first_exclusive);
+        index >= first && self.live[index].standing == Standing::Certain
+    }
+
     /// A result, or an argument of a block or of `func.func`.
     pub fn define(&mut self, table: &mut NameTable, value: Value<'s>) {
         table.link(value.id, value.id);
-        let (first_id, first_exclusive) = self
-            .scopes
-            .last()
-            .map_or((0, 0), |scope| (scope.first_id, scope.first_exclusive));
+        let first_id = self.scopes.last().map_or(0, |scope| scope.first_id);
         let hides = self.innermost.insert(value.text, self.live.len());
         if let Some(index) = hides {
-            // Which of its operation's regions a binding reaches is not known.
-            let certain = index >= first_exclusive && !self.live[index].is_binding;
-            table.clash(self.live[index].value.id, value.id, certain);
+            table.clash(
+                self.live[index].value.id,
+                value.id,
+                self.is_exclusive(index),
+            );
         }
         self.live.push(Live {
             value,
             hides,
-            is_binding: false,
+            standing: Standing::Certain,
         });
 
         let Some(waiting) = self.forward.get_mut(value.text) else {
@@ -140,48 +158,77 @@ impl<'s> Values<'s> {
         header: &[HeaderValue<'s>],
         before_region: bool,
     ) {
-        for &HeaderValue { value, spelling } in header {
+        let may_shadow = self.scopes.last().is_some_and(|scope| scope.may_shadow);
+        let mut parameters = FxHashMap::default();
+        // In a declaration's `(%a[%from for %size]: T)`, one typed item vouches for the others.
+        let declares =
+            !before_region && header.iter().any(|item| item.spelling == Spelling::Listed);
+        for &HeaderValue {
+            value,
+            spelling,
+            role,
+        } in header
+        {
             let visible = self.outside_bindings(value.text);
-            let is_binding = before_region
-                && match spelling {
-                    Spelling::Listed | Spelling::Assigned => true,
-                    Spelling::Suggestive => visible.is_none(),
-                    Spelling::Plain | Spelling::Operand => false,
-                };
+            let is_binding = match (role, spelling) {
+                (Some(HeaderRole::Parameter), _) => {
+                    let first = *parameters.entry(value.text).or_insert(value.id);
+                    table.link(value.id, first);
+                    if first != value.id {
+                        continue;
+                    }
+                    true
+                }
+                (Some(HeaderRole::Binding), _) => true,
+                (Some(HeaderRole::Use), _) => false,
+                (_, Spelling::Listed | Spelling::Assigned) => before_region,
+                (_, Spelling::Suggestive) => before_region && visible.is_none(),
+                (_, Spelling::Typed | Spelling::Plain | Spelling::Operand) => false,
+            };
+            let is_operand =
+                role == Some(HeaderRole::Use) || (role.is_none() && spelling == Spelling::Operand);
+            let mut live = Live {
+                value,
+                hides: visible,
+                standing: Standing::Binding,
+            };
             match visible {
                 _ if is_binding => {
                     table.link(value.id, value.id);
-                    let earlier = self
-                        .innermost
-                        .get(value.text)
-                        .map(|&index| self.live[index].value.id);
-                    earlier.inspect(|&earlier| table.clash(earlier, value.id, false));
+                    let is_certain = role == Some(HeaderRole::Binding);
+                    if is_certain {
+                        live.standing = Standing::Certain;
+                    }
+                    if let Some(&index) = self.innermost.get(value.text).filter(|_| before_region) {
+                        let is_certain = is_certain && self.is_exclusive(index);
+                        table.clash(self.live[index].value.id, value.id, is_certain);
+                    }
                 }
                 Some(index) => {
                     self.link(table, value.id, index);
-                    continue;
-                }
-                None if spelling == Spelling::Operand => {
-                    self.forward.entry(value.text).or_default().push(value.id);
-                    continue;
+                    let may_bind = matches!(spelling, Spelling::Suggestive | Spelling::Typed);
+                    if is_operand || !(before_region && may_shadow && may_bind) {
+                        continue;
+                    }
+                    table[value.id].is_doubtful = true;
+                    (live.value, live.standing) = (self.live[index].value, Standing::MaybeHidden);
                 }
                 None => {
                     self.forward.entry(value.text).or_default().push(value.id);
-                    let is_declared = matches!(spelling, Spelling::Listed | Spelling::Suggestive);
-                    if before_region || is_declared {
-                        self.tentative
-                            .insert(value.id, spelling == Spelling::Listed);
+                    if is_operand {
+                        continue;
+                    }
+                    if before_region || declares || spelling.may_declare() || role.is_some() {
+                        let is_suggested = spelling == Spelling::Listed;
+                        self.tentative.insert(value.id, is_suggested);
                         table[value.id].needs_definition = false;
+                        table[value.id].is_doubtful = before_region || is_suggested;
                     }
                 }
             }
             if before_region {
                 self.innermost.insert(value.text, self.live.len());
-                self.live.push(Live {
-                    value,
-                    hides: visible,
-                    is_binding: true,
-                });
+                self.live.push(live);
             }
         }
     }
@@ -194,6 +241,7 @@ impl<'s> Values<'s> {
         for (&id, &suggested) in &self.tentative {
             if suggested && table[id].definition.is_none() {
                 table.link(id, id);
+                table[id].is_doubtful = false;
             }
         }
         for id in first_id..table.next_id() {
@@ -202,6 +250,7 @@ impl<'s> Values<'s> {
                 .filter(|through| self.tentative.contains_key(through))
             {
                 table[id].definition = table[through].definition;
+                table[id].is_doubtful |= table[through].is_doubtful;
             }
         }
     }

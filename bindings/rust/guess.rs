@@ -1,0 +1,75 @@
+//! Every guess from spelling. They stand in where [`Facts`](crate::facts::Facts) has no answer.
+
+use crate::nodes::{Kind, Syntax};
+
+/// Their regions have no default dialect and no names of their own: they only nest code.
+const NESTING_DIALECTS: &[&str] = &["affine", "linalg", "memref", "scf", "tensor", "vector"];
+
+/// A resultless operation whose name holds one of these refers to the symbol that it starts with.
+const CALLING_WORDS: &[&str] = &["call", "Call", "invoke", "launch"];
+
+pub fn only_nests(operation_name: &str) -> bool {
+    operation_name
+        .split_once('.')
+        .is_some_and(|(dialect, _)| NESTING_DIALECTS.contains(&dialect))
+}
+
+pub fn calls(operation_name: &str) -> bool {
+    (CALLING_WORDS.iter()).any(|word| operation_name.contains(word))
+}
+
+/// MLIR asks the enclosing operation. Nearly all answer with their own dialect.
+pub fn default_dialect(operation_name: &str) -> Option<&str> {
+    (operation_name.split('.').next()).filter(|_| !only_nests(operation_name))
+}
+
+/// Whether `return` inside it is no longer that of a `func.func` around it.
+pub fn is_function(operation_name: &str) -> bool {
+    operation_name.ends_with("func")
+}
+
+/// What the text around a value in a custom operation says about whether it is being defined.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    /// In a `binding_group`.
+    Listed,
+    /// `%i = …`
+    Assigned,
+    /// `%a: T`, `-> %a`, `as %a` or `%a in`, as operands are sometimes written too.
+    Suggestive,
+    /// `(%a : T)`, as both operands and arguments are written.
+    Typed,
+    /// Like an operand, but its dialect may have its own way to define values.
+    Plain,
+    /// Like an operand, in a dialect that has no such way.
+    Operand,
+}
+
+impl Spelling {
+    /// `is_named`: the operation starts with a symbol, as a function does.
+    pub fn of(value: Syntax<'_>, parent: Kind, operation_name: &str, is_named: bool) -> Self {
+        let source = value.document.source();
+        let before = source[..value.node.start_byte()].trim_ascii_end();
+        let after = &source[value.node.end_byte()..];
+        let is_typed_item =
+            parent == Kind::ParenGroup && after.trim_ascii_start().starts_with(b":");
+        let has_location = after.trim_ascii_start().starts_with(b"loc");
+        let is_suggestive = after.starts_with(b":")
+            || after.starts_with(b" in ")
+            || before.ends_with(b"->")
+            || before.ends_with(b" as")
+            || (is_named && is_typed_item);
+        match value.kind() {
+            Kind::ValueDef if parent == Kind::BindingGroup => Self::Listed,
+            Kind::ValueDef => Self::Assigned,
+            _ if is_suggestive => Self::Suggestive,
+            _ if is_typed_item => Self::Typed,
+            _ if only_nests(operation_name) && !has_location => Self::Operand,
+            _ => Self::Plain,
+        }
+    }
+
+    pub fn may_declare(self) -> bool {
+        matches!(self, Self::Listed | Self::Suggestive)
+    }
+}
