@@ -48,7 +48,7 @@ export default grammar({
 
   supertypes: $ => [$.statement, $.body_item, $.type, $.value],
 
-  inline: $ => [$._type_identifier, $._field_identifier, $._range_item, $._controlled],
+  inline: $ => [$._type_identifier, $._field_identifier, $._range_item, $._controlled, $._let_target],
 
   // A rule that is only ever aliased has a visible name if it has fields: a hidden one would lend
   // them to its parent.

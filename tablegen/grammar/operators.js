@@ -45,6 +45,15 @@ export default {
 
   cond_clause: $ => seq(field('condition', $.value), ':', field('value', $.value)),
 
+  switch_operation: $ => special(
+    $,
+    '!switch',
+    field('value', $.value),
+    seq(repeat(seq(field('clause', $.cond_clause), ',')), field('default', $.value)),
+  ),
+
+  sort_operation: perElement('!sort'),
+
   foreach_operation: perElement('!foreach'),
 
   filter_operation: perElement('!filter'),

@@ -92,7 +92,7 @@ export default {
 
   field_override: $ => seq(
     'let',
-    field('name', $._field_identifier),
+    $._let_target,
     optional(field('bits', $.range_list)),
     '=',
     field('value', $.value),

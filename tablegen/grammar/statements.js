@@ -3,6 +3,8 @@
 
 import { commaSeparated } from './lists.js';
 
+const LET_MODES = ['append', 'prepend'];
+
 /** @type {RuleBuilders<string, never>} */
 export default {
   statement: $ => choice(
@@ -50,8 +52,16 @@ export default {
     field('body', $._controlled),
   ),
 
+  // `append` and `prepend` are keywords only before a name.
+  _let_target: $ => seq(
+    optional(field('mode', $.let_mode)),
+    field('name', choice($._field_identifier, alias(choice(...LET_MODES), $.field_identifier))),
+  ),
+
+  let_mode: _ => choice(...LET_MODES),
+
   let_binding: $ => seq(
-    field('name', $._field_identifier),
+    $._let_target,
     optional(field('bits', alias($.angled_range_list, $.range_list))),
     '=',
     field('value', $.value),

@@ -15,7 +15,7 @@ function simpleValues($) {
   return [
     $.identifier, $.integer, $.boolean, $.unset, $.string, $.concatenated_string, $.code_block,
     $.list, $.dag, $.class_instance, $.operation, $.cond_operation, $.foreach_operation,
-    $.filter_operation, $.foldl_operation,
+    $.filter_operation, $.foldl_operation, $.sort_operation, $.switch_operation,
   ];
 }
 

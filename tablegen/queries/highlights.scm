@@ -146,3 +146,5 @@
   ":"
   "."
 ] @punctuation.delimiter
+
+(let_mode) @keyword.modifier

@@ -6,6 +6,7 @@
   (foreach_statement)
   (foreach_operation)
   (filter_operation)
+  (sort_operation)
   (foldl_operation)
 ] @local.scope
 
@@ -35,6 +36,9 @@
   variable: (identifier) @local.definition)
 
 (filter_operation
+  variable: (identifier) @local.definition)
+
+(sort_operation
   variable: (identifier) @local.definition)
 
 (foldl_operation

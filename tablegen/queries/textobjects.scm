@@ -45,6 +45,8 @@
   (cond_operation)
   (foreach_operation)
   (filter_operation)
+  (sort_operation)
+  (switch_operation)
   (foldl_operation)
 ] @call.outer
 

@@ -37,6 +37,8 @@ pub struct Diagnostic {
     pub location: Location,
     /// How evaluation got there: instantiations, then includes, each from the innermost out.
     pub notes: Vec<Note>,
+    /// Whether the input was refused as past a limit, so that it may be valid.
+    pub is_limit: bool,
 }
 
 impl fmt::Display for Diagnostic {

@@ -1,7 +1,7 @@
 //! A diagnostic on its way out, gathering its place and notes from the callers that it passes.
 
 /// A range of bytes in the preprocessed text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -25,16 +25,25 @@ pub struct Fault {
     pub message: String,
     pub span: Option<Span>,
     pub notes: Vec<(String, Span)>,
+    /// The input may be valid, but is past a limit.
+    pub is_limit: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Box<Fault>>;
 
 impl Fault {
+    pub fn limit(message: String, span: Option<Span>) -> Box<Self> {
+        let mut fault = Self::new(message, span);
+        fault.is_limit = true;
+        fault
+    }
+
     pub fn new(message: String, span: Option<Span>) -> Box<Self> {
         Box::new(Self {
             message,
             span,
             notes: Vec::new(),
+            is_limit: false,
         })
     }
 }
@@ -49,6 +58,17 @@ macro_rules! fail {
     };
 }
 pub(crate) use fail;
+
+/// As `fail!`, for input that is past a limit.
+macro_rules! refuse {
+    (at $span:expr, $($format:tt)*) => {
+        return Err($crate::fault::Fault::limit(format!($($format)*), Some($span)))
+    };
+    ($($format:tt)*) => {
+        return Err($crate::fault::Fault::limit(format!($($format)*), None))
+    };
+}
+pub(crate) use refuse;
 
 pub trait Context: Sized {
     /// Places a fault that has no place yet.

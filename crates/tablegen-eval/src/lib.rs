@@ -39,11 +39,15 @@ mod build;
 
 mod records;
 
+mod analysis;
+
 use std::path::Path;
 
+pub use analysis::{Analysis, Name, analyze};
 pub use diagnostic::{Diagnostic, Error, Location, Note};
 pub use options::Options;
-pub use records::{Dag, DagArgument, List, Record, Records, Unresolved, Value};
+pub use records::{Class, Dag, DagArgument, List, Member, Record, Records, Unresolved, Value};
+pub use store::NameKind;
 
 use source::{Includes, Sources};
 
@@ -74,7 +78,7 @@ pub fn evaluate_text(
     let mut sources = Sources::new(name.as_ref(), text.into());
     let mut dumps = Vec::new();
     let store = stacker::grow(limits::STACK_BYTES, || {
-        let text = source::preprocess(&mut sources, options, Includes::Follow)?;
+        let text = source::preprocess(&mut sources, options, Includes::Follow, None)?;
         let tree = syntax::parse(&text, &sources)?;
         build::evaluate(&tree, options.work_limit, &mut dumps)
     });
@@ -101,7 +105,7 @@ pub fn check_syntax(
 ) -> Result<(), Error> {
     let mut sources = Sources::new(name.as_ref(), text.into());
     let checked = stacker::grow(limits::STACK_BYTES, || {
-        let text = source::preprocess(&mut sources, options, Includes::Skip)?;
+        let text = source::preprocess(&mut sources, options, Includes::Skip, None)?;
         syntax::parse(&text, &sources).map(drop)
     });
     checked.map_err(|fault| Error::Invalid {

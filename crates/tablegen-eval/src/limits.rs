@@ -16,7 +16,7 @@ pub const SUPERCLASSES: usize = 2_000;
 pub const INSTANCE_DEPTH: usize = 2_000;
 
 /// Levels of one value.
-pub const VALUE_DEPTH: u16 = 10_000;
+pub const VALUE_DEPTH: u16 = 30_000;
 
 /// Values whose evaluation needs one another.
 pub const RESOLVE_DEPTH: usize = 40_000;
@@ -28,7 +28,10 @@ pub const LENGTH: usize = 1 << 20;
 pub const VALUE_SIZE: usize = 1 << 24;
 
 /// The default number of evaluation steps.
-pub const WORK: u64 = 200_000_000;
+pub const WORK: u64 = 50_000_000;
 
 /// Enough for the depths above in a debug build. Only the pages in use cost memory.
 pub const STACK_BYTES: usize = 256 << 20;
+
+/// Faults that one analysis reports.
+pub const FAULTS: usize = 100;

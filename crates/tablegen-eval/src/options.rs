@@ -48,7 +48,7 @@ impl Options {
     }
 
     /// Sets the number of steps after which evaluation gives up, which bounds its time and
-    /// memory. The default is 200 million.
+    /// memory. The default is 50 million.
     #[must_use]
     pub fn work_limit(mut self, steps: u64) -> Self {
         self.work_limit = steps;

@@ -14,6 +14,37 @@ pub struct Field {
     pub value: Value,
     /// Declared with `field`, which lets it stay unresolved.
     pub is_open: bool,
+    /// An index into `Store::origins`, since fields are copied often.
+    pub origin: u32,
+}
+
+/// Where a field comes from.
+#[derive(Clone, Copy)]
+pub struct FieldOrigin {
+    /// Its name, in its first declaration.
+    pub declared: Span,
+    /// The expression that last set it.
+    pub set: Option<Span>,
+}
+
+/// What a [`Name`](crate::Name) names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NameKind {
+    /// A `class`.
+    Class,
+    /// A `multiclass`.
+    Multiclass,
+    /// A `def`.
+    Record,
+    /// A field.
+    Field,
+    /// A parameter of a class or a multiclass.
+    Parameter,
+    /// A `defvar`, a `defset`, or the variable of a loop or an operator.
+    Variable,
+    /// A `deftype`.
+    Type,
 }
 
 /// An `assert`, or without a condition a `dump`.
@@ -36,6 +67,7 @@ pub struct Body {
 pub type Parameters = Table<(Type, Value)>;
 
 pub struct Class {
+    pub span: Span,
     pub parameters: Parameters,
     /// The qualified name of the implicit parameter `NAME`.
     pub name_parameter: Symbol,
@@ -50,6 +82,8 @@ pub struct Def {
     /// The value that refers to this record.
     pub value: Value,
     pub is_anonymous: bool,
+    /// No fault has touched it.
+    pub is_sound: bool,
     pub spans: Spans,
     pub parents: Classes,
     pub fields: Table<Field>,
@@ -62,6 +96,7 @@ pub struct Store {
     pub defs: Vec<Def>,
     /// Only the records that are finished.
     pub def_names: FxHashMap<Symbol, DefId>,
+    origins: Vec<FieldOrigin>,
 }
 
 impl Store {
@@ -72,7 +107,17 @@ impl Store {
             class_names: FxHashMap::default(),
             defs: Vec::new(),
             def_names: FxHashMap::default(),
+            origins: Vec::new(),
         }
+    }
+
+    pub fn add_origin(&mut self, declared: Span, set: Option<Span>) -> u32 {
+        self.origins.push(FieldOrigin { declared, set });
+        self.origins.len() as u32 - 1
+    }
+
+    pub fn origin(&self, field: Field) -> FieldOrigin {
+        self.origins[field.origin as usize]
     }
 
     pub fn class(&self, class: ClassId) -> &Class {
@@ -95,8 +140,8 @@ impl Store {
         self.def_names.get(&name).map(|&id| self.def(id))
     }
 
-    /// The type of a field of a record, or of whatever record an unresolved value will be.
-    pub fn field_type(&self, record: Value, name: Symbol) -> Option<Type> {
+    /// A field of a record, or of whatever record an unresolved value will be.
+    pub fn field(&self, record: Value, name: Symbol) -> Option<Field> {
         let field = match self.heap.shape(record) {
             Shape::Def { id, .. } => self.def(id).fields.get(name),
             _ => {
@@ -104,7 +149,7 @@ impl Store {
                 classes.find_map(|&class| self.class(class).body.fields.get(name))
             }
         };
-        field.map(|field| field.ty)
+        field.copied()
     }
 
     /// A record as `!repr` and `dump` show it.

@@ -68,8 +68,8 @@ fn excess_is_refused_with_its_limit() {
             "limit of 16777216 elements",
         ),
         (
-            "def op; defvar v = !foldl((op), !range(20000), d, i, (op d));".into(),
-            "limit of 10000",
+            "def op; defvar v = !foldl((op), !range(40000), d, i, (op d));".into(),
+            "limit of 30000",
         ),
         (
             chain("deftype T0 = int;", "deftype TTHIS = list<TLAST>;", 2_500),
@@ -100,6 +100,7 @@ fn excess_is_refused_with_its_limit() {
             "{expected}: {diagnostic}"
         );
         assert!(diagnostic.notes.len() <= 10);
+        assert_eq!(diagnostic.is_limit, diagnostic.message.contains("limit"));
     }
 }
 
@@ -141,4 +142,15 @@ fn depth_below_the_limits_works_on_a_small_stack() {
     assert_eq!(field("nested").as_int(), Some(1900));
     assert_eq!(field("deep").to_string(), nest("(op ", "(op)", ")", 400));
     assert!(json(&records).contains(&field("deep").to_string()));
+}
+
+#[test]
+fn a_long_fold_may_wait_for_its_first_value() {
+    let records = accept(
+        "defvar l = !range(12000); def R { int v = !foldl(0, [1, 2], a, x, !foldl(a, l, b, y, !add(b, y, x))); }",
+    );
+    assert_eq!(
+        records.get("R").unwrap().field("v").unwrap().as_int(),
+        Some(12000 * 11999 + 36000)
+    );
 }

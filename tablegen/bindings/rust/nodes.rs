@@ -254,6 +254,7 @@ pub(crate) enum Kind {
     IncludeStatement,
     Integer,
     LetBinding,
+    LetMode,
     LetStatement,
     LineComment,
     List,
@@ -273,8 +274,10 @@ pub(crate) enum Kind {
     Range,
     RangeList,
     RecordBody,
+    SortOperation,
     SourceFile,
     StringLiteral,
+    SwitchOperation,
     TypeIdentifier,
     Unset,
     Token,
@@ -325,6 +328,7 @@ fn named_kind(name: &str) -> Kind {
         "include_statement" => Kind::IncludeStatement,
         "integer" => Kind::Integer,
         "let_binding" => Kind::LetBinding,
+        "let_mode" => Kind::LetMode,
         "let_statement" => Kind::LetStatement,
         "line_comment" => Kind::LineComment,
         "list" => Kind::List,
@@ -344,8 +348,10 @@ fn named_kind(name: &str) -> Kind {
         "range" => Kind::Range,
         "range_list" => Kind::RangeList,
         "record_body" => Kind::RecordBody,
+        "sort_operation" => Kind::SortOperation,
         "source_file" => Kind::SourceFile,
         "string" => Kind::StringLiteral,
+        "switch_operation" => Kind::SwitchOperation,
         "type_identifier" => Kind::TypeIdentifier,
         "unset" => Kind::Unset,
         _ => Kind::ErrorNode,
@@ -373,6 +379,7 @@ pub(crate) enum Field {
     Initial,
     Left,
     Message,
+    Mode,
     Name,
     Operand,
     Operator,
@@ -409,6 +416,7 @@ const FIELD_NAMES: &[&str] = &[
     "initial",
     "left",
     "message",
+    "mode",
     "name",
     "operand",
     "operator",
@@ -515,6 +523,8 @@ pub enum AnyNode<'a> {
     Integer(Integer<'a>),
     /// See [`LetBinding`].
     LetBinding(LetBinding<'a>),
+    /// See [`LetMode`].
+    LetMode(LetMode<'a>),
     /// See [`LetStatement`].
     LetStatement(LetStatement<'a>),
     /// See [`LineComment`].
@@ -553,10 +563,14 @@ pub enum AnyNode<'a> {
     RangeList(RangeList<'a>),
     /// See [`RecordBody`].
     RecordBody(RecordBody<'a>),
+    /// See [`SortOperation`].
+    SortOperation(SortOperation<'a>),
     /// See [`SourceFile`].
     SourceFile(SourceFile<'a>),
     /// See [`StringLiteral`].
     StringLiteral(StringLiteral<'a>),
+    /// See [`SwitchOperation`].
+    SwitchOperation(SwitchOperation<'a>),
     /// See [`TypeIdentifier`].
     TypeIdentifier(TypeIdentifier<'a>),
     /// See [`Unset`].
@@ -651,6 +665,7 @@ impl<'a> Wrapper<'a> for AnyNode<'a> {
             }
             Kind::Integer => Integer::wrap(syntax).map(Self::Integer),
             Kind::LetBinding => LetBinding::wrap(syntax).map(Self::LetBinding),
+            Kind::LetMode => LetMode::wrap(syntax).map(Self::LetMode),
             Kind::LetStatement => LetStatement::wrap(syntax).map(Self::LetStatement),
             Kind::LineComment => LineComment::wrap(syntax).map(Self::LineComment),
             Kind::List => List::wrap(syntax).map(Self::List),
@@ -672,8 +687,12 @@ impl<'a> Wrapper<'a> for AnyNode<'a> {
             Kind::Range => Range::wrap(syntax).map(Self::Range),
             Kind::RangeList => RangeList::wrap(syntax).map(Self::RangeList),
             Kind::RecordBody => RecordBody::wrap(syntax).map(Self::RecordBody),
+            Kind::SortOperation => SortOperation::wrap(syntax).map(Self::SortOperation),
             Kind::SourceFile => SourceFile::wrap(syntax).map(Self::SourceFile),
             Kind::StringLiteral => StringLiteral::wrap(syntax).map(Self::StringLiteral),
+            Kind::SwitchOperation => {
+                SwitchOperation::wrap(syntax).map(Self::SwitchOperation)
+            }
             Kind::TypeIdentifier => {
                 TypeIdentifier::wrap(syntax).map(Self::TypeIdentifier)
             }
@@ -728,6 +747,7 @@ impl<'a> Wrapper<'a> for AnyNode<'a> {
             Self::IncludeStatement(node) => node.syntax(),
             Self::Integer(node) => node.syntax(),
             Self::LetBinding(node) => node.syntax(),
+            Self::LetMode(node) => node.syntax(),
             Self::LetStatement(node) => node.syntax(),
             Self::LineComment(node) => node.syntax(),
             Self::List(node) => node.syntax(),
@@ -747,8 +767,10 @@ impl<'a> Wrapper<'a> for AnyNode<'a> {
             Self::Range(node) => node.syntax(),
             Self::RangeList(node) => node.syntax(),
             Self::RecordBody(node) => node.syntax(),
+            Self::SortOperation(node) => node.syntax(),
             Self::SourceFile(node) => node.syntax(),
             Self::StringLiteral(node) => node.syntax(),
+            Self::SwitchOperation(node) => node.syntax(),
             Self::TypeIdentifier(node) => node.syntax(),
             Self::Unset(node) => node.syntax(),
             Self::Token(node) => node.syntax(),
@@ -967,8 +989,12 @@ pub enum Value<'a> {
     Operation(Operation<'a>),
     /// See [`Paste`].
     Paste(Paste<'a>),
+    /// See [`SortOperation`].
+    SortOperation(SortOperation<'a>),
     /// See [`StringLiteral`].
     StringLiteral(StringLiteral<'a>),
+    /// See [`SwitchOperation`].
+    SwitchOperation(SwitchOperation<'a>),
     /// See [`Unset`].
     Unset(Unset<'a>),
 }
@@ -1002,7 +1028,11 @@ impl<'a> Wrapper<'a> for Value<'a> {
             Kind::ListSlice => ListSlice::wrap(syntax).map(Self::ListSlice),
             Kind::Operation => Operation::wrap(syntax).map(Self::Operation),
             Kind::Paste => Paste::wrap(syntax).map(Self::Paste),
+            Kind::SortOperation => SortOperation::wrap(syntax).map(Self::SortOperation),
             Kind::StringLiteral => StringLiteral::wrap(syntax).map(Self::StringLiteral),
+            Kind::SwitchOperation => {
+                SwitchOperation::wrap(syntax).map(Self::SwitchOperation)
+            }
             Kind::Unset => Unset::wrap(syntax).map(Self::Unset),
             _ => None,
         }
@@ -1027,7 +1057,9 @@ impl<'a> Wrapper<'a> for Value<'a> {
             Self::ListSlice(node) => node.syntax(),
             Self::Operation(node) => node.syntax(),
             Self::Paste(node) => node.syntax(),
+            Self::SortOperation(node) => node.syntax(),
             Self::StringLiteral(node) => node.syntax(),
+            Self::SwitchOperation(node) => node.syntax(),
             Self::Unset(node) => node.syntax(),
         }
     }
@@ -1362,7 +1394,7 @@ impl<'a> DefDefinition<'a> {
     pub fn body(self) -> Option<RecordBody<'a>> {
         self.0.field(Field::Body)
     }
-    /// The `name` field: `boolean`, `class_instance`, `code_block`, `concatenated_string`, `cond_operation`, `dag`, `field_access`, `filter_operation`, `foldl_operation`, `foreach_operation`, `identifier`, `integer`, `list`, `list_slice`, `operation`, `paste`, `string`, `unset`.
+    /// The `name` field: `boolean`, `class_instance`, `code_block`, `concatenated_string`, `cond_operation`, `dag`, `field_access`, `filter_operation`, `foldl_operation`, `foreach_operation`, `identifier`, `integer`, `list`, `list_slice`, `operation`, `paste`, `sort_operation`, `string`, `switch_operation`, `unset`.
     pub fn name(self) -> Option<Value<'a>> {
         self.0.field(Field::Name)
     }
@@ -1400,7 +1432,7 @@ impl<'a> Wrapper<'a> for DefmDefinition<'a> {
     }
 }
 impl<'a> DefmDefinition<'a> {
-    /// The `name` field: `boolean`, `class_instance`, `code_block`, `concatenated_string`, `cond_operation`, `dag`, `field_access`, `filter_operation`, `foldl_operation`, `foreach_operation`, `identifier`, `integer`, `list`, `list_slice`, `operation`, `paste`, `string`, `unset`.
+    /// The `name` field: `boolean`, `class_instance`, `code_block`, `concatenated_string`, `cond_operation`, `dag`, `field_access`, `filter_operation`, `foldl_operation`, `foreach_operation`, `identifier`, `integer`, `list`, `list_slice`, `operation`, `paste`, `sort_operation`, `string`, `switch_operation`, `unset`.
     pub fn name(self) -> Option<Value<'a>> {
         self.0.field(Field::Name)
     }
@@ -1598,6 +1630,10 @@ impl<'a> FieldOverride<'a> {
     /// The `bits` field: `range_list`.
     pub fn bits(self) -> Option<RangeList<'a>> {
         self.0.field(Field::Bits)
+    }
+    /// The `mode` field: `let_mode`.
+    pub fn mode(self) -> Option<LetMode<'a>> {
+        self.0.field(Field::Mode)
     }
     /// The `name` field: `field_identifier`.
     pub fn name(self) -> Option<FieldIdentifier<'a>> {
@@ -1842,6 +1878,10 @@ impl<'a> LetBinding<'a> {
     pub fn bits(self) -> Option<RangeList<'a>> {
         self.0.field(Field::Bits)
     }
+    /// The `mode` field: `let_mode`.
+    pub fn mode(self) -> Option<LetMode<'a>> {
+        self.0.field(Field::Mode)
+    }
     /// The `name` field: `field_identifier`.
     pub fn name(self) -> Option<FieldIdentifier<'a>> {
         self.0.field(Field::Name)
@@ -1849,6 +1889,17 @@ impl<'a> LetBinding<'a> {
     /// The `value` field: `value`.
     pub fn value(self) -> Option<Value<'a>> {
         self.0.field(Field::Value)
+    }
+}
+/// A node of kind `let_mode`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LetMode<'a>(pub(crate) Syntax<'a>);
+impl<'a> Wrapper<'a> for LetMode<'a> {
+    fn wrap(syntax: Syntax<'a>) -> Option<Self> {
+        (syntax.kind() == Kind::LetMode).then_some(Self(syntax))
+    }
+    fn syntax(self) -> Syntax<'a> {
+        self.0
     }
 }
 /// A node of kind `let_statement`.
@@ -2200,6 +2251,35 @@ impl<'a> Wrapper<'a> for RecordBody<'a> {
         self.0
     }
 }
+/// A node of kind `sort_operation`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SortOperation<'a>(pub(crate) Syntax<'a>);
+impl<'a> Wrapper<'a> for SortOperation<'a> {
+    fn wrap(syntax: Syntax<'a>) -> Option<Self> {
+        (syntax.kind() == Kind::SortOperation).then_some(Self(syntax))
+    }
+    fn syntax(self) -> Syntax<'a> {
+        self.0
+    }
+}
+impl<'a> SortOperation<'a> {
+    /// The `body` field: `value`.
+    pub fn body(self) -> Option<Value<'a>> {
+        self.0.field(Field::Body)
+    }
+    /// The `operator` field: `operator_name`.
+    pub fn operator(self) -> Option<OperatorName<'a>> {
+        self.0.field(Field::Operator)
+    }
+    /// The `sequence` field: `value`.
+    pub fn sequence(self) -> Option<Value<'a>> {
+        self.0.field(Field::Sequence)
+    }
+    /// The `variable` field: `identifier`.
+    pub fn variable(self) -> Option<Identifier<'a>> {
+        self.0.field(Field::Variable)
+    }
+}
 /// A node of kind `source_file`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SourceFile<'a>(pub(crate) Syntax<'a>);
@@ -2220,6 +2300,35 @@ impl<'a> Wrapper<'a> for StringLiteral<'a> {
     }
     fn syntax(self) -> Syntax<'a> {
         self.0
+    }
+}
+/// A node of kind `switch_operation`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SwitchOperation<'a>(pub(crate) Syntax<'a>);
+impl<'a> Wrapper<'a> for SwitchOperation<'a> {
+    fn wrap(syntax: Syntax<'a>) -> Option<Self> {
+        (syntax.kind() == Kind::SwitchOperation).then_some(Self(syntax))
+    }
+    fn syntax(self) -> Syntax<'a> {
+        self.0
+    }
+}
+impl<'a> SwitchOperation<'a> {
+    /// Each `clause` field: `cond_clause`.
+    pub fn clauses(self) -> impl Iterator<Item = CondClause<'a>> {
+        self.0.fields(Field::Clause)
+    }
+    /// The `default` field: `value`.
+    pub fn default(self) -> Option<Value<'a>> {
+        self.0.field(Field::Default)
+    }
+    /// The `operator` field: `operator_name`.
+    pub fn operator(self) -> Option<OperatorName<'a>> {
+        self.0.field(Field::Operator)
+    }
+    /// The `value` field: `value`.
+    pub fn value(self) -> Option<Value<'a>> {
+        self.0.field(Field::Value)
     }
 }
 /// A node of kind `type_identifier`.

@@ -6,7 +6,7 @@ use super::Builder;
 use super::expression::Place;
 use super::resolve::{Binding, Substitution};
 use crate::fault::{Result, fail};
-use crate::store::Parameters;
+use crate::store::{NameKind, Parameters};
 use crate::syntax::{Kind, Node, Role};
 use crate::value::{ClassId, Heap, Shape, Symbol, Type, Value, Values};
 
@@ -108,6 +108,7 @@ impl Builder<'_> {
             }
         };
         let name = self.qualify(template, &name);
+        self.trace_use(node, name, NameKind::Parameter);
         Ok(self.store.heap.name(name))
     }
 

@@ -1,5 +1,5 @@
-//! Folds `!foreach` and `!filter`, whose operands are `variable, sequence, body`, and `!foldl`,
-//! whose operands are `initial, list, accumulator, variable, body`.
+//! Folds `!foreach`, `!filter` and `!sort`, whose operands are `variable, sequence, body`, and
+//! `!foldl`, whose operands are `initial, list, accumulator, variable, body`.
 
 use super::Builder;
 use super::resolve::{Binding, Substitution};
@@ -80,6 +80,10 @@ impl Builder<'_> {
             }
             return Ok(Some(total));
         }
+        if opcode == Opcode::Sort {
+            let sorted = self.sorted(&mut function, &items)?;
+            return Ok(sorted.map(|items| self.store.heap.make(Shape::List, result, &items)));
+        }
         let mut elements = Values::new();
         for item in items {
             let value = self.call(&mut function, item)?;
@@ -91,6 +95,25 @@ impl Builder<'_> {
             }
         }
         Ok(Some(self.store.heap.make(Shape::List, result, &elements)))
+    }
+
+    /// Items with equal keys keep their order. There is none while a key is not known.
+    fn sorted(&mut self, key: &mut Function, items: &[Value]) -> Result<Option<Values>> {
+        let mut keys = Values::new();
+        for &item in items {
+            keys.push(self.call(key, item)?);
+            self.store.heap.spend_on(keys[keys.len() - 1])?;
+        }
+        let heap = &self.store.heap;
+        let keys = keys
+            .iter()
+            .map(|&key| (heap.as_int(key), heap.as_bytes(key)));
+        let mut keyed: Vec<_> = keys.zip(items).collect();
+        if keyed.iter().any(|(key, _)| *key == (None, None)) {
+            return Ok(None);
+        }
+        keyed.sort_by_key(|(key, _)| *key);
+        Ok(Some(keyed.into_iter().map(|(_, &item)| item).collect()))
     }
 
     fn call(&mut self, function: &mut Function, item: Value) -> Result<Value> {

@@ -6,14 +6,17 @@ use super::expression::Place;
 use super::finish::{Draft, Origin};
 use super::{Builder, Multiclass, Subject};
 use crate::fault::{Context, Result, Span, fail};
-use crate::store::{Body, Class, Parameters};
-use crate::syntax::{Node, Role};
+use crate::store::{Body, Class, NameKind, Parameters};
+use crate::syntax::{Kind, Node, Role};
 use crate::value::{ClassId, Opcode, Symbol, Type, Value};
 
 impl Builder<'_> {
     pub(super) fn class(&mut self, node: Node) -> Result<()> {
         let identifier = node.required(Role::Name);
         let class = self.declare_class(identifier)?;
+        let name = self.symbol(identifier);
+        self.trace_definition(identifier, name, NameKind::Class);
+        self.store.classes[class.index()].span = identifier.span();
         self.subject = Some(Subject::Class(class));
         let name_parameter = self.store.class(class).name_parameter;
         self.with_parameters(
@@ -43,6 +46,7 @@ impl Builder<'_> {
         let name_parameter = self.qualify(Template::Class(class), "NAME");
         let (parameters, body) = (Parameters::default(), Body::default());
         self.store.classes.push(Class {
+            span: identifier.span(),
             parameters,
             name_parameter,
             body,
@@ -79,7 +83,8 @@ impl Builder<'_> {
         let default = default.map_or(Ok(Value::UNSET), |node| {
             self.parameter_value(name, ty, node)
         })?;
-        self.declare(identifier, variable)?;
+        self.declare(identifier, variable, NameKind::Parameter)?;
+        self.trace_definition(identifier, name, NameKind::Parameter);
         let parameters = match template {
             Template::Class(class) => &mut self.store.classes[class.index()].parameters,
             Template::Multiclass(name) => &mut self.multiclass_mut(name).parameters,
@@ -104,7 +109,9 @@ impl Builder<'_> {
             }
             this.edit_subject(|this, body| this.apply_lets(body, span))?;
             node.optional(Role::Body)
-                .map_or(Ok(()), |body| this.statements(body))
+                .map_or(Ok(()), |body| this.statements(body))?;
+            this.trace_end_of_body();
+            Ok(())
         })
     }
 
@@ -158,6 +165,13 @@ impl Builder<'_> {
                 Draft::new(self.next_anonymous_name(), Origin::AnonymousDef, keyword)
             }
         };
+        if let Some(identifier) = node.optional(Role::Name)
+            && identifier.kind() == Kind::Identifier
+            && let Some(name) = self.store.heap.as_symbol(draft.name)
+            && self.store.find_def(name).is_none()
+        {
+            self.trace_definition(identifier, name, NameKind::Record);
+        }
         self.subject = Some(Subject::Def {
             name: draft.name,
             body: Body::default(),
@@ -195,6 +209,7 @@ impl Builder<'_> {
         {
             fail!(at identifier.span(), "the multiclass `{}` is already defined", identifier.text());
         }
+        self.trace_definition(identifier, name, NameKind::Multiclass);
         self.multiclass = Some(name);
         self.with_parameters(template, name_parameter, node, |this, own_name| {
             for reference in node.list(Role::Parents) {
@@ -216,6 +231,7 @@ impl Builder<'_> {
     ) -> Result<Vec<Entry>> {
         let identifier = reference.required(Role::Name);
         let (multiclass, span) = (self.symbol(identifier), identifier.span());
+        self.trace_use(identifier, multiclass, NameKind::Multiclass);
         if !self.multiclasses.contains_key(&multiclass) {
             fail!(at span, "unknown multiclass `{}`", identifier.text());
         }

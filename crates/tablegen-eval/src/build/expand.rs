@@ -3,7 +3,7 @@
 use super::Builder;
 use super::finish::Draft;
 use super::resolve::{Binding, Substitution};
-use crate::fault::{Context, Result, Span, fail};
+use crate::fault::{Context, Result, Span, fail, refuse};
 use crate::limits;
 use crate::operator::Stage;
 use crate::store::Check;
@@ -134,7 +134,7 @@ impl Builder<'_> {
             ..
         } = *template;
         if depth > limits::SYNTAX_DEPTH {
-            fail!(at span, "loops nest deeper than the limit of {}", limits::SYNTAX_DEPTH);
+            refuse!(at span, "loops nest deeper than the limit of {}", limits::SYNTAX_DEPTH);
         }
         let mut value = self.resolve(template.value, &mut expansion.with).at(span)?;
         if expansion.is_last {

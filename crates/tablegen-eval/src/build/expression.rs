@@ -70,6 +70,7 @@ impl Builder<'_> {
             }
             Kind::Identifier => {
                 let name = self.symbol(node);
+                self.trace_value(node, name, !place.is_name);
                 match self.local(name) {
                     Some(value) => Ok(value),
                     None if place.is_name => Ok(self.store.heap.name(name)),
@@ -85,6 +86,8 @@ impl Builder<'_> {
             Kind::CondOperation => self.cond(node, place),
             Kind::ForeachOperation => self.per_element(node, Opcode::Foreach, place),
             Kind::FilterOperation => self.per_element(node, Opcode::Filter, place),
+            Kind::SortOperation => self.per_element(node, Opcode::Sort, place),
+            Kind::SwitchOperation => self.switch(node, place),
             Kind::FoldlOperation => self.foldl(node),
             Kind::BitSlice | Kind::ListSlice | Kind::FieldAccess => self.suffixed(node, place),
             other => unreachable!("the grammar has no {other:?} among values"),

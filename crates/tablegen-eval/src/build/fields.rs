@@ -3,9 +3,17 @@
 use super::Builder;
 use super::expression::Place;
 use crate::fault::{Context, Result, Span, fail};
-use crate::store::{Body, Field};
+use crate::store::{Body, Field, NameKind};
 use crate::syntax::{Node, Role};
-use crate::value::{Shape, Symbol, Table, Value, Values};
+use crate::value::{Opcode, Shape, Symbol, Table, Type, Value, Values};
+
+/// What a `let` does with the field's old value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Replace,
+    Append,
+    Prepend,
+}
 
 /// One binding of a `let`.
 #[derive(Clone)]
@@ -14,7 +22,9 @@ pub struct Override {
     /// From the least significant.
     bits: Option<Vec<usize>>,
     value: Value,
+    mode: Mode,
     span: Span,
+    value_span: Span,
 }
 
 impl Builder<'_> {
@@ -45,7 +55,18 @@ impl Builder<'_> {
         field: Field,
     ) -> Result<()> {
         match body.fields.position(name) {
-            Some(position) => self.assign(&mut body.fields, position, field.value),
+            Some(position) => {
+                let (old, new) = (
+                    self.store.origin(body.fields[position]),
+                    self.store.origin(field),
+                );
+                body.fields[position].origin = field.origin;
+                if old.declared != new.declared {
+                    self.trace_name(new.declared, old.declared, NameKind::Field);
+                    body.fields[position].origin = self.store.add_origin(old.declared, new.set);
+                }
+                self.assign(&mut body.fields, position, field.value)
+            }
             None => {
                 body.fields.push(name, field);
                 Ok(())
@@ -70,7 +91,9 @@ impl Builder<'_> {
                 .coerce_for_field(Value::UNSET, ty)
                 .unwrap_or(Value::UNSET),
             is_open: type_node.span().start > node.span().start,
+            origin: self.store.add_origin(identifier.span(), None),
         };
+        self.trace_field(identifier.span(), field);
         self.edit_subject(|this, body| this.merge_field(body, name, field))
             .at(identifier.span())?;
         match node.optional(Role::Value) {
@@ -98,8 +121,21 @@ impl Builder<'_> {
         if self.subject.is_some() && hint.is_none() {
             fail!(at identifier.span(), "there is no field `{}` to set", identifier.text());
         }
+        if let Some(&field) = self.subject_body().and_then(|body| body.fields.get(name)) {
+            self.trace_field(identifier.span(), field);
+        }
+        let mode = match node.optional(Role::Mode) {
+            None => Mode::Replace,
+            Some(mode) if bits.is_some() => {
+                fail!(at mode.span(), "`{}` cannot set a range of bits", mode.text())
+            }
+            Some(mode) if mode.text() == "append" => Mode::Append,
+            Some(_) => Mode::Prepend,
+        };
         let value = self.value_in(node.required(Role::Value), Place::wanting(hint))?;
         Ok(Override {
+            mode,
+            value_span: node.required(Role::Value).span(),
             name,
             bits,
             value,
@@ -128,7 +164,13 @@ impl Builder<'_> {
         let Some(position) = body.fields.position(name) else {
             fail!(at span, "there is no field `{}` to set", self.text(name));
         };
-        if let Some(indices) = &binding.bits {
+        let field = body.fields[position];
+        self.trace_field(span, field);
+        let declared = self.store.origin(field).declared;
+        body.fields[position].origin = self.store.add_origin(declared, Some(binding.value_span));
+        if binding.mode != Mode::Replace {
+            value = self.extended(field, binding).at(span)?;
+        } else if let Some(indices) = &binding.bits {
             value = self
                 .replace_bits(body.fields[position].value, indices, value)
                 .at(span)?;
@@ -136,6 +178,31 @@ impl Builder<'_> {
             fail!(at span, "`{}` cannot be set to itself", self.text(name));
         }
         self.assign(&mut body.fields, position, value).at(span)
+    }
+
+    /// The field's value after a `let append` or a `let prepend`.
+    fn extended(&mut self, field: Field, binding: &Override) -> Result<Value> {
+        let heap = &mut self.store.heap;
+        let opcode = match field.ty {
+            Type::STRING => Opcode::StrConcat,
+            Type::DAG => Opcode::Con,
+            ty if heap.types.element(ty).is_some() => Opcode::ListConcat,
+            ty => fail!(
+                "only a list, a string or a dag can be extended, not a field of type `{}`",
+                heap.show(ty)
+            ),
+        };
+        let more = heap.coerce_for_field(binding.value, field.ty);
+        // The assignment says what is wrong with a value that does not fit.
+        let Some(more) = more.filter(|_| field.value != Value::UNSET) else {
+            return Ok(binding.value);
+        };
+        let operands = if binding.mode == Mode::Append {
+            [field.value, more]
+        } else {
+            [more, field.value]
+        };
+        self.apply(opcode, field.ty, &operands, binding.value_span)
     }
 
     fn replace_bits(&mut self, old: Value, indices: &[usize], new: Value) -> Result<Value> {

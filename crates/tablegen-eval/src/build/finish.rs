@@ -9,7 +9,7 @@ use crate::store::{Body, Check, Def, Field, Spans};
 use crate::value::{DefId, Shape, Symbol, Value};
 
 /// What a record costs in steps, for the memory that it takes.
-const RECORD_STEPS: usize = 32;
+const RECORD_STEPS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -71,6 +71,7 @@ impl Builder<'_> {
             name,
             value,
             is_anonymous,
+            is_sound: true,
             spans,
             parents,
             fields,

@@ -4,7 +4,7 @@ use super::Builder;
 use super::arguments::Template;
 use super::finish::{Draft, Origin};
 use super::resolve::Substitution;
-use crate::fault::{Context, Result, Span, fail};
+use crate::fault::{Context, Result, Span, fail, refuse};
 use crate::limits;
 use crate::store::{Body, Check};
 use crate::syntax::{Node, Role};
@@ -42,7 +42,7 @@ impl Builder<'_> {
             .chain([&class])
             .map(|&class| 1 + types.ancestors(class).len());
         if classes.sum::<usize>() > limits::SUPERCLASSES {
-            fail!(at span, "there are more superclasses than the limit of {}", limits::SUPERCLASSES);
+            refuse!(at span, "there are more superclasses than the limit of {}", limits::SUPERCLASSES);
         }
         let with = self.bind_arguments(Template::Class(class), &parent.arguments, Some(name));
         self.merge_class(body, class, with).note(span, || {
@@ -129,7 +129,7 @@ impl Builder<'_> {
         let span = span.unwrap_or_default();
         if self.instance_depth == limits::INSTANCE_DEPTH {
             let (class, limit) = (self.store.class_name(class), limits::INSTANCE_DEPTH);
-            fail!(at span, "the recursion of `{class}` goes deeper than the limit of {limit} instances");
+            refuse!(at span, "the recursion of `{class}` goes deeper than the limit of {limit} instances");
         }
         let mut draft = Draft::new(self.next_anonymous_name(), Origin::Instance, span);
         let with = self.bind_arguments(

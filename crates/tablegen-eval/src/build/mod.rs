@@ -18,6 +18,7 @@ mod resolve;
 mod scope;
 mod statement;
 mod suffix;
+mod trace;
 mod type_name;
 mod unresolved;
 
@@ -31,31 +32,53 @@ use crate::value::{ClassId, Symbol, Type, Value};
 use expand::Entry;
 use fields::Override;
 use scope::Scope;
+pub use trace::Trace;
 
 pub fn evaluate(tree: &Tree, work_limit: u64, dumps: &mut Vec<Fault>) -> Result<Store> {
-    let mut store = Store::new(work_limit);
-    let mut builder = Builder {
-        // No identifier has a space, so nothing else has this name.
-        anonymous_name: store.heap.symbols.intern("anonymous NAME"),
-        store,
-        dumps,
-        patterns: Patterns::default(),
-        multiclasses: FxHashMap::default(),
-        type_aliases: FxHashMap::default(),
-        instances: FxHashMap::default(),
-        anonymous_count: 0,
-        globals: FxHashMap::default(),
-        scopes: Vec::new(),
-        lets: Vec::new(),
-        defsets: Vec::new(),
-        loops: Vec::new(),
-        multiclass: None,
-        subject: None,
-        resolve_depth: 0,
-        instance_depth: 0,
-    };
+    let mut builder = Builder::new(work_limit, dumps, None);
     builder.statements(tree.root())?;
     Ok(builder.store)
+}
+
+/// Goes on after each fault, unless it is a limit.
+pub fn analyze(
+    tree: &Tree,
+    work_limit: u64,
+    dumps: &mut Vec<Fault>,
+    trace: Trace,
+) -> (Store, Trace) {
+    let mut builder = Builder::new(work_limit, dumps, Some(trace));
+    let result = builder.statements(tree.root());
+    let mut trace = builder.trace.unwrap_or_default();
+    trace.faults.extend(result.err().map(|fault| *fault));
+    (builder.store, trace)
+}
+
+impl<'a> Builder<'a> {
+    fn new(work_limit: u64, dumps: &'a mut Vec<Fault>, trace: Option<Trace>) -> Self {
+        let mut store = Store::new(work_limit);
+        Self {
+            // No identifier has a space, so nothing else has this name.
+            anonymous_name: store.heap.symbols.intern("anonymous NAME"),
+            store,
+            dumps,
+            patterns: Patterns::default(),
+            multiclasses: FxHashMap::default(),
+            type_aliases: FxHashMap::default(),
+            instances: FxHashMap::default(),
+            anonymous_count: 0,
+            globals: FxHashMap::default(),
+            scopes: Vec::new(),
+            lets: Vec::new(),
+            defsets: Vec::new(),
+            loops: Vec::new(),
+            multiclass: None,
+            subject: None,
+            resolve_depth: 0,
+            instance_depth: 0,
+            trace,
+        }
+    }
 }
 
 struct Multiclass {
@@ -83,6 +106,7 @@ enum Subject {
 struct Builder<'a> {
     store: Store,
     dumps: &'a mut Vec<Fault>,
+    trace: Option<Trace>,
     patterns: Patterns,
     multiclasses: FxHashMap<Symbol, Multiclass>,
     type_aliases: FxHashMap<Symbol, Type>,

@@ -4,6 +4,7 @@ use super::Builder;
 use super::expression::Place;
 use crate::fault::{Context, Result, Span, fail};
 use crate::operator::{Operand, Signature, Stage};
+use crate::store::NameKind;
 use crate::syntax::{Node, Role};
 use crate::value::{Opcode, Shape, Type, Value, Values};
 
@@ -160,19 +161,50 @@ impl Builder<'_> {
         self.apply(Opcode::Cond, ty, &operands, node.span())
     }
 
-    /// A `!foreach` or a `!filter`.
+    /// A `!switch` is a `!cond` of equalities.
+    pub(super) fn switch(&mut self, node: Node, place: Place) -> Result<Value> {
+        let (opcode, place) = (Opcode::Switch, Place::wanting(place.hint));
+        let key = self.operand(node.required(Role::Value), Operand::Comparable, opcode)?;
+        let (mut operands, mut results) = (Values::new(), Values::new());
+        for clause in node.all(Role::Clause) {
+            let label = clause.required(Role::Condition);
+            let pair = [key, self.operand(label, Operand::Comparable, opcode)?];
+            if !pair
+                .iter()
+                .all(|&value| self.store.heap.types.is_integer(self.type_of(value)))
+            {
+                self.store
+                    .heap
+                    .common_type(&pair, opcode)
+                    .at(label.span())?;
+            }
+            let result = self.value_in(clause.required(Role::Value), place)?;
+            operands.extend([
+                self.apply(Opcode::Eq, Type::BIT, &pair, label.span())?,
+                result,
+            ]);
+            results.push(result);
+        }
+        let default = self.value_in(node.required(Role::Default), place)?;
+        operands.extend([self.store.heap.int(1), default]);
+        results.push(default);
+        let ty = self.store.heap.common_type(&results, opcode)?;
+        self.apply(Opcode::Cond, ty, &operands, node.span())
+    }
+
+    /// A `!foreach`, a `!filter` or a `!sort`.
     pub(super) fn per_element(
         &mut self,
         node: Node,
         opcode: Opcode,
         place: Place,
     ) -> Result<Value> {
-        let is_filter = opcode == Opcode::Filter;
+        let is_map = opcode == Opcode::Foreach;
         let name = self.bound_name(node.required(Role::Variable), opcode)?;
-        let sort = if is_filter {
-            Operand::List
-        } else {
+        let sort = if is_map {
             Operand::ListOrDag
+        } else {
+            Operand::List
         };
         let sequence = self.operand(node.required(Role::Sequence), sort, opcode)?;
         let mut ty = self.type_of(sequence);
@@ -181,14 +213,19 @@ impl Builder<'_> {
         let hint = place.hint.and_then(|hint| heap.types.element(hint));
 
         let body_node = node.required(Role::Body);
-        let place = Place::wanting(hint.filter(|_| !is_filter));
-        let body = self.scoped([(name, variable)], |this| this.value_in(body_node, place))?;
+        let place = Place::wanting(hint.filter(|_| is_map));
+        let body = self.scoped([(name, variable)], |this| {
+            this.trace_local(node.required(Role::Variable), NameKind::Variable);
+            this.value_in(body_node, place)
+        })?;
         let check = |sort: Operand| {
             sort.check(&self.store.heap, body, opcode)
                 .at(body_node.span())
         };
-        if is_filter {
+        if opcode == Opcode::Filter {
             check(Operand::Integer)?;
+        } else if opcode == Opcode::Sort {
+            check(Operand::Ordered)?;
         } else if ty != Type::DAG {
             check(Operand::Typed)?;
             ty = self.list_type(self.type_of(body))?;
@@ -218,6 +255,8 @@ impl Builder<'_> {
 
         let body_node = node.required(Role::Body);
         let body = self.scoped([(total_name, total), (item_name, item)], |this| {
+            this.trace_local(node.required(Role::Accumulator), NameKind::Variable);
+            this.trace_local(node.required(Role::Variable), NameKind::Variable);
             this.value(body_node)
         })?;
         if self.type_of(body) != ty {

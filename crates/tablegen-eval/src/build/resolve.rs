@@ -5,7 +5,7 @@ use std::mem;
 use smallvec::SmallVec;
 
 use super::Builder;
-use crate::fault::{Context, Result, Span, fail};
+use crate::fault::{Context, Result, Span, fail, refuse};
 use crate::limits;
 use crate::operator::{self, Operation, Stage};
 use crate::store::{Field, Parameters};
@@ -95,7 +95,7 @@ impl Builder<'_> {
         step: impl FnOnce(&mut Self) -> Result<Value>,
     ) -> Result<Value> {
         if self.resolve_depth == limits::RESOLVE_DEPTH {
-            fail!(
+            refuse!(
                 "recursion goes deeper than the limit of {} values",
                 limits::RESOLVE_DEPTH
             );
@@ -142,7 +142,10 @@ impl Builder<'_> {
         self.store.heap.spend(parts.len())?;
         match shape {
             Shape::Bits => self.resolve_bits(&mut parts, with)?,
-            Shape::Operation(opcode @ (Opcode::Foreach | Opcode::Filter | Opcode::Foldl), _) => {
+            Shape::Operation(
+                opcode @ (Opcode::Foreach | Opcode::Filter | Opcode::Sort | Opcode::Foldl),
+                _,
+            ) => {
                 self.resolve_binder(opcode, &mut parts, with)?;
             }
             _ => {
@@ -209,7 +212,7 @@ impl Builder<'_> {
                     operands: parts,
                 };
                 match opcode {
-                    Opcode::Foreach | Opcode::Filter | Opcode::Foldl => {
+                    Opcode::Foreach | Opcode::Filter | Opcode::Sort | Opcode::Foldl => {
                         self.fold_binder(operation, stage)
                     }
                     _ => operator::fold(&mut self.store, &mut self.patterns, operation, stage),

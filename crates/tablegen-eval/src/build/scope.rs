@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Builder, Subject};
-use crate::fault::{Result, fail};
+use crate::fault::{Result, Span, fail};
+use crate::store::NameKind;
 use crate::syntax::{Node, Role};
 use crate::value::{Opcode, Symbol, Value};
 
@@ -11,7 +12,9 @@ use crate::value::{Opcode, Symbol, Value};
 pub struct Scope {
     variables: FxHashMap<Symbol, Value>,
     /// The subject's fields are visible at this level.
-    has_fields: bool,
+    pub has_fields: bool,
+    /// Where the variables are defined, if there is a trace.
+    pub places: FxHashMap<Symbol, (Span, NameKind)>,
 }
 
 impl Builder<'_> {
@@ -22,7 +25,7 @@ impl Builder<'_> {
     ) -> Result<T> {
         self.scopes.push(Scope {
             variables: variables.into_iter().collect(),
-            has_fields: false,
+            ..Scope::default()
         });
         let result = run(self);
         self.scopes.pop();
@@ -51,11 +54,11 @@ impl Builder<'_> {
 
     pub(super) fn defvar(&mut self, node: Node) -> Result<()> {
         let value = self.value(node.required(Role::Value))?;
-        self.declare(node.required(Role::Name), value)
+        self.declare(node.required(Role::Name), value, NameKind::Variable)
     }
 
     /// Adds a variable to the innermost scope.
-    pub(super) fn declare(&mut self, identifier: Node, value: Value) -> Result<()> {
+    pub(super) fn declare(&mut self, identifier: Node, value: Value, kind: NameKind) -> Result<()> {
         let name = self.symbol(identifier);
         if self.is_field(name) {
             fail!(at identifier.span(), "`{}` is already a field", identifier.text());
@@ -66,6 +69,7 @@ impl Builder<'_> {
         if scope.variables.insert(name, value).is_some() {
             fail!(at identifier.span(), "`{}` is already defined", identifier.text());
         }
+        self.trace_local(identifier, kind);
         Ok(())
     }
 
@@ -74,6 +78,7 @@ impl Builder<'_> {
         if self.store.find_def(name).is_some() || self.globals.insert(name, value).is_some() {
             fail!(at identifier.span(), "`{}` is already defined", identifier.text());
         }
+        self.trace_definition(identifier, name, NameKind::Variable);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use super::expand::{Control, Entry, Loop};
 use super::{Builder, Defset};
 use crate::fault::{Context, Result, fail};
 use crate::operator::Operand;
-use crate::store::Check;
+use crate::store::{Check, NameKind};
 use crate::syntax::{Kind, Node, Role};
 use crate::value::{Opcode, Type, Value, Values};
 
@@ -15,6 +15,10 @@ impl Builder<'_> {
     }
 
     fn statement(&mut self, node: Node) -> Result<()> {
+        self.attempt(node, Self::run_statement)
+    }
+
+    fn run_statement(&mut self, node: Node) -> Result<()> {
         match node.kind() {
             Kind::Block => self.scoped([], |this| this.statements(node)),
             Kind::ClassDefinition => self
@@ -28,8 +32,8 @@ impl Builder<'_> {
             Kind::DefsetDefinition => self.defset(node),
             Kind::DeftypeDefinition => self.deftype(node),
             Kind::DefvarDefinition => self.defvar(node),
-            Kind::FieldDefinition => self.field_definition(node),
-            Kind::FieldOverride => self.field_override(node),
+            Kind::FieldDefinition if self.subject.is_some() => self.field_definition(node),
+            Kind::FieldOverride if self.subject.is_some() => self.field_override(node),
             Kind::LetStatement => self.let_statement(node),
             Kind::ForeachStatement => self.foreach(node),
             Kind::IfStatement => self.if_statement(node),
@@ -87,6 +91,7 @@ impl Builder<'_> {
         let element = heap.types.element(heap.type_of(list)).unwrap_or(Type::INT);
         let variable = heap.variable(name, element);
         self.scoped([(name, variable)], |this| {
+            this.trace_local(node.required(Role::Variable), NameKind::Variable);
             this.add_loop(
                 Control::Each(name),
                 list,

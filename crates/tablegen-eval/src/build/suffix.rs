@@ -29,10 +29,17 @@ impl Builder<'_> {
 
     fn field_access(&mut self, record: Value, field: Node) -> Result<Value> {
         let name = self.symbol(field);
-        let Some(ty) = self.store.field_type(record, name) else {
+        let Some(found) = self.store.field(record, name) else {
             fail!(at field.span(), "{} has no field `{}`", self.describe(record), field.text());
         };
-        self.rebuild(Shape::FieldOf(name), ty, &[record], None, self.stage())
+        self.trace_field(field.span(), found);
+        self.rebuild(
+            Shape::FieldOf(name),
+            found.ty,
+            &[record],
+            None,
+            self.stage(),
+        )
     }
 
     fn bit_slice(&mut self, value: Value, ranges: Node) -> Result<Value> {

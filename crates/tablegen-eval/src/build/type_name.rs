@@ -1,8 +1,9 @@
 //! Types and classes by their names.
 
 use super::Builder;
-use crate::fault::{Context, Result, fail};
+use crate::fault::{Context, Result, fail, refuse};
 use crate::limits;
+use crate::store::NameKind;
 use crate::syntax::{Kind, Node, Role};
 use crate::value::{ClassId, Type, check_length};
 
@@ -26,6 +27,7 @@ impl Builder<'_> {
             }
             _ => {
                 let name = self.symbol(node);
+                self.trace_use(node, name, NameKind::Type);
                 if let Some(&ty) = self.type_aliases.get(&name) {
                     return Ok(ty);
                 }
@@ -45,7 +47,7 @@ impl Builder<'_> {
         let types = &mut self.store.heap.types;
         let mut levels = std::iter::successors(Some(element), |&ty| types.element(ty));
         if levels.nth(limits::SYNTAX_DEPTH).is_some() {
-            fail!(
+            refuse!(
                 "a type nests deeper than the limit of {}",
                 limits::SYNTAX_DEPTH
             );
@@ -55,6 +57,7 @@ impl Builder<'_> {
 
     pub(super) fn class_named(&mut self, identifier: Node) -> Result<ClassId> {
         let (name, text) = (self.symbol(identifier), identifier.text());
+        self.trace_use(identifier, name, NameKind::Class);
         match self.store.class_names.get(&name) {
             Some(&class) => Ok(class),
             None if self.multiclasses.contains_key(&name) => {
@@ -76,6 +79,7 @@ impl Builder<'_> {
         {
             fail!(at identifier.span(), "the type `{}` is already defined", identifier.text());
         }
+        self.trace_definition(identifier, name, NameKind::Type);
         Ok(())
     }
 }

@@ -42,9 +42,10 @@ fn explain(heap: &Heap, fields: &Table<Field>, mut value: Value) -> (String, Opt
     loop {
         span = heap.span(value).or(span);
         let inputs = match heap.shape(value) {
-            Shape::Operation(Opcode::Foreach | Opcode::Filter | Opcode::Foldl, _) => {
-                &heap.parts(value)[1..2]
-            }
+            Shape::Operation(
+                Opcode::Foreach | Opcode::Filter | Opcode::Sort | Opcode::Foldl,
+                _,
+            ) => &heap.parts(value)[1..2],
             Shape::Operation(Opcode::If, _) => &heap.parts(value)[..1],
             _ => heap.parts(value),
         };

@@ -109,7 +109,7 @@ pub fn fold(
         Initialized => Ok(Some(heap.int(operands[0] != Value::UNSET))),
         Repr => lookup::represent(store, operands[0]).map(Some),
 
-        Foreach | Filter | Foldl => Ok(None),
+        Foreach | Filter | Foldl | Sort | Switch => Ok(None),
     }
 }
 

@@ -22,17 +22,32 @@ impl Patterns {
             Entry::Occupied(compiled) => compiled.into_mut(),
             Entry::Vacant(place) => {
                 heap.spend(COMPILED_BYTES / 8)?;
-                place.insert(compile(heap.text(pattern))?)
+                place.insert(compile(&bytewise(heap.text(pattern)))?)
             }
         };
         heap.spend(1 + heap.text(text).len().saturating_mul(regex.as_str().len()) / 8)?;
-        Ok(regex.is_match(heap.text(text)))
+        Ok(regex.is_match(&bytewise(heap.text(text))))
     }
+}
+
+/// LLVM matches bytes, so each byte becomes a character.
+fn bytewise(text: &str) -> String {
+    text.bytes().map(char::from).collect()
 }
 
 fn compile(pattern: &str) -> Result<Regex> {
     if pattern.is_empty() {
         fail!("a regular expression cannot be empty");
+    }
+    // Each of these would mean something else here than in LLVM.
+    let plain = pattern
+        .replace(r"\\", "__")
+        .replace(r"\(", "_")
+        .replace(r"\[", "_")
+        .replace("[(", "_");
+    let mut unsupported = ["[[.", "[[=", "[:<:]", "[:>:]", "(?"].into_iter();
+    if let Some(part) = unsupported.find(|part| plain.contains(part)) {
+        fail!("`{part}` is not supported in a regular expression");
     }
     let mut builder = RegexBuilder::new(&translate(pattern));
     match builder
@@ -115,7 +130,17 @@ mod tests {
 
     #[test]
     fn refuses_what_it_cannot_match() {
-        for pattern in ["", "(", "[a", "a\\", r"(a)\1", "((a{200}){200}){200}"] {
+        for pattern in [
+            "",
+            "[[.a.]]",
+            "[[:<:]]a",
+            "(?i)a",
+            "(",
+            "[a",
+            "a\\",
+            r"(a)\1",
+            "((a{200}){200}){200}",
+        ] {
             assert!(compile(pattern).is_err(), "{pattern}");
         }
     }

@@ -168,7 +168,15 @@ impl Signature {
             O::Initialized => takes(&[Anything], INT),
             O::Repr => takes(&[Anything], STRING),
 
-            O::Cond | O::Foreach | O::Filter | O::Foldl | O::Element | O::Slice | O::Interval => {
+            O::Cond
+            | O::Switch
+            | O::Sort
+            | O::Foreach
+            | O::Filter
+            | O::Foldl
+            | O::Element
+            | O::Slice
+            | O::Interval => {
                 return None;
             }
         })

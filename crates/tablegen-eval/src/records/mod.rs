@@ -1,16 +1,18 @@
 //! The result: records that no longer change.
 
+mod class;
 mod json;
 mod value;
 
 use std::{fmt, io};
 
+pub use class::{Class, Member};
 pub use value::{Dag, DagArgument, List, Unresolved, Value};
 
 use crate::diagnostic::{Diagnostic, Location};
 use crate::source::Sources;
-use crate::store::{Def, Store};
-use crate::value::{ClassId, DefId};
+use crate::store::{Def, Field, FieldOrigin, Store};
+use crate::value::{ClassId, DefId, Table};
 
 /// All the records that a file defines, anonymous ones too. It is `Send` and `Sync`.
 pub struct Records {
@@ -32,7 +34,25 @@ impl Records {
         Record { records: self, id }
     }
 
-    fn class(&self, name: &str) -> Option<ClassId> {
+    fn origin(&self, fields: &Table<Field>, name: &str) -> Option<FieldOrigin> {
+        let field = fields.get(self.store.heap.symbols.find(name)?)?;
+        Some(self.store.origin(*field))
+    }
+
+    /// The class with this name.
+    pub fn class(&self, name: &str) -> Option<Class<'_>> {
+        self.class_id(name).map(|id| Class { records: self, id })
+    }
+
+    /// Every class, in no particular order.
+    pub fn classes(&self) -> impl Iterator<Item = Class<'_>> {
+        self.store
+            .class_names
+            .values()
+            .map(|&id| Class { records: self, id })
+    }
+
+    fn class_id(&self, name: &str) -> Option<ClassId> {
         let name = self.store.heap.symbols.find(name)?;
         self.store.class_names.get(&name).copied()
     }
@@ -51,7 +71,7 @@ impl Records {
     /// The records that inherit from `class`, directly or not, in the order of definition.
     /// There are none if the class is unknown.
     pub fn derived_from<'a>(&'a self, class: &str) -> impl Iterator<Item = Record<'a>> + use<'a> {
-        let class = self.class(class);
+        let class = self.class_id(class);
         self.iter().filter(move |record| record.derives(class))
     }
 
@@ -105,7 +125,7 @@ impl<'a> Record<'a> {
 
     /// Whether the record inherits from `class`, directly or not.
     pub fn is_a(self, class: &str) -> bool {
-        self.derives(self.records.class(class))
+        self.derives(self.records.class_id(class))
     }
 
     /// The classes from which the record inherits, each after its own. As in llvm-tblgen, a class
@@ -133,6 +153,24 @@ impl<'a> Record<'a> {
                 Value::new(records, field.value),
             )
         })
+    }
+
+    /// The fields with their types, in the order of declaration.
+    pub fn members(self) -> impl Iterator<Item = Member<'a>> {
+        class::members(self.records, &self.def().fields)
+    }
+
+    /// The expression that last set the field, in the record or in one of its classes. For a string or
+    /// a code block it includes the delimiters.
+    pub fn field_location(self, name: &str) -> Option<Location> {
+        let origin = self.records.origin(&self.def().fields, name)?;
+        Some(self.records.sources.locate(origin.set?))
+    }
+
+    /// Whether no fault has touched the record or what it was built from. Only
+    /// [`analyze`](crate::analyze) gives records that are not sound.
+    pub fn is_sound(self) -> bool {
+        self.def().is_sound
     }
 
     /// Where the record's name is written: for an anonymous one, its `def` or its class's name.

@@ -88,6 +88,14 @@ impl Sources {
         }
     }
 
+    /// The string of each `include`, and the start of its file.
+    pub fn includes(&self) -> impl Iterator<Item = (Location, Location)> {
+        self.inclusions.iter().filter_map(|inclusion| {
+            let (file, span) = (Arc::clone(&inclusion.file), 0..0);
+            Some((self.locate(inclusion.included_at?), Location { file, span }))
+        })
+    }
+
     pub fn diagnose(&self, fault: &Fault) -> Diagnostic {
         let span = fault.span.unwrap_or_default();
         let includer = |span: &Span| self.inclusions[self.origin(span.start).0].included_at;
@@ -96,6 +104,7 @@ impl Sources {
         let notes = fault.notes.iter().cloned().chain(includes);
         Diagnostic {
             message: fault.message.clone(),
+            is_limit: fault.is_limit,
             location: self.locate(span),
             notes: notes
                 .map(|(message, span)| Note {

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lexical::{self, Malformed, Scan, end_of, is_word, malformed};
 use super::{Inclusion, Segment, Sources, read};
 use crate::diagnostic::File;
-use crate::fault::{Result, Span, fail};
+use crate::fault::{Fault, Result, Span, fail, refuse};
 use crate::{Options, limits};
 
 /// What an inclusion counts for against the limit on source text, besides its own size.
@@ -24,11 +24,18 @@ pub enum Includes {
     Skip,
 }
 
-/// The text to parse. Even on failure, `sources` can locate the fault.
-pub fn preprocess(sources: &mut Sources, options: &Options, includes: Includes) -> Result<String> {
+/// The text to parse. Even on failure, `sources` can locate the fault. With `faults`, it
+/// goes on after a malformed line or a missing file.
+pub fn preprocess(
+    sources: &mut Sources,
+    options: &Options,
+    includes: Includes,
+    faults: Option<&mut Vec<Fault>>,
+) -> Result<String> {
     let mut preprocessor = Preprocessor {
         sources,
         includes,
+        faults,
         options,
         macros: options.defines.iter().cloned().collect(),
         files: FxHashMap::default(),
@@ -43,6 +50,7 @@ pub fn preprocess(sources: &mut Sources, options: &Options, includes: Includes) 
 struct Preprocessor<'a> {
     sources: &'a mut Sources,
     includes: Includes,
+    faults: Option<&'a mut Vec<Fault>>,
     options: &'a Options,
     macros: FxHashSet<String>,
     /// Files by the name with which they were included.
@@ -96,7 +104,7 @@ impl Preprocessor<'_> {
         self.bytes_read += file.text.len() + INCLUSION_BYTES;
         if self.bytes_read > limits::SOURCE_BYTES {
             let span = self.copy(&reader, 0..0);
-            fail!(at span, "the source text exceeds the limit of {} bytes", limits::SOURCE_BYTES);
+            refuse!(at span, "the source text exceeds the limit of {} bytes", limits::SOURCE_BYTES);
         }
         self.open.push((Arc::clone(&file), self.macros.len()));
         let mut starts_line = true;
@@ -108,18 +116,32 @@ impl Preprocessor<'_> {
                     self.output.truncate(span.start as usize);
                     self.output.extend(range.map(|_| ' '));
                     if self.includes == Includes::Follow {
-                        self.include(name, span)?;
+                        self.include(name, span)
+                            .or_else(|fault| self.go_on_from(fault))?;
                     }
                 }
                 Ok(None) => break,
                 Err(Malformed { range, message }) => {
-                    fail!(at self.copy(&reader, range), "{message}")
+                    let end = lexical::line_end(&file.text, reader.at.max(range.start));
+                    self.drop_until(&mut reader, end);
+                    let span = self.copy(&reader, range.clone());
+                    self.output.truncate(span.start as usize);
+                    self.output.extend(range.map(|_| ' '));
+                    self.go_on_from(Fault::new(message, Some(span)))?;
                 }
             }
             starts_line = false;
         }
         self.open.pop();
         self.output.push('\n');
+        Ok(())
+    }
+
+    fn go_on_from(&mut self, fault: Box<Fault>) -> Result<()> {
+        match &mut self.faults {
+            Some(faults) if !fault.is_limit && faults.len() < limits::FAULTS => faults.push(*fault),
+            _ => return Err(fault),
+        }
         Ok(())
     }
 
@@ -271,7 +293,7 @@ impl Preprocessor<'_> {
             fail!(at span, "include cycle: `{name}` includes itself");
         }
         if self.open.len() > limits::INCLUDE_DEPTH {
-            fail!(at span, "includes nest deeper than the limit of {}", limits::INCLUDE_DEPTH);
+            refuse!(at span, "includes nest deeper than the limit of {}", limits::INCLUDE_DEPTH);
         }
         self.sources.inclusions.push(Inclusion {
             file,

@@ -36,7 +36,7 @@ pub fn first_error(parser: &mut Parser, tree: &Tree, text: &str) -> Box<Fault> {
         .split_at_checked(line_start + point.column)
         .unwrap_or(("", text));
     let previous = last_token(before);
-    let found = first_token(rest.trim_start());
+    let found = first_token(rest.trim_ascii_start());
 
     let mut fits = |token: &str| {
         let (text, mut tree) = (format!("{before} {token}"), without_first_error(tree));
@@ -54,7 +54,7 @@ pub fn first_error(parser: &mut Parser, tree: &Tree, text: &str) -> Box<Fault> {
         Some(slip) => slip.to_owned(),
         None => mismatch(previous, found, expectation(&mut fits)),
     };
-    let end = text.len() - rest.trim_start().len() + found.len();
+    let end = text.len() - rest.trim_ascii_start().len() + found.len();
     let range = match found {
         "" => before.len() - previous.len()..before.len(),
         _ => end - found.len()..end,
@@ -169,6 +169,11 @@ fn mismatch(previous: &str, found: &str, expected: Option<String>) -> String {
 }
 
 fn quote(token: &str) -> String {
+    let is_unseen =
+        |character: &char| !character.is_ascii_graphic() && !character.is_alphanumeric();
+    if let Some(character) = token.chars().next().filter(is_unseen) {
+        return format!("the character U+{:04X}", u32::from(character));
+    }
     format!(
         "`{}`",
         token.chars().take(QUOTED_CHARACTERS).collect::<String>()

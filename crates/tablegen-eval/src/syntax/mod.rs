@@ -1,5 +1,5 @@
 //! Lowers tree-sitter's tree to a compact one without punctuation. No other layer sees
-//! tree-sitter, and none sees a syntax error.
+//! tree-sitter, and a syntax error shows only as a `Broken` statement.
 
 mod error;
 mod literal;
@@ -9,7 +9,7 @@ use tree_sitter::{Language, Parser};
 
 pub use literal::Integer;
 
-use crate::fault::{Result, Span, fail};
+use crate::fault::{Fault, Result, Span, fail, refuse};
 use crate::limits;
 use crate::source::Sources;
 
@@ -19,6 +19,7 @@ use crate::source::Sources;
 pub enum Kind {
     SourceFile,
     Block,
+    RecordBody,
     ClassDefinition,
     DefDefinition,
     MulticlassDefinition,
@@ -53,6 +54,8 @@ pub enum Kind {
     ForeachOperation,
     FilterOperation,
     FoldlOperation,
+    SortOperation,
+    SwitchOperation,
     BitSlice,
     ListSlice,
     FieldAccess,
@@ -68,6 +71,8 @@ pub enum Kind {
         serialize = "endif_directive"
     )]
     Directive,
+    /// A statement with a syntax error, which has no children.
+    Broken,
     /// A node that its role in its parent identifies.
     Other,
 }
@@ -94,6 +99,7 @@ pub enum Role {
     Initial,
     Left,
     Message,
+    Mode,
     Name,
     Operand,
     Operator,
@@ -126,21 +132,48 @@ pub struct Tree<'a> {
 }
 
 pub fn parse<'a>(text: &'a str, sources: &'a Sources) -> Result<Tree<'a>> {
+    let (tree, error) = parse_leniently(text, sources)?;
+    error.map_or(Ok(tree), Err)
+}
+
+/// The statements that have no syntax error, and the first such error.
+pub fn parse_leniently<'a>(
+    text: &'a str,
+    sources: &'a Sources,
+) -> Result<(Tree<'a>, Option<Box<Fault>>)> {
     let language = tree_sitter_tablegen::language();
     let mut parser = Parser::new();
     parser
         .set_language(&language)
         .expect("every supported tree-sitter loads ABI 15");
     let tree = parser.parse(text, None).expect("nothing cancels the parse");
-    if tree.root_node().has_error() {
-        return Err(error::first_error(&mut parser, &tree, text));
-    }
-    let entries = lower(&tree, &language)?;
-    Ok(Tree {
-        sources,
-        text,
-        entries,
-    })
+    let error =
+        (tree.root_node().has_error()).then(|| error::first_error(&mut parser, &tree, text));
+    let entries = match lower(&tree, &language) {
+        Ok(entries) => entries,
+        Err(fault) => return Err(error.unwrap_or(fault)),
+    };
+    Ok((
+        Tree {
+            sources,
+            text,
+            entries,
+        },
+        error,
+    ))
+}
+
+/// Whether a node that holds a syntax error can be run all the same, since it is a list of statements
+/// or has its errors in such lists.
+fn is_usable(node: tree_sitter::Node) -> bool {
+    let is_list =
+        |node: &tree_sitter::Node| matches!(node.kind(), "source_file" | "block" | "record_body");
+    let mut cursor = node.walk();
+    let mut faulty = node
+        .children(&mut cursor)
+        .filter(tree_sitter::Node::has_error);
+    is_list(&node)
+        || (!node.is_error() && !node.is_missing() && faulty.all(|child| is_list(&child)))
 }
 
 fn lower(tree: &tree_sitter::Tree, language: &Language) -> Result<Vec<Entry>> {
@@ -160,16 +193,26 @@ fn lower(tree: &tree_sitter::Tree, language: &Language) -> Result<Vec<Entry>> {
     let mut parents = Vec::new();
     // Counting the named siblings spares the cursor the punctuation after the last.
     let mut unvisited = 1;
+    let has_error = tree.root_node().has_error();
     let mut cursor = tree.walk();
     loop {
         let node = cursor.node();
-        if let Some(kind) = kinds[usize::from(node.kind_id())] {
+        let kind = kinds
+            .get(usize::from(node.kind_id()))
+            .copied()
+            .unwrap_or(Some(Kind::Broken));
+        if let Some(mut kind) = kind {
+            if entries.is_empty() {
+                kind = Kind::SourceFile;
+            } else if has_error && node.has_error() && !is_usable(node) {
+                kind = Kind::Broken;
+            }
             let span = Span::new(node.byte_range());
             if kind == Kind::Directive {
                 fail!(at span, "a preprocessor directive must start its line");
             }
             if parents.len() > limits::SYNTAX_DEPTH {
-                fail!(at span, "syntax nests deeper than the limit of {}", limits::SYNTAX_DEPTH);
+                refuse!(at span, "syntax nests deeper than the limit of {}", limits::SYNTAX_DEPTH);
             }
             let index = entries.len();
             entries.push(Entry {
@@ -179,7 +222,10 @@ fn lower(tree: &tree_sitter::Tree, language: &Language) -> Result<Vec<Entry>> {
                 next: index as u32 + 1,
             });
             unvisited -= 1;
-            let is_token = matches!(kind, Kind::String | Kind::CodeBlock | Kind::PrimitiveType);
+            let is_token = matches!(
+                kind,
+                Kind::String | Kind::CodeBlock | Kind::PrimitiveType | Kind::Broken
+            );
             let children = node.named_child_count();
             if !is_token && children > 0 && cursor.goto_first_child() {
                 parents.push((index, std::mem::replace(&mut unvisited, children)));

@@ -2,7 +2,7 @@
 
 use super::symbol::Index;
 use super::{DefId, Mentions, Opcode, Shape, Symbol, Symbols, Type, Types, Value};
-use crate::fault::{Result, Span, fail};
+use crate::fault::{Result, Span, fail, refuse};
 use crate::limits;
 
 struct Node {
@@ -129,7 +129,7 @@ impl Heap {
     pub fn spend(&mut self, steps: usize) -> Result<()> {
         self.steps += steps as u64;
         if self.steps > self.work_limit {
-            fail!("evaluation exceeds the limit of {} steps", self.work_limit);
+            refuse!("evaluation exceeds the limit of {} steps", self.work_limit);
         }
         Ok(())
     }
@@ -144,7 +144,7 @@ impl Heap {
         let node = self.node(value);
         check_size(node.size as usize)?;
         if node.depth > limits::VALUE_DEPTH {
-            fail!(
+            refuse!(
                 "a value nests deeper than the limit of {}",
                 limits::VALUE_DEPTH
             );
@@ -267,7 +267,7 @@ impl Heap {
 /// Refuses a value of this size, before it is built if it could be far too large.
 pub fn check_size(size: usize) -> Result<()> {
     if size > limits::VALUE_SIZE {
-        fail!(
+        refuse!(
             "a value exceeds the limit of {} elements and bytes",
             limits::VALUE_SIZE
         );
@@ -281,7 +281,7 @@ pub fn check_length(length: impl Into<i128>) -> Result<usize> {
     match usize::try_from(length) {
         Ok(length) if length <= limits::LENGTH => Ok(length),
         _ if length < 0 => fail!("the length {length} is negative"),
-        _ => fail!(
+        _ => refuse!(
             "the length {length} exceeds the limit of {}",
             limits::LENGTH
         ),

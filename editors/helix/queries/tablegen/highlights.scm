@@ -135,3 +135,5 @@
   ":"
   "."
 ] @punctuation.delimiter
+
+(let_mode) @keyword.storage.modifier

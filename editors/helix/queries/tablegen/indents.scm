@@ -12,6 +12,8 @@
   (cond_operation)
   (foreach_operation)
   (filter_operation)
+  (sort_operation)
+  (switch_operation)
   (foldl_operation)
 ] @indent
 

@@ -8,6 +8,7 @@
   (foreach_statement)
   (foreach_operation)
   (filter_operation)
+  (sort_operation)
   (foldl_operation)
 ] @local.scope
 
@@ -36,6 +37,9 @@
   variable: (identifier) @local.definition.variable)
 
 (filter_operation
+  variable: (identifier) @local.definition.variable)
+
+(sort_operation
   variable: (identifier) @local.definition.variable)
 
 (foldl_operation
