@@ -103,7 +103,7 @@ class Tools:
     def alarms(self, inputs: list[Chunk]) -> list[str]:
         run = self.run(["check"], inputs)
         report = run.stderr.decode()
-        found = re.findall(r"^error: (.*)\n.*/(\d+)\.mlir:(\d+)", report, re.MULTILINE)
+        found = re.findall(r"^error[^:\n]*: (.*)\n.*/(\d+)\.mlir:(\d+)", report, re.MULTILINE)
         alarms = [f"{inputs[int(at)].quote(int(line))}: {message}" for message, at, line in found]
         return alarms or [report] * run.returncode
 

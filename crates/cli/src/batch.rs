@@ -8,13 +8,13 @@ use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::input::Language;
-use crate::{Outcome, report, terminal};
+use crate::{Outcome, report, settings, terminal};
 
 /// Results are held back for no more files than this, so that output flows and memory is bounded.
 const FILES_AT_ONCE: usize = 256;
 
 fn is_hidden(entry: &DirEntry) -> bool {
-    entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+    entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
 /// Links to folders are not followed, so there are no cycles. A pipe would block the reader.
@@ -24,30 +24,69 @@ fn is_source(entry: &DirEntry, languages: &[Language]) -> bool {
         && (path.is_file() || !path.exists())
 }
 
-fn files_in(folder: &Path, languages: &[Language]) -> Vec<Result<PathBuf>> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let files = entries
-        .filter_entry(|entry| !is_hidden(entry))
-        .filter_map(|entry| match entry {
-            Ok(entry) => is_source(&entry, languages).then(|| Ok(entry.into_path())),
-            Err(error) => Some(Err(anyhow!("cannot read a folder: {error}"))),
-        });
-    files.collect()
+fn files_in(folder: &Path, languages: &[Language]) -> Result<Vec<Result<PathBuf>>> {
+    let mut files = Vec::new();
+    let mut entries = WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter();
+    while let Some(entry) = entries.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                files.push(Err(anyhow!("cannot read a folder: {error}")));
+                continue;
+            }
+        };
+        let is_dir = entry.file_type().is_dir();
+        let is_wanted = !is_hidden(&entry)
+            && (is_dir || is_source(&entry, languages))
+            && !settings::nearest(entry.path().parent().unwrap_or(folder))?
+                .excludes(entry.path(), is_dir);
+        match (is_wanted, is_dir) {
+            (true, false) => files.push(Ok(entry.into_path())),
+            (false, true) => entries.skip_current_dir(),
+            _ => {}
+        }
+    }
+    if files.is_empty() {
+        terminal::tell(&report::warning(&format!(
+            "found no file to read in {}",
+            folder.display()
+        )));
+    }
+    Ok(files)
 }
 
-/// Calls `work` on each file, and on each file of one of the `languages` in each folder, and then
-/// `collect` on the results in order. A file that fails is reported and does not stop the others.
+/// Each file of `paths`, and each file of one of the `languages` in each folder.
+pub fn list(paths: &[PathBuf], languages: &[Language]) -> Result<Vec<Result<PathBuf>>> {
+    let mut files = Vec::new();
+    for path in paths {
+        match path.is_dir() {
+            true => files.extend(files_in(path, languages)?),
+            false => files.push(Ok(path.clone())),
+        }
+    }
+    Ok(files)
+}
+
+/// [`run_on`] the [`list`] of `paths`.
 pub fn run<T: Send>(
     paths: &[PathBuf],
     languages: &[Language],
     work: impl Fn(&Path) -> Result<T> + Sync,
+    collect: impl FnMut(T) -> Result<Outcome>,
+) -> Result<Outcome> {
+    run_on(list(paths, languages)?, work, collect)
+}
+
+/// Calls `work` on each file, and then `collect` on the results in order. A file that fails is
+/// reported and does not stop the others.
+pub fn run_on<T: Send>(
+    files: Vec<Result<PathBuf>>,
+    work: impl Fn(&Path) -> Result<T> + Sync,
     mut collect: impl FnMut(T) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let expand = |path: &PathBuf| match path.is_dir() {
-        true => files_in(path, languages),
-        false => vec![Ok(path.clone())],
-    };
-    let files: Vec<_> = paths.iter().flat_map(expand).collect();
     let progress = match files.len() {
         0 | 1 => ProgressBar::hidden(),
         count => ProgressBar::new(count as u64),

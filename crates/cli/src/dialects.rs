@@ -1,11 +1,13 @@
 //! The flags that load dialects' definitions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use mlir_dialects::{Dialects, Error};
+use mlir_project::{Config, LoadFailure, Project};
+use mlir_source::Files;
 
-use crate::{report, tablegen, terminal};
+use crate::{report, settings, tablegen, terminal};
 
 #[derive(clap::Args)]
 #[group(id = "dialects")]
@@ -18,29 +20,49 @@ pub struct Arguments {
     pub include_dirs: Vec<PathBuf>,
 }
 
+/// Warnings come after the work, as a folder's files load on demand.
+pub fn tell_warnings(project: &Project) {
+    for warning in project.dialects().warnings() {
+        terminal::tell(&report::warning(warning));
+    }
+}
+
 impl Arguments {
-    fn load(&self) -> Result<Dialects> {
-        let mut dialects = Dialects::new(&self.include_dirs);
-        for source in &self.sources {
-            match dialects.load(source) {
-                Ok(()) => {}
-                Err(Error::TableGen(error)) => {
-                    terminal::tell(&tablegen::render_fault(error)?);
-                    bail!("cannot load the dialect in {}", source.display());
-                }
-                Err(error) => return Err(error.into()),
+    /// Loads what the flags name, then what the settings do: the first definition of a name wins.
+    pub fn load(&self, mut config: Config) -> Result<Project> {
+        config.dialects.splice(..0, self.sources.iter().cloned());
+        config
+            .includes
+            .splice(..0, self.include_dirs.iter().cloned());
+        let (project, failures) = Project::load(config, Files::default());
+        match failures.into_iter().next() {
+            None => Ok(project),
+            Some(LoadFailure {
+                path,
+                error: Error::TableGen(error),
+            }) => {
+                terminal::tell(&tablegen::render_fault(error)?);
+                bail!("cannot load the dialect in {}", path.display());
             }
+            Some(failure) => Err(failure.error.into()),
         }
-        Ok(dialects)
     }
 
-    /// Runs `work` with the dialects. Warnings come after it, as a folder's files load on demand.
-    pub fn with<T>(&self, work: impl FnOnce(&Dialects) -> Result<T>) -> Result<T> {
-        let dialects = self.load()?;
-        let result = work(&dialects);
-        for warning in dialects.warnings() {
-            terminal::tell(&report::warning(warning));
-        }
+    /// Runs `work` with the dialects of the flags and of the project that the first of `paths` is in.
+    pub fn with_near<T>(
+        &self,
+        paths: &[impl AsRef<Path>],
+        work: impl FnOnce(&Dialects) -> Result<T>,
+    ) -> Result<T> {
+        let path = paths.first().map_or(Path::new("."), AsRef::as_ref);
+        let project = self.load(Config::clone(&*settings::nearest(path)?))?;
+        let result = work(project.dialects());
+        tell_warnings(&project);
         result
+    }
+
+    /// As [`with_near`](Self::with_near), for the project of the working directory.
+    pub fn with<T>(&self, work: impl FnOnce(&Dialects) -> Result<T>) -> Result<T> {
+        self.with_near(&["."], work)
     }
 }

@@ -2,17 +2,18 @@
 
 use std::fmt::Write as _;
 use std::io::Write as _;
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use mlir_dialects::{Arity, Definition, Dialects, Part};
+use mlir_source::Code;
 
-use crate::{Outcome, dialects, report, terminal};
+use crate::{Outcome, dialects, report, settings, terminal};
 
 #[derive(clap::Args)]
-#[command(mut_arg("sources", |argument| argument.required(true)))]
 pub struct Arguments {
-    /// An operation's full name, such as arith.addi, or a dialect's name to list its operations
-    name: String,
+    /// An operation's full name, such as arith.addi; a dialect's name, to list its operations; or a fault's code. With none, the codes are listed
+    name: Option<String>,
     #[command(flatten)]
     dialects: dialects::Arguments,
 }
@@ -89,6 +90,44 @@ fn explain(dialects: &Dialects, name: &str) -> Result<Outcome> {
     Ok(Outcome::Clean)
 }
 
+fn explain_code(code: Code) -> String {
+    let example = code.example().lines().map(|line| {
+        format!("    {line}").trim_end().to_owned()
+            + "
+"
+    });
+    format!(
+        "{code}: {}
+
+This has the fault:
+
+{}",
+        code.summary(),
+        example.collect::<String>()
+    )
+}
+
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    (arguments.dialects).with(|dialects| explain(dialects, &arguments.name))
+    let has_flags = !arguments.dialects.sources.is_empty();
+    let text = match &arguments.name {
+        None => table(
+            &Code::ALL
+                .iter()
+                .map(|code| (code.name(), code.summary().into()))
+                .collect::<Vec<_>>(),
+        ),
+        Some(name) => match Code::named(name) {
+            Some(code) => explain_code(code),
+            None if !has_flags && settings::nearest(Path::new("."))?.root.is_none() => {
+                bail!(
+                    "`{name}` is no fault's code. For an operation, give --dialect or run `mlir-syntax init`"
+                )
+            }
+            None => return (arguments.dialects).with(|dialects| explain(dialects, name)),
+        },
+    };
+    let mut out = terminal::stdout();
+    out.write_all(text.as_bytes())?;
+    out.flush()?;
+    Ok(Outcome::Clean)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use tree_sitter_highlight::{HighlightConfiguration, HighlightEvent, Highlighter};
 
 use crate::Outcome;
@@ -21,6 +21,32 @@ pub struct Arguments {
     html: bool,
 }
 
+/// The query engine slows to a crawl on deeper trees, which long chains of operators give too.
+const MAX_TREE_DEPTH: usize = 30_000;
+
+fn check_depth(language: Language, source: &[u8]) -> Result<()> {
+    if source.len() < MAX_TREE_DEPTH {
+        return Ok(());
+    }
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(&input::grammar(language))?;
+    let tree = parser.parse(source, None).context("the parser gave up")?;
+    let mut pending = vec![(tree.root_node(), 0)];
+    while let Some((node, depth)) = pending.pop() {
+        let line = node.start_position().row + 1;
+        ensure!(
+            depth <= MAX_TREE_DEPTH,
+            "line {line} nests deeper than the limit of {MAX_TREE_DEPTH} nodes"
+        );
+        let mut cursor = node.walk();
+        let children = node.children(&mut cursor).map(|child| (child, depth + 1));
+        pending.extend(
+            children.filter(|(child, depth)| depth + child.descendant_count() > MAX_TREE_DEPTH),
+        );
+    }
+    Ok(())
+}
+
 /// Calls `write` for each stretch of `source` in order, with the look of its innermost capture.
 fn for_each_span(
     language: Language,
@@ -31,7 +57,8 @@ fn for_each_span(
         Language::Mlir => tree_sitter_mlir::HIGHLIGHTS_QUERY,
         Language::TableGen => tree_sitter_tablegen::HIGHLIGHTS_QUERY,
     };
-    let mut configuration = HighlightConfiguration::new(language.grammar(), "", query, "", "")?;
+    let mut configuration =
+        HighlightConfiguration::new(input::grammar(language), "", query, "", "")?;
     configuration.configure(&LOOKS.iter().map(|look| look.capture).collect::<Vec<_>>());
 
     let mut open = Vec::new();
@@ -75,10 +102,14 @@ fn write_page(out: &mut impl Write, path: &Path, source: &[u8]) -> Result<()> {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let source = input::read(&arguments.file)?;
+    let is_plain = !arguments.html && AutoStream::choice(&io::stdout()) == ColorChoice::Never;
+    if !is_plain {
+        check_depth(Language::of(&arguments.file), &source)?;
+    }
     let mut out = terminal::stdout();
     if arguments.html {
         write_page(&mut out, &arguments.file, &source)?;
-    } else if AutoStream::choice(&io::stdout()) == ColorChoice::Never {
+    } else if is_plain {
         out.write_all(printable(&String::from_utf8_lossy(&source)).as_bytes())?;
     } else {
         for_each_span(Language::of(&arguments.file), &source, |text, look| {

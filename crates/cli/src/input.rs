@@ -9,32 +9,12 @@ use tree_sitter_mlir::Document;
 
 use crate::{limits, terminal};
 
-const BYTECODE_MAGIC: &[u8] = b"ML\xEFR";
+pub use mlir_project::Language;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Mlir,
-    TableGen,
-}
-
-impl Language {
-    pub fn named_by(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()? {
-            "mlir" => Some(Self::Mlir),
-            "td" => Some(Self::TableGen),
-            _ => None,
-        }
-    }
-
-    pub fn of(path: &Path) -> Self {
-        Self::named_by(path).unwrap_or(Self::Mlir)
-    }
-
-    pub fn grammar(self) -> tree_sitter::Language {
-        match self {
-            Self::Mlir => tree_sitter_mlir::language(),
-            Self::TableGen => tree_sitter_tablegen::language(),
-        }
+pub fn grammar(language: Language) -> tree_sitter::Language {
+    match language {
+        Language::Mlir => tree_sitter_mlir::language(),
+        Language::TableGen => tree_sitter_tablegen::language(),
     }
 }
 
@@ -53,8 +33,19 @@ pub fn document(path: &Path) -> Result<Document> {
 }
 
 /// The bytes of the file at `path`, or of standard input for `-`, if they are text within the limits.
+pub fn read_text(path: &Path) -> Result<Vec<u8>> {
+    read_checked(path).with_context(|| cannot_read(path))
+}
+
+/// As [`read_text`], for a text that will be parsed whole.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    read_checked(path).with_context(|| format!("cannot read {}", terminal::printable_path(path)))
+    let text = read_text(path)?;
+    limits::check_memory(&text).with_context(|| cannot_read(path))?;
+    Ok(text)
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", terminal::printable_path(path))
 }
 
 fn read_checked(path: &Path) -> Result<Vec<u8>> {
@@ -65,23 +56,13 @@ fn read_checked(path: &Path) -> Result<Vec<u8>> {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
         limits::check_size(size)?;
-        bytes.reserve(usize::try_from(size)?);
+        bytes.try_reserve_exact(usize::try_from(size)?)?;
         Box::new(file)
     };
     reader.take(limits::MAX_BYTES + 1).read_to_end(&mut bytes)?;
     limits::check_size(bytes.len() as u64)?;
 
-    ensure!(
-        !bytes.starts_with(BYTECODE_MAGIC),
-        "it is MLIR bytecode, not text; `mlir-opt FILE` prints it as text"
-    );
-    ensure!(
-        !bytes.starts_with(b"\xFF\xFE") && !bytes.starts_with(b"\xFE\xFF"),
-        "it is UTF-16; save it as UTF-8"
-    );
-    // TableGen's code blocks may hold any brackets, and its evaluator has limits of its own.
-    if Language::of(path) == Language::Mlir {
-        limits::check_nesting(&bytes)?;
-    }
+    mlir_project::admit(&bytes, Language::of(path))?;
+    limits::blame_for_abort(path, bytes.len());
     Ok(bytes)
 }

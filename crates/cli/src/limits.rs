@@ -1,15 +1,22 @@
-//! The largest and the deepest input that the command takes.
+//! The largest input that the command takes.
+
+use std::path::Path;
 
 use anyhow::{Result, ensure};
+use mlir_project::MAX_NESTING;
 
 const MAX_GIBIBYTES: u64 = 1;
 pub const MAX_BYTES: u64 = MAX_GIBIBYTES << 30;
-const MAX_NESTING: usize = 10_000;
+
+/// A file below this size needs no thought about memory.
+const SMALL_BYTES: usize = 1 << 20;
+/// What a tree takes for each bracket, sigil, `:`, `=` and line, measured on generic operations.
+const TREE_BYTES_PER_MARK: u64 = 140;
 
 pub fn help() -> String {
     format!(
         "Exit status: 0 if all is well, 1 for faults in the input, 2 if the command could not run.\n\
-         Limits: a file may hold {MAX_GIBIBYTES} GiB, and nest brackets {MAX_NESTING} deep."
+         Limits: a file may hold {MAX_GIBIBYTES} GiB, if its tree fits in memory, and nest brackets {MAX_NESTING} deep."
     )
 }
 
@@ -21,77 +28,87 @@ pub fn check_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-/// Counts brackets without parsing, so that a refusal comes at once.
-pub fn check_nesting(text: &[u8]) -> Result<()> {
-    let mut open = Vec::new();
-    let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        at += 1;
-        let rest = &text[at..];
-        match byte {
-            b'"' => at += string_length(rest),
-            b'/' if rest.starts_with(b"/") => {
-                at += memchr::memchr(b'\n', rest).unwrap_or(rest.len())
-            }
-            b'-' if rest.starts_with(b">") => at += 1,
-            b'<' if rest.starts_with(b"=")
-                || rest.starts_with(b"- ")
-                || rest.starts_with(b" %") => {}
-            b'(' | b'[' | b'{' | b'<' => open.push(byte),
-            b'>' => drop(open.pop_if(|last| *last == b'<')),
-            // A `<` that is still open here was no bracket.
-            b')' | b']' | b'}' => while open.pop() == Some(b'<') {},
-            _ => continue,
-        }
-        ensure!(
-            open.len() <= MAX_NESTING,
-            "line {} nests brackets deeper than the limit of {MAX_NESTING}",
-            memchr::memchr_iter(b'\n', &text[..at]).count() + 1
-        );
+fn memory_limit() -> u64 {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let installed = system
+        .cgroup_limits()
+        .map_or(system.total_memory(), |limits| limits.total_memory);
+    let limit = Some(installed + system.total_swap())
+        .filter(|_| installed > 0)
+        .unwrap_or(u64::MAX);
+    #[cfg(unix)]
+    let limit = limit.min(rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX));
+    limit
+}
+
+/// Refuses a text whose tree would not fit. Rows of numbers and strings, as in weights, cost little.
+pub fn check_memory(text: &[u8]) -> Result<()> {
+    if text.len() < SMALL_BYTES {
+        return Ok(());
     }
+    let is_mark = |byte: &&u8| {
+        matches!(
+            byte,
+            b'%' | b'('
+                | b')'
+                | b'{'
+                | b'}'
+                | b'<'
+                | b'>'
+                | b':'
+                | b'='
+                | b'#'
+                | b'!'
+                | b'@'
+                | b'^'
+                | b'\n'
+        )
+    };
+    let needed =
+        text.len() as u64 + TREE_BYTES_PER_MARK * text.iter().filter(is_mark).count() as u64;
+    let limit = memory_limit();
+    ensure!(
+        needed <= limit,
+        "its tree would take about {} MiB, and the limit of memory here is {} MiB",
+        needed >> 20,
+        limit >> 20
+    );
     Ok(())
 }
 
-/// From after the opening quote through the closing one, or the end of the line.
-fn string_length(text: &[u8]) -> usize {
-    let mut at = 0;
-    while let Some(found) = text
-        .get(at..)
-        .and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
-    {
-        at += found + 1;
-        if text[at - 1] != b'\\' {
-            return at;
-        }
-        at += 1;
-    }
-    text.len()
-}
+/// From now on a failed allocation, which aborts in Rust and in tree-sitter alike, names the largest
+/// file so far and exits with 2.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "only a signal handler runs after an abort")]
+pub fn blame_for_abort(path: &Path, size: usize) {
+    use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
-#[cfg(test)]
-mod tests {
-    use super::{MAX_NESTING, check_nesting};
+    static LARGEST: AtomicUsize = AtomicUsize::new(SMALL_BYTES);
+    static MESSAGE: AtomicPtr<String> = AtomicPtr::new(std::ptr::null_mut());
 
-    #[test]
-    fn the_limit_itself_is_allowed() {
-        assert!(check_nesting("[".repeat(MAX_NESTING).as_bytes()).is_ok());
-        assert!(check_nesting("[".repeat(MAX_NESTING + 1).as_bytes()).is_err());
-    }
-
-    #[test]
-    fn only_real_brackets_count() {
-        for line in [
-            "// ((\n",
-            "\"(\\\"(\"\n",
-            "(a) -> b\n",
-            "(i <= 1)\n",
-            "a <- b\n",
-            "(a <b)\n",
-        ] {
-            assert!(
-                check_nesting(line.repeat(MAX_NESTING + 1).as_bytes()).is_ok(),
-                "{line}"
-            );
+    extern "C" fn on_abort(_: libc::c_int) {
+        // SAFETY: the message is set before this handler, and never freed. Both calls are safe in a handler.
+        unsafe {
+            let message = &*MESSAGE.load(Ordering::Acquire);
+            libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
+            libc::_exit(crate::Outcome::CouldNotRun as i32);
         }
     }
+
+    if LARGEST.fetch_max(size, Ordering::Relaxed) < size {
+        let path = crate::terminal::printable_path(path);
+        let message = format!("error: gave up on {path}, most likely for lack of memory\n");
+        MESSAGE.store(Box::leak(Box::new(message)), Ordering::Release);
+        // SAFETY: the handler has the signature that `signal` wants.
+        unsafe {
+            libc::signal(
+                libc::SIGABRT,
+                on_abort as extern "C" fn(_) as libc::sighandler_t,
+            )
+        };
+    }
 }
+
+#[cfg(not(unix))]
+pub fn blame_for_abort(_: &Path, _: usize) {}

@@ -1,18 +1,20 @@
 //! The `mlir-syntax` command.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod batch;
 mod check;
 mod dialects;
 mod explain;
 mod highlight;
+mod init;
 mod input;
 mod limits;
 mod ops;
 mod parse;
 mod rename;
 mod report;
+mod settings;
 mod tablegen;
 mod terminal;
 mod theme;
@@ -38,11 +40,13 @@ enum Command {
     Highlight(highlight::Arguments),
     /// Print a file's syntax tree
     Parse(parse::Arguments),
+    /// Find a project's dialects and include folders, and write mlir-syntax.toml
+    Init(init::Arguments),
     /// Report the faults in files
     Check(check::Arguments),
     /// Count the operations in files, or list them as JSON
     Ops(ops::Arguments),
-    /// Describe an operation from its TableGen definition
+    /// Describe an operation from its TableGen definition, or a fault by its code
     Explain(explain::Arguments),
     /// Rename a value, a block, a symbol or an alias
     Rename(rename::Arguments),
@@ -76,6 +80,7 @@ fn main() -> ExitCode {
     let result = match &arguments.command {
         Command::Highlight(arguments) => highlight::run(arguments),
         Command::Parse(arguments) => parse::run(arguments),
+        Command::Init(arguments) => init::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Ops(arguments) => ops::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),

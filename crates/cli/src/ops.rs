@@ -190,5 +190,5 @@ fn list(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    (arguments.dialects).with(|dialects| list(arguments, dialects))
+    (arguments.dialects).with_near(&arguments.paths, |dialects| list(arguments, dialects))
 }

@@ -73,7 +73,7 @@ fn write_tree(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let source = input::read(&arguments.file)?;
     let mut parser = Parser::new();
-    parser.set_language(&Language::of(&arguments.file).grammar())?;
+    parser.set_language(&input::grammar(Language::of(&arguments.file)))?;
     let tree = parser.parse(&source, None).context("the parser gave up")?;
     let mut out = terminal::stdout();
     write_tree(&mut out, &tree)?;

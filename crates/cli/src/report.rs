@@ -1,12 +1,10 @@
 //! Diagnostics, as a compiler prints them. The text is styled; `terminal::tell` strips that if need be.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
-use std::slice;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use tree_sitter_mlir::Diagnostic;
+use mlir_source::Code;
 
 use crate::terminal::{printable, printable_line, printable_path};
 
@@ -24,6 +22,7 @@ pub struct Source<'a> {
 
 /// A message about a range of a [`Source`], with all that is needed to print it.
 pub struct Remark {
+    code: Option<Code>,
     message: String,
     path: String,
     line: usize,
@@ -93,6 +92,7 @@ impl<'a> Source<'a> {
         let [before, inside, after] = [before, inside, after]
             .map(|part| printable(&String::from_utf8_lossy(part)).replace('\u{feff}', ""));
         Remark {
+            code: None,
             message: printable_line(message),
             path: printable_path(self.path),
             line: self.line,
@@ -104,8 +104,20 @@ impl<'a> Source<'a> {
 }
 
 impl Remark {
+    pub fn with_code(self, code: Code) -> Self {
+        Self {
+            code: Some(code),
+            ..self
+        }
+    }
+
     fn group<'a>(&'a self, level: Level<'a>) -> Group<'a> {
-        let group = Group::with_title(level.primary_title(&self.message));
+        let title = level.primary_title(&self.message);
+        let group = Group::with_title(
+            self.code
+                .iter()
+                .fold(title, |title, code| title.id(code.name())),
+        );
         let snippet = Snippet::source(&self.excerpt)
             .line_start(self.line)
             .annotation(AnnotationKind::Primary.span(self.span.clone()));
@@ -127,31 +139,6 @@ pub fn render(level: Level<'_>, remark: &Remark, notes: &[Remark]) -> String {
     Renderer::styled().render(&groups) + "\n\n"
 }
 
-/// Each of the faults in `text`, which must be in source order.
-pub fn diagnostics(path: &Path, text: &[u8], diagnostics: &[Diagnostic]) -> String {
-    let mut source = Source::new(path, text);
-    // Notes point anywhere, so they are placed in a pass of their own.
-    let mut notes: Vec<_> = diagnostics
-        .iter()
-        .filter_map(|found| found.note.as_ref())
-        .collect();
-    notes.sort_by_key(|(range, _)| range.start);
-    let notes: HashMap<_, _> = notes
-        .into_iter()
-        .map(|note| (note, source.remark(note.0.clone(), &note.1)))
-        .collect();
-    let mut rendered = String::new();
-    for found in diagnostics {
-        let note = found
-            .note
-            .as_ref()
-            .map(|note| slice::from_ref(&notes[note]));
-        let remark = source.remark(found.range.clone(), &found.message);
-        rendered += &render(Level::ERROR, &remark, note.unwrap_or_default());
-    }
-    rendered
-}
-
 fn placeless(level: Level<'_>, message: &str) -> String {
     let title = level.primary_title(printable_line(message));
     Renderer::styled().render(&[Group::with_title(title)]) + "\n"
@@ -164,9 +151,4 @@ pub fn failure(error: &anyhow::Error) -> String {
 
 pub fn warning(message: &str) -> String {
     placeless(Level::WARNING, message)
-}
-
-/// `1 fault`, `2 faults`
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

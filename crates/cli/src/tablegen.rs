@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result};
-use tablegen_eval::{Diagnostic, Error, Location, Options, Records, evaluate_file, evaluate_text};
+use tablegen_eval::{Diagnostic, Error, Location, Options, evaluate_file, evaluate_text};
 
 use crate::report::{self, Remark, Source};
-use crate::{Outcome, input, terminal};
+use crate::{Outcome, input, settings, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// Define this macro for #ifdef and #ifndef
     #[arg(short = 'D', value_name = "NAME", value_parser = macro_name)]
     defines: Vec<String>,
+    /// Give up after so many steps of evaluation, instead of 50 million
+    #[arg(long, value_name = "STEPS")]
+    work_limit: Option<u64>,
     /// A TableGen file, or - for standard input
     file: PathBuf,
 }
@@ -35,7 +38,7 @@ pub fn macro_name(name: &str) -> Result<String, &'static str> {
     Err("a macro is a name of letters, digits and `_`, and has no value")
 }
 
-fn remark(location: &Location, message: &str) -> Remark {
+pub fn remark(location: &Location, message: &str) -> Remark {
     Source::new(location.path(), location.source().as_bytes()).remark(location.span(), message)
 }
 
@@ -70,33 +73,35 @@ pub fn render_fault(error: Error) -> Result<String> {
     }
 }
 
-/// Prints what an evaluation has to say. There are no records if the input has a fault.
-pub fn reported(result: Result<Records, Error>) -> Result<Option<Records>> {
-    match result {
-        Ok(records) => {
-            terminal::tell(&render_dumps(records.dumps()));
-            Ok(Some(records))
-        }
-        Err(error) => {
-            terminal::tell(&render_fault(error)?);
-            Ok(None)
-        }
-    }
-}
-
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let config = settings::nearest(&arguments.file)?;
     let options = Options::new()
-        .include_dirs(&arguments.include_dirs)
-        .defines(&arguments.defines);
+        .include_dirs(arguments.include_dirs.iter().chain(&config.includes))
+        .defines(arguments.defines.iter().chain(&config.defines));
+    let options = arguments
+        .work_limit
+        .into_iter()
+        .fold(options, Options::work_limit);
     let result = if input::is_stdin(&arguments.file) {
         let text = io::read_to_string(io::stdin()).context("cannot read standard input")?;
         evaluate_text("<stdin>", text, &options)
     } else {
         evaluate_file(&arguments.file, &options)
     };
-    let Some(records) = reported(result)? else {
-        return Ok(Outcome::Faults);
+    let records = match result {
+        Ok(records) => records,
+        Err(error) => {
+            let is_limit =
+                matches!(&error, Error::Invalid { diagnostic, .. } if diagnostic.is_limit);
+            terminal::tell(&render_fault(error)?);
+            return Ok(if is_limit {
+                Outcome::CouldNotRun
+            } else {
+                Outcome::Faults
+            });
+        }
     };
+    terminal::tell(&render_dumps(records.dumps()));
     records.write_json(terminal::stdout())?;
     Ok(Outcome::Clean)
 }

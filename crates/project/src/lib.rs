@@ -5,13 +5,35 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+// The layers, in order. Each sees only those above it.
+
 mod lines;
 
+mod language;
+mod limits;
 mod lit;
 mod log;
 
 mod sections;
 
+mod config;
+
+mod discovery;
+mod project;
+mod report;
+
+mod announced;
+
+mod check_mlir;
+mod check_tablegen;
+
+pub use check_tablegen::Evaluation;
+pub use config::{CONFIG_NAME, Config, ConfigError, Level};
+pub use discovery::{Discovery, Llvm, discover, installed_llvm};
+pub use language::Language;
+pub use limits::{MAX_NESTING, Refusal, admit};
 pub use lit::{Excuse, check_prefixes};
 pub use log::{Dump, DumpHeader, Dumps, Moment};
+pub use project::{LoadFailure, Project};
+pub use report::{Finding, Report};
 pub use sections::{Section, sections};

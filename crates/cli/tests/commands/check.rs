@@ -16,7 +16,7 @@ fn a_fault_is_shown_as_a_compiler_would() {
     let run = Folder::with(&[("a.mlir", b"%a = t.a\n%b = arith.addi %a %a : i32\n")])
         .run(&["check", "a.mlir"]);
     let wanted = "\
-error: expected `,`, found `%a`
+error[syntax]: expected `,`, found `%a`
  --> a.mlir:2:20
   |
 2 | %b = arith.addi %a %a : i32

@@ -6,6 +6,7 @@ mod docs;
 mod highlight;
 mod input;
 mod ops;
+mod project;
 mod rename;
 mod tablegen;
 

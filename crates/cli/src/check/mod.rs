@@ -1,0 +1,126 @@
+//! `mlir-syntax check`
+
+mod output;
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use mlir_project::{Config, Language, Project, sections};
+use mlir_source::Files;
+
+use crate::{Outcome, batch, dialects, input, settings, tablegen, terminal};
+use output::{Format, Printed, Tally};
+
+const INCLUDE_HELP: &str = "Look for included TableGen files in this folder. Without it or an mlir-syntax.toml, a .td file is checked only for syntax";
+
+#[derive(clap::Args)]
+#[command(mut_arg("include_dirs", |argument| argument.help(INCLUDE_HELP)))]
+pub struct Arguments {
+    /// MLIR files, TableGen files (.td), folders of them, or - for MLIR on standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    dialects: dialects::Arguments,
+    /// Define this macro in the .td files that are checked
+    #[arg(short = 'D', value_name = "NAME", value_parser = tablegen::macro_name)]
+    defines: Vec<String>,
+    /// Also report any unknown operation of a loaded dialect, and near misses of a dialect's name
+    #[arg(long)]
+    strict: bool,
+    /// Also show the faults that tests expect, and the tests that are passed over
+    #[arg(long)]
+    show_skipped: bool,
+    /// How to print the faults
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+struct Checker<'a> {
+    arguments: &'a Arguments,
+    /// By their folders.
+    projects: BTreeMap<Option<PathBuf>, Project>,
+    tablegen_files: HashSet<PathBuf>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(arguments: &'a Arguments, files: &[Result<PathBuf>]) -> Result<Self> {
+        let files = files.iter().flatten();
+        let tablegen_files = files
+            .clone()
+            .filter(|path| Language::of(path) == Language::TableGen);
+        let mut projects = BTreeMap::new();
+        for path in files.chain(&arguments.paths) {
+            let config = settings::nearest(path)?;
+            if !projects.contains_key(&config.root) {
+                let mut with_flags = Config::clone(&config);
+                with_flags.strict |= arguments.strict;
+                with_flags.defines.extend_from_slice(&arguments.defines);
+                let project = arguments.dialects.load(with_flags)?;
+                projects.insert(
+                    config.root.clone(),
+                    project.with_neighbours(tablegen_files.clone().cloned().collect()),
+                );
+            }
+        }
+        let tablegen_files = tablegen_files.map(|path| Files::identity(path)).collect();
+        Ok(Self {
+            arguments,
+            projects,
+            tablegen_files,
+        })
+    }
+
+    fn check(&self, path: &Path) -> Result<Printed> {
+        let project = &self.projects[&settings::nearest(path)?.root];
+        let mut text = input::read_text(path)?;
+        let report = match Language::of(path) {
+            Language::Mlir => project.check_mlir(&sections(&text), None),
+            Language::TableGen => {
+                let source = String::from_utf8_lossy(&text).into_owned();
+                let evaluation = (project.evaluates_tablegen())
+                    .then(|| project.evaluate_tablegen(path, &source, project.files()));
+                let is_checked =
+                    |other: &Path| self.tablegen_files.contains(&Files::identity(other));
+                let report =
+                    project.check_tablegen(path, &source, evaluation.as_ref(), &is_checked);
+                text = source.into_bytes();
+                report
+            }
+        };
+        let format = if self.arguments.json {
+            Format::Json
+        } else {
+            self.arguments.format
+        };
+        output::print(path, &text, &report, format, self.arguments.show_skipped)
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let files = batch::list(&arguments.paths, &[Language::Mlir, Language::TableGen])?;
+    let checker = Checker::new(arguments, &files)?;
+    let mut total = Tally::default();
+    let outcome = batch::run_on(
+        files,
+        |path| checker.check(path),
+        |printed| {
+            terminal::tell(&printed.for_people);
+            let mut out = terminal::stdout();
+            out.write_all(printed.for_programs.as_bytes())?;
+            out.flush()?;
+            total.add(&printed.tally);
+            Ok(printed.outcome)
+        },
+    )?;
+    checker.projects.values().for_each(dialects::tell_warnings);
+    // Silence means that there were files, and that all is well with them.
+    if total.is_worth_telling() || (total.files == 0 && outcome == Outcome::Clean) {
+        terminal::tell(&total.summary(arguments.show_skipped));
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,110 @@
+//! Text that is refused before it is parsed.
+
+use crate::language::Language;
+
+/// Brackets within one another, in MLIR.
+pub const MAX_NESTING: usize = 10_000;
+
+/// Why a text is not analysed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// It starts as bytecode does.
+    #[error("it is MLIR bytecode, not text; `mlir-opt FILE` prints it as text")]
+    Bytecode,
+    /// It starts with UTF-16's byte order mark.
+    #[error("it is UTF-16; save it as UTF-8")]
+    Utf16,
+    /// It passes [`MAX_NESTING`] on this line, from 1.
+    #[error("line {0} nests brackets deeper than the limit of {MAX_NESTING}")]
+    TooDeep(usize),
+}
+
+/// Whether `text` is fit to be parsed.
+///
+/// # Errors
+///
+/// See [`Refusal`].
+pub fn admit(text: &[u8], language: Language) -> Result<(), Refusal> {
+    match text {
+        [b'M', b'L', 0xEF, b'R', ..] => Err(Refusal::Bytecode),
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(Refusal::Utf16),
+        // TableGen's code blocks may hold any brackets, and its evaluator has limits of its own.
+        _ if language == Language::TableGen => Ok(()),
+        _ => check_nesting(text),
+    }
+}
+
+/// Counts brackets without parsing, so that a refusal comes at once.
+fn check_nesting(text: &[u8]) -> Result<(), Refusal> {
+    let mut open = Vec::new();
+    let mut at = 0;
+    while let Some(&byte) = text.get(at) {
+        at += 1;
+        let rest = &text[at..];
+        match byte {
+            b'"' => at += string_length(rest),
+            b'/' if rest.starts_with(b"/") => {
+                at += memchr::memchr(b'\n', rest).unwrap_or(rest.len())
+            }
+            b'-' if rest.starts_with(b">") => at += 1,
+            b'<' if rest.starts_with(b"=")
+                || rest.starts_with(b"- ")
+                || rest.starts_with(b" %") => {}
+            b'(' | b'[' | b'{' | b'<' => open.push(byte),
+            b'>' => drop(open.pop_if(|last| *last == b'<')),
+            // A `<` that is still open here was no bracket.
+            b')' | b']' | b'}' => while open.pop() == Some(b'<') {},
+            _ => continue,
+        }
+        if open.len() > MAX_NESTING {
+            return Err(Refusal::TooDeep(
+                memchr::memchr_iter(b'\n', &text[..at]).count() + 1,
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// From after the opening quote through the closing one, or the end of the line.
+fn string_length(text: &[u8]) -> usize {
+    let mut at = 0;
+    while let Some(found) = text
+        .get(at..)
+        .and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
+    {
+        at += found + 1;
+        if text[at - 1] != b'\\' {
+            return at;
+        }
+        at += 1;
+    }
+    text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{MAX_NESTING, check_nesting};
+
+    #[test]
+    fn the_limit_itself_is_allowed() {
+        assert!(check_nesting("[".repeat(MAX_NESTING).as_bytes()).is_ok());
+        assert!(check_nesting("[".repeat(MAX_NESTING + 1).as_bytes()).is_err());
+    }
+
+    #[test]
+    fn only_real_brackets_count() {
+        for line in [
+            "// ((\n",
+            "\"(\\\"(\"\n",
+            "(a) -> b\n",
+            "(i <= 1)\n",
+            "a <- b\n",
+            "(a <b)\n",
+        ] {
+            assert!(
+                check_nesting(line.repeat(MAX_NESTING + 1).as_bytes()).is_ok(),
+                "{line}"
+            );
+        }
+    }
+}

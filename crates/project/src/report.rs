@@ -1,0 +1,73 @@
+//! What a check of one file gives.
+
+use mlir_source::{Diagnostic, Severity};
+use tablegen_eval::Note;
+
+use crate::config::{Config, Level};
+use crate::lit::Excuse;
+
+/// A fault in the file that was checked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The fault, with offsets in the whole file.
+    pub diagnostic: Diagnostic,
+    /// Places in TableGen files that explain it.
+    pub notes: Vec<Note>,
+}
+
+/// The faults of one file, each list in source order.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The faults to report.
+    pub findings: Vec<Finding>,
+    /// Those that an `expected-error` announces, or that MLIR never reaches because of one.
+    pub expected: Vec<Finding>,
+    /// Why all or a part of the file is passed over, if it is.
+    pub excuse: Option<Excuse>,
+    /// The faults in what is passed over.
+    pub excused: Vec<Finding>,
+    /// Whether a finding only says that evaluation ran into a limit.
+    pub is_past_limit: bool,
+}
+
+impl From<Diagnostic> for Finding {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let notes = Vec::new();
+        Self { diagnostic, notes }
+    }
+}
+
+impl Report {
+    /// Applies the project's levels and the test's excuse to `findings`.
+    pub(crate) fn new(mut findings: Vec<Finding>, excuse: Option<Excuse>, config: &Config) -> Self {
+        findings.retain_mut(|Finding { diagnostic, .. }| {
+            let level = config.levels.get(&diagnostic.code);
+            if level == Some(&Level::Warning) {
+                diagnostic.severity = Severity::Warning;
+            }
+            level != Some(&Level::Off)
+        });
+        findings.sort_by_key(|finding| finding.diagnostic.range.start);
+        let mut report = Self {
+            excuse,
+            ..Self::default()
+        };
+        *(if excuse.is_some() {
+            &mut report.excused
+        } else {
+            &mut report.findings
+        }) = findings;
+        report
+    }
+
+    /// Adds the report of a later section.
+    pub(crate) fn then(mut self, later: Self) -> Self {
+        self.findings.extend(later.findings);
+        self.expected.extend(later.expected);
+        self.excused.extend(later.excused);
+        self.excuse = self.excuse.or(later.excuse);
+        self
+    }
+}
