@@ -32,7 +32,8 @@ pub fn check(text: &[u8], dialects: &Dialects, _: &Options, _: &mut Cache) -> Ve
     found.extend(dialects.diagnostics(&document));
     found.sort_by_key(|fault| fault.range.start);
     let convert = |fault: tree_sitter_mlir::Diagnostic| {
-        let plain = Diagnostic::error(Code::Syntax, fault.range, fault.message);
+        let code = Code::named(fault.code).unwrap_or(Code::Syntax);
+        let plain = Diagnostic::error(code, fault.range, fault.message);
         (fault.note.into_iter()).fold(plain, |plain, note| plain.with_related(note.0, note.1))
     };
     found.into_iter().map(convert).collect()

@@ -66,9 +66,9 @@ fn dumps_go_to_standard_error_as_text() {
 #[test]
 fn what_stops_the_command_exits_with_2() {
     let files: [(_, &[u8]); 1] = [("latin1.td", b"// caf\xE9")];
+    assert_eq!(dump_json(&["latin1.td"], &files, "").0, 0);
     for (arguments, cause) in [
         (&["missing.td"][..], "cannot read missing.td"),
-        (&["latin1.td"], "UTF-8"),
         (&["-DA=1", "-"], "has no value"),
     ] {
         let (status, _, stderr) = dump_json(arguments, &files, "");
