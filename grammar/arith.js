@@ -49,7 +49,7 @@ const clauses = {
  * @param {string[]} names
  */
 const operands = ($, ...names) =>
-  seq(...names.flatMap(name => [',', field(name, valueUse($))]).slice(1));
+  seq(...names.flatMap(name => [',', field(name, choice(valueUse($), $._absent_operand))]).slice(1));
 
 /**
  * Each binary operation gets a token of its own. That takes the states in which an operation starts past
@@ -133,6 +133,10 @@ export default {
     optional(seq(field('attributes', $.dictionary), optional($._after_attributes))),
     field('value', $.attribute),
   )),
+
+  // The runtime inserts a MISSING token only where that ends a rule. This keeps an operation that lacks
+  // an operand whole. Without the second, bare use of the token, the generator would fold the rule away.
+  _absent_operand: $ => seq(alias($._absent, $.value_use), optional($._absent)),
 
   _unary: $ => head($, families.unary, operands($, 'operand')),
   _binary: $ => head($, families.binary, operands($, 'lhs', 'rhs')),

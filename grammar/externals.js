@@ -47,6 +47,9 @@ export default $ => [
   $._in_mismatch,
   $._in_recovery,
 
+  // Never produced either, but the runtime may insert it: see `_absent_operand`.
+  $._absent,
+
   // Left to the generated lexer, and listed for the same reason.
   $._quoted_op_name,
   $.escape_sequence,

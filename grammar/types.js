@@ -2,12 +2,7 @@
 // @ts-check
 
 import { commaSeparated, resumable, unrolled } from './combinators.js';
-
-const FLOAT_TYPES = [
-  'f16', 'bf16', 'tf32', 'f32', 'f64', 'f80', 'f128',
-  'f4E2M1FN', 'f6E2M3FN', 'f6E3M2FN', 'f8E3M4', 'f8E4M3', 'f8E4M3FN', 'f8E4M3FNUZ',
-  'f8E4M3B11FNUZ', 'f8E5M2', 'f8E5M2FNUZ', 'f8E5M3FNU', 'f8E8M0FNU',
-];
+import FLOAT_TYPES from './float-types.js';
 
 /** @param {Symbols} $ */
 const nonFunctionTypes = $ => [

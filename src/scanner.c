@@ -95,14 +95,14 @@ static Token scan_brace(State *state, Reader *reader, const bool *valid, Gap gap
 
     Brace brace = BRACE_DICTIONARY;
     if (valid[IN_RECOVERY]) {
-        return classify_brace(reader) >= BRACE_REGION ? REGION_OPEN : NO_TOKEN;
+        return classify_brace(reader, false) >= BRACE_REGION ? REGION_OPEN : NO_TOKEN;
     } else if (!valid[BRACE_GROUP_OPEN]) {
         // Where no region can stand, saying so lets the runtime mend a signature that lacks its `)`.
         if (valid[REGION_OPEN] || opens_lines_of_operations(reader)) brace = BRACE_REGION;
     } else if (!valid[REGION_OPEN] || valid[AFTER_ATTRIBUTES]) {
         brace = classify_data_brace(reader);
     } else {
-        brace = classify_brace(reader);
+        brace = classify_brace(reader, valid[AFTER_OP_NAME]);
     }
 
     if (brace == BRACE_DICTIONARY) return NO_TOKEN;

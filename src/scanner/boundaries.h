@@ -44,15 +44,27 @@ static inline bool hash_ends_chunk(Reader *reader, bool has_results) {
     return reader->hash >> (32 - CHUNK_BITS) == 0;
 }
 
-static inline void note_start(State *state, Gap gap) {
+static inline uint32_t indent_bit(const State *state) { return state->indent < 32 ? 1u << state->indent : 0; }
+
+static inline void note_start(State *state, Gap gap, bool bare_name) {
     state->starts_line = gap.newline;
     state->skipped_brace = false;
+    state->bare_name = bare_name;
     if (gap.newline) state->indent = gap.indent;
+    state->bare_indents &= (indent_bit(state) << 1) - 1;
+    if (bare_name && gap.newline) state->bare_indents |= indent_bit(state);
+}
+
+// Where operations go without their dialect, a word that starts a line is one more of them, although it
+// goes on as a clause might.
+static inline bool follows_bare_names(const State *state, Start start) {
+    if (start.clause_mark == '{') return state->bare_indents && state->indent > 0;
+    return state->bare_name && (start.clause_mark == '(' || start.clause_mark == '=' || start.clause_mark == ':');
 }
 
 // The zero-width token that ends the current statement, given that `start` comes after `gap`.
 static inline Token end_statement(State *state, Reader *reader, const bool *valid, Gap gap, Start start, int32_t first) {
-    note_start(state, gap);
+    note_start(state, gap, start.unknown_bare_name);
     if (start.unknown_bare_name || (first == '}' && state->indent <= state->function_indent)) {
         state->only_core_names = false;
         state->function_indent = 0;
@@ -63,6 +75,7 @@ static inline Token end_statement(State *state, Reader *reader, const bool *vali
 
 static inline Token end_statement_if_sure(State *state, Reader *reader, const bool *valid, Gap gap, Start start,
                                           int32_t first) {
+    if (start.confidence == START_NONE && follows_bare_names(state, start)) start.confidence = START_POSSIBLE;
     if (start.confidence < confidence_needed(state, valid, gap)) return NO_TOKEN;
     return end_statement(state, reader, valid, gap, start, first);
 }
@@ -144,8 +157,9 @@ static inline Token scan_between_statements(State *state, Reader *reader, const 
         step(reader);
         if (peek(reader) == '/') return NO_TOKEN;
     }
+    if (in_chunk && !first_column) return NO_TOKEN;
+    Word word = read_word(reader);
     if (first_column) {
-        Word word = read_word(reader);
         bool plausible = is_word_start(first) ? word == WORD_OTHER || may_continue_as_diagnostic(reader, word)
                                               : first == '/' || starts_path(first);
         if (plausible && read_diagnostic_heading(reader, word)) {
@@ -154,7 +168,9 @@ static inline Token scan_between_statements(State *state, Reader *reader, const 
         }
     }
     if (in_chunk) return NO_TOKEN;
-    note_start(state, gap);
+    bool bare_name = first == '%' ? classify_results(reader, true).unknown_bare_name
+                                  : is_word_start(first) && is_unknown_word(word);
+    note_start(state, gap, bare_name);
     return CHUNK_START;
 }
 

@@ -97,29 +97,84 @@ static inline bool opens_lines_of_operations(Reader *reader) {
     if (peek(reader) == '"') return read_whole_string(reader) && peek(reader) == '(';
     if (!is_operation_word(read_word(reader))) return false;
     read_gap(reader);
-    return peek(reader) != '=' && peek(reader) != ',' && peek(reader) != '}';
+    return peek(reader) != '=' && peek(reader) != ',' && peek(reader) != '}' && peek(reader) != ':';
 }
 
-// `{ a.b }` is a region that holds one operation or a dictionary that holds one key.
-static inline Brace classify_lone_word(Reader *reader, Word word, Gap gap) {
+// `{ a.b }` is a region that holds one operation, a dictionary that holds one key, or, straight after an
+// operation's name, the short form of a region that only names an operation. From after the `}`.
+static inline Brace classify_lone_word(Reader *reader, Word word, Gap gap, bool after_name) {
     if (word == WORD_TERMINATOR || word == WORD_MULTI_DOTTED) return gap.blank ? BRACE_REGION : BRACE_DICTIONARY;
-    if (!is_operation_word(word) || !gap.newline) return BRACE_DICTIONARY;
-    return take_spaced(reader, ':') ? BRACE_DICTIONARY : BRACE_REGION;
+    if (!gap.blank || !(is_operation_word(word) || is_unknown_word(word))) return BRACE_DICTIONARY;
+    Gap after = read_gap(reader);
+    int32_t next = peek(reader);
+    if (next == ':') return BRACE_DICTIONARY;
+    if (is_unknown_word(word)) {
+        bool goes_on = !after.newline && !at_end(reader) && !is_word_start(next) && next != ',' && !is_closer(next);
+        return gap.newline && !goes_on ? BRACE_REGION_OF_BARE_NAMES : BRACE_DICTIONARY;
+    }
+    if (gap.newline || !is_dotted_word(word)) return BRACE_REGION;
+    return after_name ? BRACE_GROUP : BRACE_DICTIONARY;
+}
+
+// A first line that is no plain start is a broken or unusual operation if it opens braces of its own, or
+// if a plain start follows it.
+static inline bool goes_on_as_region(Reader *reader) {
+    unsigned open_braces = 0;
+    for (unsigned length = 0; !at_line_end(reader); length++, step(reader)) {
+        if (length > MAX_PEEK_LINE || (peek(reader) == '}' && open_braces-- == 0)) return false;
+        open_braces += peek(reader) == '{';
+    }
+    if (open_braces) return true;
+    read_gap(reader);
+    if (peek(reader) == '%') return classify_results(reader, true).confidence >= START_LIKELY;
+    return peek(reader) != '}' && reads_as_plain_start(reader);
+}
+
+// From the first value in the braces.
+static inline Brace classify_first_value(Reader *reader, Gap gap) {
+    Start start = classify_results(reader, false);
+    if (start.unknown_bare_name) return BRACE_REGION_OF_BARE_NAMES;
+    if (start.confidence >= START_LIKELY) return BRACE_REGION;
+    if (!gap.newline || peek(reader) == '}') return BRACE_GROUP;
+    if (start.confidence == START_ALONE || is_operation_word(read_word(reader))) return BRACE_REGION;
+    return goes_on_as_region(reader) ? BRACE_REGION : BRACE_GROUP;
+}
+
+// From the comma after a first string. Strings and nothing else are a list, not the keys of a dictionary.
+static inline Brace classify_strings(Reader *reader) {
+    while (take_spaced(reader, ',')) {
+        bool quoted = peek(reader) == '"';
+        if (!read_key(reader)) return dictionary_if(reader, false);
+        if (!quoted) return dictionary_if(reader, read_dictionary_after_key(reader, 0));
+    }
+    return take(reader, '}') ? BRACE_GROUP : dictionary_if(reader, read_dictionary_after_key(reader, 0));
+}
+
+// From the `=` after a first word that starts a line: a key, unless an operation follows its value.
+static inline Brace classify_first_entry(Reader *reader, Word word) {
+    take_spaced(reader, '=');
+    if (!read_attribute(reader, 0)) return dictionary_if(reader, false);
+    read_gap(reader);
+    if (peek(reader) == ',' || peek(reader) == '}') return dictionary_if(reader, read_dictionary_after_key(reader, 0));
+    if (!reads_as_plain_start(reader)) return BRACE_GROUP;
+    return is_unknown_word(word) ? BRACE_REGION_OF_BARE_NAMES : BRACE_REGION;
+}
+
+// From the value after a first, unknown word. `word %a[…]` is how dialects list ranges of operands.
+static inline bool reads_as_range(Reader *reader) {
+    read_sigil_name(reader);
+    if (peek(reader) == '#') read_sigil_name(reader);
+    return peek(reader) == '[' && !goes_on_as_region(reader);
 }
 
 // From after the `{`, in a custom operation.
-static inline Brace classify_brace(Reader *reader) {
+static inline Brace classify_brace(Reader *reader, bool after_name) {
     Gap gap = read_gap(reader);
     int32_t first = peek(reader);
 
     if (take(reader, '}')) return take_spaced(reader, ':') ? BRACE_DICTIONARY : BRACE_REGION;
     if (first == '^' || at_end(reader)) return BRACE_REGION;
-    if (first == '%') {
-        Start start = classify_results(reader, false);
-        if (start.unknown_bare_name) return BRACE_REGION_OF_BARE_NAMES;
-        bool listed = peek(reader) == ':' || peek(reader) == '}' || !gap.newline;
-        return start.confidence < START_LIKELY && listed ? BRACE_GROUP : BRACE_REGION;
-    }
+    if (first == '%') return classify_first_value(reader, gap);
 
     Word word = WORD_DOTTED;
     if (first == '"') {
@@ -132,11 +187,14 @@ static inline Brace classify_brace(Reader *reader) {
 
     bool spaced = read_gap(reader).blank;
     int32_t next = peek(reader);
+    if (next == ',' && first == '"') return classify_strings(reader);
+    if (next == '=' && first != '"' && gap.newline) return classify_first_entry(reader, word);
     if (next == '=' || next == ',') return dictionary_if(reader, read_dictionary_after_key(reader, 0));
-    if (take(reader, '}')) return first == '"' ? BRACE_DICTIONARY : classify_lone_word(reader, word, gap);
+    if (take(reader, '}')) return first == '"' ? BRACE_DICTIONARY : classify_lone_word(reader, word, gap, after_name);
     if (first == '"') return next == '(' || (gap.newline && next != ':') ? BRACE_REGION : BRACE_GROUP;
     if (is_operation_word(word)) return gap.blank || next == '%' || next == '@' ? BRACE_REGION : BRACE_GROUP;
     if (!is_unknown_word(word) || (next == ':' && !spaced)) return BRACE_GROUP;
+    if (next == '%' && reads_as_range(reader)) return BRACE_GROUP;
     return gap.newline || (gap.blank && (next == '%' || next == '@')) ? BRACE_REGION_OF_BARE_NAMES : BRACE_GROUP;
 }
 

@@ -11,7 +11,8 @@ typedef enum {
     START_NONE,
     // An unknown word: an operation of a default dialect, or one more clause.
     START_POSSIBLE,
-    // A word, a value or a string with a line to itself, before a plain start: most likely a half-typed name.
+    // Starts a statement at the current one's indentation: `a.b =`, or a word, a value or a string with a
+    // line to itself before a plain start, which is most likely a half-typed name.
     START_ALONE,
     // Starts a statement if it starts a line.
     START_LIKELY,
@@ -27,6 +28,8 @@ typedef struct {
     bool ends_chunk;
     // It is an operation whose name has no dialect and is not one of the core names.
     bool unknown_bare_name;
+    // After an unknown word, the character that makes it look like a clause.
+    int32_t clause_mark;
 } Start;
 
 static inline Start start_of(Confidence confidence) { return (Start){.confidence = confidence}; }
@@ -131,10 +134,21 @@ static inline bool reads_as_module(Reader *reader) {
     return peek(reader) == '{' || read_word(reader) == WORD_ATTRIBUTES;
 }
 
+// From the colon after a key of the file's metadata.
+static inline bool reads_as_resource(Reader *reader) {
+    step(reader);
+    read_gap(reader);
+    return peek(reader) == '"' || peek(reader) == '{' || read_word(reader) == WORD_CONSTANT;
+}
+
 static inline Start classify_operation_word(Reader *reader, Word name) {
-    bool line_ends = read_gap(reader).newline;
+    Gap gap = read_gap(reader);
+    bool line_ends = gap.newline;
     int32_t c = peek(reader);
-    if (c == '=' || c == ',' || (is_closer(c) && c != '}')) return start_of(START_NONE);
+    if (c == ':' && reads_as_resource(reader)) return start_of(START_NONE);
+    // A key, or an operation whose own syntax starts with `=`.
+    if (c == '=') return start_of(is_dotted_word(name) ? START_ALONE : START_NONE);
+    if (c == ',' || (is_closer(c) && c != '}')) return start_of(START_NONE);
 
     if (name == WORD_CALL && !line_ends && (c == '@' || c == '%')) return start_of(START_STRONG);
     if (name == WORD_MODULE && c != ':' && c != '(') return start_of(reads_as_module(reader) ? START_STRONG : START_LIKELY);
@@ -161,7 +175,7 @@ static inline Start classify_unknown_word(Reader *reader) {
     if (stands_alone(reader, gap)) return start_of(START_ALONE);
     bool clause = c == '=' || c == ':' || c == ',' || c == '[' || c == '-' || c == '(' || c == '{' ||
                   (is_closer(c) && c != '}');
-    return (Start){.confidence = clause ? START_NONE : START_POSSIBLE, .unknown_bare_name = true};
+    return (Start){.confidence = clause ? START_NONE : START_POSSIBLE, .unknown_bare_name = true, .clause_mark = c};
 }
 
 static inline Start classify_word(Reader *reader, Word word, bool first_column) {

@@ -32,6 +32,7 @@ typedef enum {
     AFTER_ATTRIBUTES,
     IN_MISMATCH,
     IN_RECOVERY,
+    ABSENT,
     QUOTED_OP_NAME,
     ESCAPE_SEQUENCE,
     CLOSING_BRACE,
@@ -41,6 +42,8 @@ typedef enum {
 
 // A subtree is reused after an edit only where this is unchanged, so it holds no offsets or depths.
 typedef struct {
+    // Bit n: a statement at indentation n, in a region still open, had a name without a dialect.
+    uint32_t bare_indents;
     // Of the line on which the current statement started, or on which its last region closed.
     uint16_t indent;
     // Of the line on which the enclosing `func.func` started.
@@ -57,6 +60,8 @@ typedef struct {
     uint8_t offers;
     // A `}` of the current statement was skipped as noise, so what it should have closed may seem open.
     bool skipped_brace;
+    // The name of the current statement has no dialect and is not one of the core names.
+    bool bare_name;
 } State;
 
 #endif

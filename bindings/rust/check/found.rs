@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
+use crate::lexer::{self, TokenKind};
+
 const MAX_QUOTED: usize = 32;
 
 /// The start of the first token at or after `offset`, or the end of the source.
 pub fn next_token(source: &[u8], offset: usize) -> usize {
-    let mut rest = source[offset..].trim_ascii_start();
-    while rest.starts_with(b"//") {
-        let end = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-        rest = rest[end..].trim_ascii_start();
-    }
-    source.len() - rest.len()
+    offset + lexer::gap_length(&source[offset..])
 }
 
 /// Whether only blanks and a comment follow `offset` on its line.
@@ -28,12 +25,16 @@ pub fn found_at(source: &[u8], offset: usize) -> (Range<usize>, String) {
         return (offset..offset, "the end of the line".to_owned());
     }
     let rest = &source[start..];
-    let is_name_part =
-        |byte: &&u8| byte.is_ascii_alphanumeric() || b"_$.".contains(byte) || !byte.is_ascii();
     let (length, remark) = match rest {
         [] => return (offset..offset, "the end of the input".to_owned()),
         [b'/', b'*', ..] => (2, ": MLIR has only `//` comments".to_owned()),
-        [b'-', b'>', ..] => (2, String::new()),
+        [b'\x0c', ..] => return (start..start + 1, "a form feed (U+000C)".to_owned()),
+        [control, ..] if control.is_ascii_control() => {
+            return (
+                start..start + 1,
+                format!("a control character (U+{control:04X})"),
+            );
+        }
         // It may be invisible, or look like another character.
         [first, ..] if !first.is_ascii() => {
             let valid = rest[..rest.len().min(4)]
@@ -45,16 +46,25 @@ pub fn found_at(source: &[u8], offset: usize) -> (Range<usize>, String) {
                 None => (1, ", a byte that is not UTF-8".to_owned()),
             }
         }
-        [first, more @ ..] if is_name_part(&first) || b"%@^#!\\".contains(first) => (
-            1 + more
-                .iter()
-                .take(MAX_QUOTED)
-                .take_while(is_name_part)
-                .count(),
-            String::new(),
-        ),
-        _ => (1, String::new()),
+        _ => (quoted_length(rest), String::new()),
     };
     let text = String::from_utf8_lossy(&rest[..length]);
     (start..start + length, format!("`{text}`{remark}"))
+}
+
+/// How much of the token with which `text` starts is worth quoting.
+fn quoted_length(text: &[u8]) -> usize {
+    let is_name_part = |byte: &&u8| lexer::is_word_byte(**byte) || !byte.is_ascii();
+    let length = match lexer::first_token(text) {
+        None | Some((TokenKind::String, _)) => return 1,
+        Some((TokenKind::Open | TokenKind::Close, length)) => return length,
+        Some((TokenKind::Mark, length)) if !b"\\$.".contains(&text[0]) => return length,
+        Some((_, length)) => length,
+    };
+    // What a reader takes for one word may be several tokens, as in `4xf32` or `%größe`.
+    let rest = text[length..]
+        .iter()
+        .take(MAX_QUOTED)
+        .take_while(is_name_part);
+    (length + rest.count()).min(MAX_QUOTED + 1)
 }

@@ -95,6 +95,10 @@ fn floats_take_their_type() {
         ("0xFC00 : f16", f64::NEG_INFINITY),
         ("0x3FC0 : bf16", 1.5),
         ("0x7E : f8E4M3FN", 448.0),
+        ("1.0625000001 : f8E4M3FN", 1.125),
+        ("0.0 : f8E8M0FNU", 0.5f64.powi(127)),
+        ("0xFE : f8E5M3FNU", 114688.0),
+        ("1.0e300 : f4E2M1FN", 6.0),
         ("0x7 : f4E2M1FN", 6.0),
         ("0x3FFF8000000000000000 : f80", 1.0),
     ] {
@@ -104,6 +108,22 @@ fn floats_take_their_type() {
     for written in ["1 : f32", "0x10000 : f16", "-0x1 : f32", "1"] {
         assert_eq!(float(written), None, "{written}");
     }
+}
+
+#[test]
+fn wide_floats_keep_every_bit() {
+    let bits = |written| read(written, |value| value.float_bits());
+    let just_over_one = 0x3FFF << 112 | 1;
+    assert_eq!(
+        bits("0x3FFF0000000000000000000000000001 : f128"),
+        Some(just_over_one)
+    );
+    assert_eq!(bits("-1.5 : f80"), Some(0xBFFF_C000_0000_0000_0000));
+    let splat = "dense<0x3FFF0000000000000000000000000001> : tensor<2xf128>";
+    let all: Vec<_> = read(splat, |value| {
+        value.elements().unwrap().float_bits().collect()
+    });
+    assert_eq!(all, [just_over_one; 2]);
 }
 
 #[test]
@@ -137,6 +157,16 @@ fn elements_are_the_same_however_written() {
     assert_eq!(
         elements(r#"dense<"0x05"> : tensor<3xi1>"#),
         integers(&[1, 0, 1])
+    );
+    assert_eq!(elements(r#"dense<"0x02"> : tensor<1xi1>"#), integers(&[1]));
+    assert_eq!(elements("array<ui8: -1>"), integers(&[255]));
+    assert_eq!(
+        elements("dense<tensor<2xi8> : [1 : i8, -2 : i8]>"),
+        integers(&[1, -2])
+    );
+    assert_eq!(
+        elements("dense<tensor<2x!t.a> : 9 : i32>"),
+        integers(&[9, 9])
     );
     assert_eq!(elements("dense<> : tensor<0xi8>"), integers(&[]));
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::BigInt;
 
 use super::elements::{Elements, Unreadable};
-use super::scalars::{Scalar, ScalarType, literals};
+use super::scalars::{Literal, Scalar, ScalarType, literals, read_float};
 use super::types::{Signedness, alias_value};
 use crate::nodes::{Attribute, Field, Type, TypedNode, Wrapper};
 
@@ -46,10 +46,18 @@ impl<'a> Attribute<'a> {
     }
 
     /// A float, rounded to its type. A hexadecimal integer with a float type is a bit pattern. The
-    /// patterns of `f80` and `f128` are rounded to `f64`.
+    /// patterns of `f80` and `f128` are rounded to `f64`: [`float_bits`](Self::float_bits) is exact.
     pub fn float(self) -> Option<f64> {
         match self.number().ok()? {
             Scalar::Float(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The bit pattern of a float in its type.
+    pub fn float_bits(self) -> Option<u128> {
+        match self.literal().ok()? {
+            (ScalarType::Float(format), literal) => read_float(literal, format).ok(),
             _ => None,
         }
     }
@@ -75,6 +83,11 @@ impl<'a> Attribute<'a> {
     }
 
     pub(crate) fn number(self) -> Result<Scalar, Unreadable> {
+        let (ty, literal) = self.literal()?;
+        Ok(ty.read(literal)?)
+    }
+
+    fn literal(self) -> Result<(ScalarType, Literal<'a>), Unreadable> {
         let value = self.untyped().ok_or(Unreadable::Unknown)?;
         let implied = match value {
             Self::Integer(_) => ScalarType::I64,
@@ -82,11 +95,17 @@ impl<'a> Attribute<'a> {
             Self::Boolean(_) => ScalarType::Integer(1, Signedness::Signless),
             _ => return Err(Unreadable::Unknown),
         };
-        let ty = self
-            .ty()
-            .map_or(Some(implied), ScalarType::of)
-            .ok_or(Unreadable::Unknown)?;
+        let ty = match self.ty().map(Type::resolve) {
+            None => implied,
+            Some(None | Some(Type::IntegerType(_) | Type::DialectType(_))) => self
+                .ty()
+                .and_then(ScalarType::of)
+                .ok_or(Unreadable::Unknown)?,
+            Some(Some(ty)) => {
+                ScalarType::of(ty).ok_or("a number needs an integer, index or float type")?
+            }
+        };
         let literal = literals(value.bytes()).next().ok_or(Unreadable::Unknown)?;
-        Ok(ty.read(literal)?)
+        Ok((ty, literal))
     }
 }

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::{fmt, iter};
 
-use super::scalars::{Piece, Scalar, ScalarType, literals, pieces};
+use super::nesting::written_shape;
+use super::scalars::{Literal, Scalar, ScalarType, literals, read_float};
 use super::types::Dimension;
-use crate::nodes::{AnyNode, Attribute, DenseArray, DenseElements, Type, TypedNode};
+use crate::nodes::{AnyNode, Attribute, DenseArray, DenseElements, Kind, Type, TypedNode, Wrapper};
 
 /// Why an attribute has no value.
 pub(crate) enum Unreadable {
@@ -39,12 +40,13 @@ pub struct Elements<'a> {
     ty: ScalarType,
     is_complex: bool,
     is_splat: bool,
+    is_array: bool,
     data: Data<'a>,
 }
 
 #[derive(Clone)]
 enum Data<'a> {
-    Text(&'a [u8]),
+    Text(Cow<'a, [u8]>),
     /// Little-endian, each scalar padded to whole bytes.
     Bytes(Vec<u8>),
 }
@@ -77,9 +79,43 @@ impl<'a> Elements<'a> {
         iter::from_fn(move || splat.clone().or_else(|| written.next()?.ok())).take(self.count)
     }
 
+    /// The bit patterns of floats in row-major order, two for each complex number. They are exact
+    /// where [`iter`](Self::iter) must round, as for `f128`. Other elements give none.
+    pub fn float_bits(&self) -> impl Iterator<Item = u128> {
+        let parts = 1 + usize::from(self.is_complex);
+        let written = move || -> Box<dyn Iterator<Item = u128>> {
+            match (self.ty, &self.data) {
+                (ScalarType::Float(format), Data::Text(text)) => Box::new(
+                    literals(text).filter_map(move |literal| read_float(literal, format).ok()),
+                ),
+                (ScalarType::Float(format), Data::Bytes(bytes)) => {
+                    Box::new(bytes.chunks(byte_width(self.ty)).map(move |chunk| {
+                        let pattern = chunk
+                            .iter()
+                            .rfold(0, |high, &low| high << 8 | u128::from(low));
+                        pattern & (u128::MAX >> (128 - format.bits))
+                    }))
+                }
+                _ => Box::new(iter::empty()),
+            }
+        };
+        let repeats = matches!(self.ty, ScalarType::Float(_)) && self.is_splat;
+        (0..if repeats { self.count } else { 1 })
+            .flat_map(move |_| written())
+            .take(self.count.saturating_mul(parts))
+    }
+
+    fn read(&self, literal: Literal<'_>) -> Result<Scalar, &'static str> {
+        if self.is_array {
+            self.ty.read_in_array(literal)
+        } else {
+            self.ty.read(literal)
+        }
+    }
+
     fn written(&self) -> impl Iterator<Item = Result<Scalar, &'static str>> {
         let mut scalars: Box<dyn Iterator<Item = _>> = match &self.data {
-            Data::Text(text) => Box::new(literals(text).map(|literal| self.ty.read(literal))),
+            Data::Text(text) => Box::new(literals(text).map(|literal| self.read(literal))),
             Data::Bytes(bytes) => Box::new(
                 bytes
                     .chunks(byte_width(self.ty))
@@ -99,78 +135,112 @@ impl<'a> Elements<'a> {
     }
 
     pub(crate) fn of(attribute: Attribute<'a>) -> Result<Self, Unreadable> {
-        let elements = match attribute {
-            _ if attribute.raw().has_error() => None,
-            Attribute::DenseElements(dense) => Self::of_dense(dense).transpose()?,
+        match attribute {
+            _ if attribute.raw().has_error() => Err(Unreadable::Unknown),
+            Attribute::DenseElements(dense) => Self::of_dense(dense),
             Attribute::DenseArray(array) => Self::of_array(array),
-            _ => None,
-        };
-        let elements = elements.ok_or(Unreadable::Unknown)?;
-        if matches!(elements.data, Data::Text(_)) {
-            elements
-                .written()
-                .try_for_each(|element| element.map(drop))?;
+            _ => Err(Unreadable::Unknown),
         }
-        Ok(elements)
     }
 
-    fn of_array(array: DenseArray<'a>) -> Option<Self> {
-        let ty = array.ty()?;
-        let text = &array.document().source()[ty.range().end..array.range().end];
+    fn checked(self) -> Result<Self, Unreadable> {
+        if let Data::Text(text) = &self.data {
+            for literal in literals(text).filter(|&literal| !self.ty.plainly_fits(literal)) {
+                self.read(literal)?;
+            }
+        }
+        Ok(self)
+    }
+
+    fn of_array(array: DenseArray<'a>) -> Result<Self, Unreadable> {
+        let written = array.ty().ok_or(Unreadable::Unknown)?;
+        let ty = ScalarType::of(written).ok_or(Unreadable::Unknown)?;
+        if ty.bits() != 1 && !ty.bits().is_multiple_of(8) {
+            return Err("the elements of an array take one bit, or whole bytes".into());
+        }
+        let text = &array.document().source()[written.range().end..array.range().end];
         let count = literals(text).count();
-        let shape = vec![Dimension::Fixed(count as u64)];
-        Some(Self {
-            shape,
+        Self {
+            shape: vec![Dimension::Fixed(count as u64)],
             count,
-            ty: ScalarType::of(ty)?,
+            ty,
             is_complex: false,
             is_splat: false,
-            data: Data::Text(text),
-        })
+            is_array: true,
+            data: Data::Text(text.into()),
+        }
+        .checked()
     }
 
-    fn of_dense(dense: DenseElements<'a>) -> Option<Result<Self, Unreadable>> {
-        let (ty, value) = (dense.ty()?, dense.value());
-        // In `dense<type : value>` the elements are attributes, each with a type of its own.
-        if value.is_some_and(|value| value.range().start > ty.range().start) {
-            return None;
+    fn of_dense(dense: DenseElements<'a>) -> Result<Self, Unreadable> {
+        let ty = dense.ty().ok_or(Unreadable::Unknown)?;
+        let shape = static_shape(ty)?;
+        let element = ty.element_type().ok_or(Unreadable::Unknown)?;
+        match dense.value() {
+            // Each element is an attribute with a type of its own, which only a dialect can judge.
+            Some(value) if value.range().start > ty.range().start => {
+                let (text, own_type) = without_types(value).ok_or(Unreadable::Unknown)?;
+                let element = own_type
+                    .filter(|_| matches!(element, Type::DialectType(_)))
+                    .unwrap_or(element);
+                Self::of_literal(text.into(), shape, element).or(Err(Unreadable::Unknown))
+            }
+            value => Self::of_literal(
+                value.map_or(&[][..], TypedNode::bytes).into(),
+                shape,
+                element,
+            ),
         }
-        let shape = ty.shape()?;
-        let sizes: Option<Vec<_>> = shape.iter().map(|dimension| dimension.smallest()).collect();
-        let Some(sizes) = sizes else {
-            return Some(Err("dense elements need a static shape".into()));
-        };
+    }
+
+    /// `text` is what stands in `dense<…>`.
+    pub(super) fn of_literal(
+        text: Cow<'a, [u8]>,
+        shape: Vec<Dimension>,
+        element: Type<'a>,
+    ) -> Result<Self, Unreadable> {
+        let sizes = sizes(&shape).ok_or(Unreadable::Unknown)?;
         let count = sizes
             .iter()
-            .try_fold(1usize, |count, &size| count.checked_mul(size))?;
-
-        let text = value.map_or(&[][..], TypedNode::bytes);
-        let is_list = matches!(value, Some(AnyNode::ElementList(_)));
-        let (ty, is_complex) = match ty.element_type()? {
-            Type::ComplexType(complex) => (ScalarType::of(complex.element()?)?, true),
-            Type::DialectType(_)
-                if literals(text).all(|literal| literal.text.starts_with(b"\"")) =>
-            {
-                (ScalarType::String, false)
-            }
-            element => (ScalarType::of(element)?, false),
+            .try_fold(1usize, |count, &size| count.checked_mul(size));
+        let is_string = |literal: Literal<'_>| literal.text.starts_with(b"\"");
+        let ty = match element {
+            Type::ComplexType(complex) => complex.element().and_then(ScalarType::of),
+            Type::DialectType(_) if literals(&text).all(is_string) => Some(ScalarType::String),
+            element => ScalarType::of(element),
         };
         let mut elements = Self {
             shape,
-            count,
-            ty,
-            is_complex,
-            is_splat: !is_list,
-            data: Data::Text(text),
+            count: count.ok_or(Unreadable::Unknown)?,
+            ty: ty.ok_or(Unreadable::Unknown)?,
+            is_complex: matches!(element, Type::ComplexType(_)),
+            is_splat: !text.starts_with(b"["),
+            is_array: false,
+            data: Data::Bytes(Vec::new()),
         };
-        Some(match value {
-            None if count > 0 => Err("the type has elements, but none is written".into()),
-            Some(AnyNode::StringLiteral(_)) if !matches!(ty, ScalarType::String) => {
-                elements.unpack(text).map(|()| elements)
+        match text.first() {
+            None if elements.count > 0 => {
+                return Err("the type has elements, but none is written".into());
             }
-            _ if is_list => check_nesting(text, &sizes, is_complex).map(|()| elements),
-            _ => Ok(elements),
-        })
+            None => {}
+            Some(b'"') if !matches!(elements.ty, ScalarType::String) => {
+                return elements.unpack(&text).map(|()| elements);
+            }
+            _ => {
+                let written = written_shape(&text)
+                    .filter(|written| elements.is_splat || written.sizes == sizes);
+                let written = written
+                    .ok_or("the nesting of the elements does not match the shape of the type")?;
+                if elements.is_complex && written.has_singles {
+                    return Err("expected a complex number, such as `(1, 0)`".into());
+                } else if !elements.is_complex && written.has_pairs {
+                    // MLIR takes them, but what it makes of them is by chance.
+                    return Err(Unreadable::Unknown);
+                }
+            }
+        }
+        elements.data = Data::Text(text);
+        elements.checked()
     }
 
     fn unpack(&mut self, string: &[u8]) -> Result<(), Unreadable> {
@@ -184,7 +254,9 @@ impl<'a> Elements<'a> {
         // Up to LLVM 22, booleans are packed eight to a byte.
         let is_packed =
             self.ty.bits() == 1 && !self.is_complex && bytes.len() == self.count.div_ceil(8);
-        if is_packed {
+        if is_packed && self.count == 1 {
+            bytes[0] = u8::from(bytes[0] != 0);
+        } else if is_packed {
             bytes = (0..self.count)
                 .map(|bit| (bytes[bit / 8] >> (bit % 8)) & 1)
                 .collect();
@@ -209,47 +281,55 @@ fn byte_width(ty: ScalarType) -> usize {
     ty.bits().div_ceil(8).max(1) as usize
 }
 
-impl Dimension {
-    fn smallest(self) -> Option<usize> {
-        match self {
-            Self::Fixed(size) | Self::Scalable(size) => size.try_into().ok(),
-            Self::Dynamic => None,
-        }
+/// The size of each dimension, a scalable one at its smallest.
+pub(super) fn sizes(shape: &[Dimension]) -> Option<Vec<usize>> {
+    let smallest = |dimension: &Dimension| match *dimension {
+        Dimension::Fixed(size) | Dimension::Scalable(size) => size.try_into().ok(),
+        Dimension::Dynamic => None,
+    };
+    shape.iter().map(smallest).collect()
+}
+
+/// Fails for a type that is sure to hold no elements. A dialect's own type may well be shaped.
+pub(crate) fn check_shaped(ty: Type<'_>) -> Result<(), Unreadable> {
+    match ty.resolve() {
+        None | Some(Type::DialectType(_)) => Err(Unreadable::Unknown),
+        _ if ty.shaped().is_some() => Ok(()),
+        _ => Err("elements need a tensor, vector or memref type".into()),
     }
 }
 
-/// Each list must be as long as the dimension at its depth.
-fn check_nesting(text: &[u8], sizes: &[usize], is_complex: bool) -> Result<(), Unreadable> {
-    let mismatch =
-        || Err("the nesting of the elements does not match the shape of the type".into());
-    let mut lengths: Vec<usize> = Vec::new();
-    for piece in pieces(text) {
-        let is_innermost = lengths.len() == sizes.len();
-        match piece {
-            Piece::Open if !is_innermost => lengths.push(0),
-            Piece::Literal(_) if is_innermost => lengths
-                .last_mut()
-                .into_iter()
-                .for_each(|length| *length += 1),
-            Piece::Close => {
-                let length = lengths.pop();
-                let parts = if is_innermost && is_complex { 2 } else { 1 };
-                if length
-                    != sizes
-                        .get(lengths.len())
-                        .and_then(|size| size.checked_mul(parts))
-                {
-                    return mismatch();
-                }
-                lengths
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|length| *length += 1);
+pub(super) fn static_shape(ty: Type<'_>) -> Result<Vec<Dimension>, Unreadable> {
+    check_shaped(ty)?;
+    let shape = ty
+        .shape()
+        .filter(|shape| !shape.contains(&Dimension::Dynamic));
+    Ok(shape.ok_or("dense elements need a static shape")?)
+}
+
+/// `[1 : i8, 2 : i8]` as `[1,2]`, and the type of its first number.
+fn without_types(value: AnyNode<'_>) -> Option<(Vec<u8>, Option<Type<'_>>)> {
+    let (mut text, mut first_type) = (Vec::new(), None);
+    for node in value.syntax().walk(|node| node.kind() == Kind::Array) {
+        match node.present::<AnyNode>()? {
+            AnyNode::Array(_) | AnyNode::Comment(_) => continue,
+            AnyNode::TypedAttribute(typed) => {
+                let number = typed
+                    .value()
+                    .filter(|value| !matches!(value, Attribute::DialectAttribute(_)))?;
+                first_type = first_type.or(typed.ty()?.resolve());
+                text.extend(number.bytes());
             }
-            _ => return mismatch(),
+            plain @ (AnyNode::Token(_)
+            | AnyNode::Integer(_)
+            | AnyNode::Float(_)
+            | AnyNode::Boolean(_)) => {
+                text.extend(plain.bytes());
+            }
+            _ => return None,
         }
     }
-    Ok(())
+    Some((text, first_type))
 }
 
 impl fmt::Debug for Elements<'_> {

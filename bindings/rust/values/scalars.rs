@@ -1,12 +1,13 @@
 //! One number or string, read as a value of its type.
 
-use std::iter;
+use std::mem;
 
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::float_types::{F64, FloatFormat};
 use super::strings::unquote;
 use super::types::Signedness;
+use crate::lexer::{self, TokenKind};
 use crate::nodes::{Type, TypedNode};
 
 const INDEX_WIDTH: u32 = 64;
@@ -44,51 +45,30 @@ pub enum Piece<'a> {
     Literal(Literal<'a>),
     Open,
     Close,
+    /// The parenthesis that starts a complex number.
+    Pair,
 }
 
-/// The literals and square brackets in text that the grammar has accepted. A `number_run` has no
-/// nodes inside it, so elements are read from the text.
-pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
-    iter::from_fn(move || {
-        let mut negative = false;
-        loop {
-            let first = *rest.first()?;
-            let length = match first {
-                b'/' => rest
-                    .iter()
-                    .take_while(|byte| !b"\r\n".contains(byte))
-                    .count(),
-                b'"' => quoted_length(rest),
-                _ if first.is_ascii_alphanumeric() => rest
-                    .iter()
-                    .take_while(|byte| byte.is_ascii_alphanumeric() || b".+-".contains(byte))
-                    .count(),
-                _ => 1,
-            };
-            let text = rest.split_off(..length)?;
-            match first {
-                b'-' => negative = true,
-                b'[' => return Some(Piece::Open),
-                b']' => return Some(Piece::Close),
-                _ if first == b'"' || first.is_ascii_alphanumeric() => {
-                    return Some(Piece::Literal(Literal { negative, text }));
-                }
-                _ => {}
+/// The literals and brackets in text that the grammar has accepted. A `number_run` has no nodes
+/// inside it, so elements are read from the text.
+pub fn pieces(text: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+    let mut negative = false;
+    lexer::tokens(text, 0).filter_map(move |token| {
+        let text = &text[token.range];
+        match (token.kind, text) {
+            (TokenKind::Number | TokenKind::Word | TokenKind::String, _) => {
+                let negative = mem::take(&mut negative);
+                Some(Piece::Literal(Literal { negative, text }))
+            }
+            (_, b"[") => Some(Piece::Open),
+            (_, b"]") => Some(Piece::Close),
+            (_, b"(") => Some(Piece::Pair),
+            _ => {
+                negative |= text == b"-";
+                None
             }
         }
     })
-}
-
-fn quoted_length(text: &[u8]) -> usize {
-    let mut escaped = true;
-    let is_closing = |&byte: &u8| {
-        let was_escaped = escaped;
-        escaped = !was_escaped && byte == b'\\';
-        !was_escaped && byte == b'"'
-    };
-    text.iter()
-        .position(is_closing)
-        .map_or(text.len(), |last| last + 1)
 }
 
 pub fn literals(text: &[u8]) -> impl Iterator<Item = Literal<'_>> {
@@ -111,10 +91,12 @@ fn decimal(digits: &[u8]) -> Option<BigUint> {
 }
 
 impl Literal<'_> {
+    pub fn is_boolean(self) -> bool {
+        matches!(self.text, b"true" | b"false")
+    }
+
     pub fn magnitude(self) -> Option<BigUint> {
         match self.text {
-            b"true" => Some(1u8.into()),
-            b"false" => Some(0u8.into()),
             [b'0', b'x', digits @ ..] => BigUint::parse_bytes(digits, 16),
             digits => decimal(digits),
         }
@@ -159,9 +141,42 @@ impl ScalarType {
         }
     }
 
+    /// As [`read`](Self::read), by the rules of `array<…>`: one bit is written as a word, and an
+    /// unsigned integer may be negative.
+    pub fn read_in_array(self, literal: Literal<'_>) -> Result<Scalar, &'static str> {
+        match self {
+            Self::Integer(1, _) if !literal.is_boolean() => Err("expected `true` or `false`"),
+            Self::Integer(width, Signedness::Unsigned) if literal.negative => {
+                let value = read_integer(literal, width, Signedness::Signed)?;
+                Ok(Scalar::Integer(value + (BigInt::from(1) << width)))
+            }
+            _ => self.read(literal),
+        }
+    }
+
+    /// Whether the literal is sure to fit, which most do, without the cost of reading it.
+    pub fn plainly_fits(self, literal: Literal<'_>) -> bool {
+        match (self, literal.text) {
+            (_, [b'0', b'x', ..]) => false,
+            (Self::Float(_), text) => text[0].is_ascii_digit() && text.contains(&b'.'),
+            (Self::Integer(width, _), text) => {
+                !literal.negative
+                    && text.len() * 4 < width as usize
+                    && text.iter().all(u8::is_ascii_digit)
+            }
+            (Self::String, _) => false,
+        }
+    }
+
     /// The error says why MLIR would reject the literal.
     pub fn read(self, literal: Literal<'_>) -> Result<Scalar, &'static str> {
         match self {
+            Self::Integer(width, _) if width != 1 && literal.is_boolean() => {
+                Err("`true` and `false` need a type of one bit")
+            }
+            Self::Integer(1, _) if literal.is_boolean() => {
+                Ok(self.decode(&[u8::from(literal.text == b"true")]))
+            }
             Self::Integer(width, signedness) => {
                 read_integer(literal, width, signedness).map(Scalar::Integer)
             }
@@ -197,7 +212,7 @@ fn read_integer(
         .iter()
         .skip_while(|byte| b"0x".contains(byte))
         .count()
-        > width as usize + "false".len()
+        > width as usize
         && !literal.text.contains(&b'.')
     {
         return Err(OUT_OF_RANGE);

@@ -61,6 +61,33 @@ fn outline(tree: &Tree) -> Vec<(u16, Option<&str>, Range<usize>)> {
         .collect()
 }
 
+/// Whether both trees have the same whole operations, apart from those on or next to the lines of an error.
+fn agree_away_from_errors(left: &Tree, right: &Tree) -> bool {
+    let all = || {
+        nodes(left)
+            .into_iter()
+            .chain(nodes(right))
+            .map(|(node, _)| node)
+    };
+    let errors: Vec<_> = (all().filter(|node| node.is_error() || node.is_missing()))
+        .map(|node| node.start_position().row.saturating_sub(1)..=node.end_position().row + 1)
+        .collect();
+    let far_from_errors = |tree: &Tree| -> Vec<Range<usize>> {
+        let is_far = |range: &Range<usize>| {
+            let node = tree
+                .root_node()
+                .descendant_for_byte_range(range.start, range.end)
+                .unwrap();
+            let (first, last) = (node.start_position().row, node.end_position().row);
+            errors
+                .iter()
+                .all(|rows| *rows.end() < first || last < *rows.start())
+        };
+        operations(tree).into_iter().filter(is_far).collect()
+    };
+    far_from_errors(left) == far_from_errors(right)
+}
+
 fn end_of(text: &str) -> Point {
     let line_start = text.rfind('\n').map_or(0, |at| at + 1);
     Point::new(text.matches('\n').count(), text.len() - line_start)
@@ -95,10 +122,11 @@ impl Buffer {
         let fresh = parse(&self.text);
         // The runtime may recover differently from an error when it has nodes to reuse.
         let both_broken = self.tree.root_node().has_error() && fresh.root_node().has_error();
-        assert!(
-            both_broken || outline(&self.tree) == outline(&fresh),
-            "replacing {range:?} with {new:?} in:\n{old}"
-        );
+        let agree = match both_broken {
+            true => agree_away_from_errors(&self.tree, &fresh),
+            false => outline(&self.tree) == outline(&fresh),
+        };
+        assert!(agree, "replacing {range:?} with {new:?} in:\n{old}");
         (range.start..new_end, old[range].to_owned())
     }
 

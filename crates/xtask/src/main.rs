@@ -1,5 +1,6 @@
 //! `cargo xtask`: the project's own chores.
 
+mod float_names;
 mod node_types;
 mod tools;
 mod typed_nodes;
@@ -50,6 +51,7 @@ fn for_each_grammar(arguments: &[&str]) -> Result<()> {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Generate => {
+            float_names::generate()?;
             for_each_grammar(&["generate", "--abi", "15", "--js-runtime", "native"])?;
             generate_nodes()
         }

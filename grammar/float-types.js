@@ -1,0 +1,22 @@
+// Generated from bindings/rust/values/float_types.rs by `cargo xtask generate`.
+export default [
+  'f32',
+  'f16',
+  'f64',
+  'bf16',
+  'tf32',
+  'f80',
+  'f128',
+  'f4E2M1FN',
+  'f6E2M3FN',
+  'f6E3M2FN',
+  'f8E3M4',
+  'f8E4M3',
+  'f8E4M3FN',
+  'f8E4M3FNUZ',
+  'f8E4M3B11FNUZ',
+  'f8E5M2',
+  'f8E5M2FNUZ',
+  'f8E5M3FNU',
+  'f8E8M0FNU',
+];
