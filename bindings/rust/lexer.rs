@@ -134,19 +134,23 @@ pub fn body_length(text: &[u8]) -> Option<usize> {
         return None;
     }
     let (mut at, mut depth) = (0, 0_usize);
+    // Inside parentheses, as in an affine set, `<=` and `>=` compare.
+    let (mut counted, mut parentheses) = (0, 0_isize);
     loop {
         at += memchr::memchr3(b'"', b'<', b'>', &text[at..])?;
+        let compares = text.get(at + 1) == Some(&b'=') && {
+            let step = |byte: &u8| isize::from(*byte == b'(') - isize::from(*byte == b')');
+            parentheses += text[counted..at].iter().map(step).sum::<isize>();
+            counted = at;
+            parentheses > 0
+        };
         match text[at] {
             b'"' => at += string_length(&text[at..]) - 1,
-            b'<' => depth += 1,
+            _ if compares => {}
+            b'<' => (depth, counted, parentheses) = (depth + 1, at, 0),
             _ if text[at - 1] == b'-' => {}
-            // As in the constraint of an affine set.
-            _ if depth > 1 && text[at..].starts_with(b">= ") && text[at - 1] == b' ' => {}
             _ if depth == 1 => return Some(at + 1),
             _ => depth -= 1,
-        }
-        if text[at..].starts_with(b"<= ") {
-            depth = depth.saturating_sub(1).max(1);
         }
         at += 1;
     }
@@ -214,6 +218,7 @@ mod tests {
             "<(a) -> b<c>>",
             "<\">\">",
             "<set<(d) : (d >= 0, d <= 1)>>",
+            "<(d) : ((d)>=0, d<=1)>",
         ] {
             assert_eq!(body_length(format!("{body}>").as_bytes()), Some(body.len()));
         }

@@ -471,7 +471,6 @@ impl<'s> Collector<'s> {
         if !on_operation
             || self.section.frames.last()?.symbol.is_some()
             || entry.name() != "sym_name"
-            || self.section.frames.last()?.facts.symbol == DefinedSymbol::None
         {
             return None;
         }

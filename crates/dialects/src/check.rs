@@ -1,13 +1,27 @@
-//! The faults that a definition reveals.
+//! The faults in an operation's name and syntax that a definition reveals.
 
-use tree_sitter_mlir::{Diagnostic, Document, Operation, TypedNode};
+use mlir_source::{Code, Diagnostic};
+use tree_sitter_mlir::lexer::{self, TokenKind};
+use tree_sitter_mlir::{Document, Operation, TypedNode};
 
-use crate::definition::{Definition, Kind};
-use crate::load::Dialects;
-use crate::matching::{DeadEnd, Reading, TokenKind, Tokens, division, result_count};
+use crate::definition::{Definition, Traits};
+use crate::dialects::{Dialects, is_operation};
+use crate::load::dialect_of;
+use crate::matching::{Form, Misfit, Reading, division, result_count};
+use crate::overlay::CORE_DIALECTS;
+use crate::signature::Kind;
+use crate::spelling::closest;
 
-/// How much of a token a message quotes.
-const MAX_QUOTED: usize = 40;
+/// What is known of an operation's name that has no definition.
+#[derive(Clone, Copy, Debug)]
+pub enum UnknownName<'d> {
+    /// Its dialect is not known, or may have more operations.
+    Possible,
+    /// No file in reach defines it, but C++ may.
+    Unlisted,
+    /// It is close to this name, and no file in reach defines it.
+    Misspelt(&'d Definition),
+}
 
 impl Dialects {
     /// The misspelt operations, and those that do not fit their definitions, in source order.
@@ -15,69 +29,118 @@ impl Dialects {
     ///
     /// An unknown name is not a fault by itself, since C++ may define operations too. It is one if it
     /// is close to a name that is loaded, and no `.td` file in reach defines it.
-    pub fn diagnostics(&self, document: &Document) -> Vec<Diagnostic> {
-        let mut verdicts = rustc_hash::FxHashMap::default();
-        let mut diagnostics = Vec::new();
-        for operation in document.operations() {
+    pub fn diagnostics(&self, document: &Document) -> Vec<tree_sitter_mlir::Diagnostic> {
+        let (mut verdicts, mut reading) = (rustc_hash::FxHashMap::default(), Reading::default());
+        let mut found = Vec::new();
+        for operation in document.operations().filter(|it| !it.raw().has_error()) {
             let name = operation.name();
-            if operation.raw().has_error() {
-                continue;
-            } else if let Some(definition) = self.definition(&name) {
-                diagnostics.extend(self.misfit(operation, definition));
-            } else if has_certain_name(operation) {
-                let meant = *(verdicts.entry(name.clone())).or_insert_with(|| self.meant_by(&name));
-                diagnostics.extend(meant.map(|meant| {
-                    let message = format!("unknown operation `{name}`; did you mean `{meant}`?");
-                    at_name(operation, message)
-                }));
+            if let Some(definition) = self.definition(&name).filter(|it| !it.details.is_guessed) {
+                reading.read(operation, name_range(operation).end, Some(definition));
+                found.extend(
+                    self.misfit(operation, definition, &reading, || result_count(operation)),
+                );
+            } else if self.known(&name).is_none() && has_certain_name(operation) {
+                let verdict = *verdicts
+                    .entry(name.clone())
+                    .or_insert_with(|| self.judge_unknown(&name));
+                if let UnknownName::Misspelt(meant) = verdict
+                    && !meant.details.is_guessed
+                {
+                    found.push(misspelt(operation, &name, meant));
+                }
             }
         }
-        diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
-        diagnostics
+        found.sort_by_key(|fault| fault.range.start);
+        let plain = found.into_iter().map(|fault| {
+            let mut plain = tree_sitter_mlir::Diagnostic::new(fault.range, fault.message);
+            plain.code = fault.code.name();
+            plain.note = fault
+                .related
+                .into_iter()
+                .next()
+                .map(|note| (note.range, note.message));
+            plain
+        });
+        plain.collect()
     }
 
-    fn meant_by(&self, name: &str) -> Option<&str> {
-        let meant = self.suggestion(name)?;
-        (!meant.has_extensible_dialect && !self.may_exist_unloaded(name)).then(|| meant.name())
+    #[doc(hidden)]
+    pub fn judge_unknown(&self, name: &str) -> UnknownName<'_> {
+        let dialect = dialect_of(name);
+        let declared = self
+            .declarations(dialect)
+            .find(|it| is_operation(it.name()));
+        let is_listed = match declared {
+            Some(declared) => !declared.has(Traits::EXTENSIBLE),
+            None => CORE_DIALECTS.contains(&dialect),
+        };
+        if !is_listed || self.may_exist_unloaded(name) {
+            return UnknownName::Possible;
+        }
+        match self.suggestion(name) {
+            // Its overlay stands in for a declaration that may be of another version.
+            Some(meant) if meant.details.is_approximate => UnknownName::Possible,
+            Some(meant) => UnknownName::Misspelt(meant),
+            None if declared.is_some_and(|it| it.details.is_guessed) => UnknownName::Possible,
+            None => UnknownName::Unlisted,
+        }
     }
 
-    fn misfit(&self, operation: Operation<'_>, definition: &Definition) -> Option<Diagnostic> {
-        let reading = Reading::of(operation, definition);
-        if let Reading::Misfit(tokens, dead_end) = &reading {
-            let is_in_doubt = self.may_hold_another(operation, tokens, dead_end)
-                || may_go_on(operation, tokens, dead_end);
-            return (!is_in_doubt).then(|| explain(operation, definition, tokens, dead_end));
+    /// The operation that `name` would be, were its dialect's name mended.
+    #[doc(hidden)]
+    pub fn with_mended_dialect(&self, name: &str) -> Option<&Definition> {
+        let (dialect, mnemonic) = name.split_once('.').filter(|halves| halves.0.len() > 3)?;
+        let meant = closest(dialect, 1, self.dialect_names())
+            .filter(|_| self.names_in(dialect).is_empty())?;
+        self.known(&format!("{meant}.{mnemonic}"))
+    }
+
+    /// Why `operation`, which was read so and names so many results, does not fit its definition.
+    #[doc(hidden)]
+    pub fn misfit(
+        &self,
+        operation: Operation<'_>,
+        definition: &Definition,
+        reading: &Reading<'_>,
+        named_results: impl FnOnce() -> usize,
+    ) -> Option<Diagnostic> {
+        if let Some(misfit) = &reading.misfit {
+            let is_in_doubt =
+                self.may_hold_another(operation, misfit) || may_go_on(operation, misfit);
+            return (!is_in_doubt).then(|| explain(operation, definition, misfit));
+        }
+        if definition.details.is_approximate && reading.form != Form::Format {
+            return None;
         }
         // Results need not be named.
-        let results = match result_count(operation) {
+        let results = match named_results() {
             0 => Ok(()),
-            count => division::check_count(&definition.signature, Kind::Result, count),
+            count => division::check_count(definition.signature(), Kind::Result, count),
         };
-        let problem = results.err().or_else(|| {
-            let mut kinds = [Kind::Operand, Kind::Region, Kind::Successor].into_iter();
-            kinds.find_map(|kind| reading.place(operation, definition, kind).err())
-        })?;
+        let problem = results.err().or_else(|| reading.problem.clone())?;
         let message = format!("`{}`: {problem}", definition.name());
-        Some(at_name(operation, message))
+        Some(Diagnostic::error(
+            Code::Count,
+            name_range(operation),
+            message,
+        ))
     }
 
     /// Whether what is left over could be the next operation, which the grammar could not tell
     /// from a clause.
-    fn may_hold_another(
-        &self,
-        operation: Operation<'_>,
-        tokens: &Tokens<'_>,
-        dead_end: &DeadEnd<'_>,
-    ) -> bool {
-        let Some(next) = dead_end.longest_match else {
+    fn may_hold_another(&self, operation: Operation<'_>, misfit: &Misfit) -> bool {
+        let source = &operation.document().source()[..operation.range().end];
+        let mut tokens = (misfit.leftover.into_iter()).flat_map(|at| lexer::tokens(source, at));
+        let (Some(first), second) = (tokens.next(), tokens.next()) else {
             return false;
         };
-        match tokens.kind(next) {
-            Some(TokenKind::Value) => tokens.is(next + 1, "="),
-            Some(TokenKind::String) => tokens.is(next + 1, "("),
-            Some(TokenKind::Word) => {
-                let word = String::from_utf8_lossy(tokens.text(next));
-                let is_in = |dialect: &str| self.definition(&format!("{dialect}.{word}")).is_some();
+        let second = second.map(|token| &source[token.range]);
+        match first.kind {
+            TokenKind::Value => second == Some(b"="),
+            TokenKind::String => second == Some(b"("),
+            TokenKind::Word => {
+                let word = String::from_utf8_lossy(&source[first.range]);
+                let is_in = |dialect: &str| self.known(&format!("{dialect}.{word}")).is_some();
                 word.contains('.')
                     || ["return", "call", "module"].contains(&&*word)
                     || is_in(&operation.dialect())
@@ -90,74 +153,75 @@ impl Dialects {
 
 /// A bare word may be a clause of the operation above, and its dialect is inferred. Directly in a
 /// function, neither is in doubt.
-fn has_certain_name(operation: Operation<'_>) -> bool {
+pub fn has_certain_name(operation: Operation<'_>) -> bool {
     let has_dialect = |name: &[u8]| name.contains(&b'.');
     (operation.name_node()).is_some_and(|name| has_dialect(name.bytes()))
         || operation.dialect() == "func"
 }
 
 /// Whether the operation stops short before a word that the grammar took for the next one's name.
-fn may_go_on(operation: Operation<'_>, tokens: &Tokens<'_>, dead_end: &DeadEnd<'_>) -> bool {
-    if dead_end.at < tokens.list.len() {
+fn may_go_on(operation: Operation<'_>, misfit: &Misfit) -> bool {
+    if !misfit.range.is_empty() {
         return false;
     }
-    let mut siblings = std::iter::successors(Some(operation.raw()), |node| node.next_sibling());
-    let next = siblings
-        .by_ref()
-        .skip(1)
-        .find(|node| node.kind() != "comment");
-    next.is_some_and(
-        |next| match Operation::from_raw(next, operation.document()) {
-            Some(next) => next.results().next().is_none() && !has_certain_name(next),
-            None => next.is_error(),
-        },
-    )
+    let source = operation.document().source();
+    let mut rest = lexer::tokens(source, operation.range().end);
+    let next = rest.find(|token| token.kind != TokenKind::Comment);
+    next.is_some_and(|next| {
+        let word = &source[next.range.clone()];
+        let node = operation
+            .document()
+            .tree()
+            .root_node()
+            .descendant_for_byte_range(next.range.start, next.range.end);
+        let is_broken = node
+            .is_some_and(|node| node.is_error() || node.parent().is_some_and(|it| it.is_error()));
+        is_broken
+            || (next.kind == TokenKind::Word
+                && !word.contains(&b'.')
+                && !matches!(word, b"return" | b"call"))
+    })
 }
 
-fn at_name(operation: Operation<'_>, message: String) -> Diagnostic {
-    let range = (operation.name_node()).map_or(operation.range(), TypedNode::range);
-    Diagnostic::new(range, message)
+fn name_range(operation: Operation<'_>) -> std::ops::Range<usize> {
+    (operation.name_node()).map_or(operation.range(), TypedNode::range)
 }
 
-fn explain(
-    operation: Operation<'_>,
-    definition: &Definition,
-    tokens: &Tokens<'_>,
-    dead_end: &DeadEnd<'_>,
-) -> Diagnostic {
-    const END: &str = "the end of the operation";
-    let mut choices = Vec::new();
-    for choice in dead_end
-        .expected
-        .iter()
-        .filter_map(|item| item.description())
-    {
-        if choice != "`loc`" && !choices.contains(&choice) {
-            choices.push(choice);
+/// The fault of `operation`, whose full name is `name`, with a fix.
+pub fn misspelt(operation: Operation<'_>, name: &str, meant: &Definition) -> Diagnostic {
+    let (range, meant) = (name_range(operation), meant.name());
+    let mended = match &operation.document().source()[range.clone()] {
+        [b'"', ..] => format!("\"{meant}\""),
+        written if written.contains(&b'.') => meant.to_owned(),
+        _ => meant
+            .split_once('.')
+            .map_or(meant, |halves| halves.1)
+            .to_owned(),
+    };
+    let message = format!("unknown operation `{name}`; did you mean `{meant}`?");
+    Diagnostic::error(Code::UnknownOperation, range.clone(), message)
+        .with_replacement(range, mended)
+}
+
+impl Misfit {
+    /// The fault, where `text` is what was read. A misspelt keyword gets a fix.
+    pub fn diagnostic(&self, code: Code, text: &[u8]) -> Diagnostic {
+        let fault = Diagnostic::error(code, self.range.clone(), &self.message);
+        let found = str::from_utf8(&text[self.range.clone()]).unwrap_or("");
+        match closest(found, 2, self.keywords.iter().map(String::as_str))
+            .filter(|_| found.len() > 2)
+        {
+            Some(meant) => fault.with_replacement(self.range.clone(), meant),
+            None => fault,
         }
     }
-    choices.extend(dead_end.could_end.then(|| END.to_owned()));
-    let expected = match &*choices {
-        [] => "something else".to_owned(),
-        [only] => only.clone(),
-        [others @ .., last] => format!("{} or {last}", others.join(", ")),
+}
+
+fn explain(operation: Operation<'_>, definition: &Definition, misfit: &Misfit) -> Diagnostic {
+    let fault = misfit.diagnostic(Code::Format, operation.document().source());
+    let note = match definition.assembly_format() {
+        Some(format) => format!("the format of `{}` is: {format}", definition.name()),
+        None => format!("in this `{}`", definition.name()),
     };
-    let (range, found) = match tokens.list.get(dead_end.at) {
-        Some(token) if token.kind == TokenKind::Blocks => {
-            (token.range.clone(), "a region".to_owned())
-        }
-        Some(token) => {
-            let text = String::from_utf8_lossy(tokens.text(dead_end.at));
-            (token.range.clone(), format!("`{text:.MAX_QUOTED$}`"))
-        }
-        None => (operation.range().end..operation.range().end, END.to_owned()),
-    };
-    let (name, format) = (definition.name(), definition.assembly_format());
-    let mut diagnostic = Diagnostic::new(range, format!("expected {expected}, found {found}"));
-    let note = at_name(
-        operation,
-        format!("the format of `{name}` is: {}", format.unwrap_or("")),
-    );
-    diagnostic.note = Some((note.range, note.message));
-    diagnostic
+    fault.with_related(name_range(operation), note)
 }

@@ -1,139 +1,138 @@
-//! What a `.td` file says about one operation.
+//! What a `.td` file and an overlay say about one operation, type or attribute.
 
-use crate::format::Automaton;
+use std::sync::Arc;
+
+use tablegen_eval::Location;
+
+use crate::automaton::Automaton;
+use crate::signature::{Kind, Part, Signature, Slot};
+use crate::snippet::Snippet;
 
 /// An operation's definition.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Definition {
     pub(crate) name: String,
     pub(crate) summary: String,
     pub(crate) description: String,
-    pub(crate) signature: Signature,
     pub(crate) assembly_format: Option<String>,
-    /// Absent where C++ decides the whole syntax.
-    pub(crate) automaton: Option<Automaton>,
-    pub(crate) is_isolated: bool,
-    pub(crate) has_extensible_dialect: bool,
+    pub(crate) trait_names: Vec<String>,
+    pub(crate) location: Option<Location>,
+    /// The declared format with its blanks, to which places in it refer.
+    pub(crate) raw_format: Option<String>,
+    pub(crate) syntax: Syntax,
+    #[doc(hidden)]
+    pub details: Details,
 }
 
-/// An operand, a result, an attribute, a region or a successor, as it is declared.
+/// The ways to read the custom form. With neither, C++ decides all of it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Syntax {
+    /// With what overlays say.
+    pub exact: Option<Arc<Automaton>>,
+    /// The format as it is declared, if an overlay spells out some of its directives.
+    pub lenient: Option<Arc<Automaton>>,
+    /// An overlay gives the format, and may be of another version. So a misfit proves nothing.
+    pub may_be_outdated: bool,
+    /// What an overlay gives, where none is declared.
+    pub overlay_format: Option<String>,
+}
+
+/// What else is known of a [`Definition`].
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    /// Its parts.
+    pub signature: Signature,
+    /// What its traits mean.
+    pub traits: Traits,
+    /// How its types follow from one another.
+    pub rules: Vec<Rule>,
+    /// What else must hold of it.
+    pub requirements: Vec<Requirement>,
+    /// What its regions must give back.
+    pub yields: Vec<Yield>,
+    /// Each successor, and the operand that is passed to it.
+    pub branches: Vec<(Slot, Slot)>,
+    /// The attributes whose symbols must exist.
+    pub references: Vec<Slot>,
+    /// The operations that it may stand in: their names, or those of their C++ classes.
+    pub parents: Vec<String>,
+    /// The bare name of its C++ class.
+    pub class: String,
+    /// The dialect of the operations in its regions that are written without one.
+    pub default_dialect: Option<String>,
+    /// It may be of another version than the text, and so causes no error.
+    pub is_guessed: bool,
+    /// It is meant for several versions, so only a custom form that fits it is judged by it.
+    pub is_approximate: bool,
+}
+
+bitflags::bitflags! {
+    /// The traits that mean something here.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u16 {
+        /// Its regions cannot use the values outside.
+        const ISOLATED = 1;
+        /// Its region holds a table of symbols.
+        const SYMBOL_TABLE = 1 << 1;
+        /// It may define a symbol.
+        const SYMBOL = 1 << 2;
+        /// It ends a block.
+        const TERMINATOR = 1 << 3;
+        /// Its blocks need no terminator.
+        const NO_TERMINATOR = 1 << 4;
+        /// Its custom form may leave out the terminator.
+        const IMPLICIT_TERMINATOR = 1 << 5;
+        /// In its regions, a use may come before its definition.
+        const GRAPH = 1 << 6;
+        /// It is a function.
+        const FUNCTION = 1 << 7;
+        /// Its operands and results are those of the function that it refers to.
+        const DIRECT_CALL = 1 << 8;
+        /// Its operands and results are all shaped alike, unless some operands are scalars.
+        const ELEMENTWISE = 1 << 9;
+        /// Its dialect may have operations that no `.td` file defines.
+        const EXTENSIBLE = 1 << 10;
+        /// It has neither a format nor a parser.
+        const GENERIC_ONLY = 1 << 11;
+    }
+}
+
+/// How types follow from one another.
 #[derive(Clone, Debug)]
-pub struct Part {
-    pub(crate) name: Option<String>,
-    pub(crate) arity: Arity,
-    pub(crate) constraint: String,
-    pub(crate) spelling: Spelling,
+pub enum Rule {
+    /// These parts have the same type, or the same list of types.
+    Same(Vec<Slot>),
+    /// Every value of these kinds has the same type, but for sizes that are unknown in some.
+    Uniform(&'static [Kind]),
+    /// A part's type, or list of types, is computed.
+    Computed {
+        /// The part.
+        target: Slot,
+        /// What computes it.
+        value: Arc<Snippet>,
+        /// It applies only where no type is written.
+        is_default: bool,
+    },
 }
 
-/// How many items a [`Part`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Arity {
-    /// Exactly one.
-    Single,
-    /// One or none. An attribute with a default value is optional.
-    Optional,
-    /// Any number.
-    Variadic,
-    /// Any number of lists.
-    VariadicOfVariadic,
+/// A condition on a whole operation.
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    /// The condition.
+    pub condition: Arc<Snippet>,
+    /// What to say if it is false.
+    pub message: String,
 }
 
-/// How an attribute, or the type of an operand or a result, is written in a custom operation.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Spelling {
-    /// As anywhere else.
-    Full,
-    /// Not at all, where a keyword already shows that it is there.
-    Unit,
-    /// As one of these keywords.
-    Keyword(Vec<String>),
-    /// Perhaps as only its `<…>`.
-    Angled,
-    /// In some way that only C++ knows.
-    Unknown,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Operand,
-    Result,
-    Attribute,
-    Region,
-    Successor,
-}
-
-impl Kind {
-    pub const ALL: [Self; 5] = [
-        Self::Operand,
-        Self::Result,
-        Self::Attribute,
-        Self::Region,
-        Self::Successor,
-    ];
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Operand => "operand",
-            Self::Result => "result",
-            Self::Attribute => "attribute",
-            Self::Region => "region",
-            Self::Successor => "successor",
-        }
-    }
-}
-
-/// A part's place in a [`Signature`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot {
-    pub kind: Kind,
-    pub index: usize,
-}
-
-/// How a flat list is divided among parts of which several vary in length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Division {
-    #[default]
-    Unstated,
-    Equal,
-    /// By the sizes in an attribute, which has one of these names.
-    Sized([&'static str; 2]),
-}
-
-/// The parts of each [`Kind`].
-#[derive(Debug, Default)]
-pub(crate) struct Signature {
-    parts: [Vec<Part>; Kind::ALL.len()],
-    pub operand_division: Division,
-    pub result_division: Division,
-}
-
-impl Signature {
-    pub fn add(&mut self, kind: Kind, part: Part) {
-        self.parts[kind as usize].push(part);
-    }
-
-    pub fn parts(&self, kind: Kind) -> &[Part] {
-        &self.parts[kind as usize]
-    }
-
-    pub fn part(&self, slot: Slot) -> &Part {
-        &self.parts(slot.kind)[slot.index]
-    }
-
-    pub fn find(&self, kind: Kind, name: &str) -> Option<Slot> {
-        let mut parts = self.parts(kind).iter();
-        let index = parts.position(|part| part.name() == Some(name))?;
-        Some(Slot { kind, index })
-    }
-
-    pub fn division(&self, kind: Kind) -> Division {
-        match kind {
-            Kind::Operand => self.operand_division,
-            Kind::Result => self.result_division,
-            _ => Division::Unstated,
-        }
-    }
+/// What the terminators of a region must pass on.
+#[derive(Clone, Debug)]
+pub struct Yield {
+    /// The region.
+    pub region: Slot,
+    /// The name of the terminator.
+    pub terminator: String,
+    /// The types of its operands.
+    pub types: Arc<Snippet>,
 }
 
 impl Definition {
@@ -154,58 +153,72 @@ impl Definition {
 
     /// Its operands, in the order of the generic form.
     pub fn operands(&self) -> &[Part] {
-        self.signature.parts(Kind::Operand)
+        self.details.signature.parts(Kind::Operand)
     }
 
     /// Its results.
     pub fn results(&self) -> &[Part] {
-        self.signature.parts(Kind::Result)
+        self.details.signature.parts(Kind::Result)
     }
 
     /// Its attributes and properties.
     pub fn attributes(&self) -> &[Part] {
-        self.signature.parts(Kind::Attribute)
+        self.details.signature.parts(Kind::Attribute)
     }
 
     /// Its regions.
     pub fn regions(&self) -> &[Part] {
-        self.signature.parts(Kind::Region)
+        self.details.signature.parts(Kind::Region)
     }
 
     /// Its successors.
     pub fn successors(&self) -> &[Part] {
-        self.signature.parts(Kind::Successor)
+        self.details.signature.parts(Kind::Successor)
+    }
+
+    /// The names of its traits and interfaces, such as `Pure` and `Commutative`, and of those that
+    /// they stand for.
+    pub fn traits(&self) -> impl Iterator<Item = &str> {
+        self.trait_names.iter().map(String::as_str)
+    }
+
+    /// Where its record is named. It has none if only an overlay defines it.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+
+    /// The format that its custom form is read by: the declared one, or else an overlay's.
+    #[doc(hidden)]
+    pub fn format(&self) -> Option<&str> {
+        (self.assembly_format()).or(self.syntax.overlay_format.as_deref())
+    }
+
+    #[doc(hidden)]
+    pub fn has(&self, traits: Traits) -> bool {
+        self.details.traits.intersects(traits)
+    }
+
+    #[doc(hidden)]
+    pub fn signature(&self) -> &Signature {
+        &self.details.signature
+    }
+
+    /// Whether its format has a place for the type of this part.
+    #[doc(hidden)]
+    pub fn writes_type_of(&self, slot: Slot) -> bool {
+        let owners = self.syntax.exact.iter().flat_map(|it| &it.owners);
+        (owners.flat_map(|owner| owner.typed())).any(|target| target.covers(slot))
+    }
+
+    /// Whether `mlir-tblgen` writes all of its parser.
+    #[doc(hidden)]
+    pub fn is_declarative(&self) -> bool {
+        self.syntax.overlay_format.is_none()
+            && (self.raw_format.as_ref()).is_some_and(|format| !format.contains("custom"))
     }
 
     /// Its `assemblyFormat`, on one line. It has none if its syntax is C++, or only generic.
     pub fn assembly_format(&self) -> Option<&str> {
         self.assembly_format.as_deref()
-    }
-}
-
-impl Part {
-    /// Its name, without the `$`. A definition may leave that out.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// How many items it stands for.
-    pub fn arity(&self) -> Arity {
-        self.arity
-    }
-
-    /// What each item must be, in words, such as `32-bit float`. It may be empty.
-    pub fn constraint(&self) -> &str {
-        &self.constraint
-    }
-}
-
-impl Arity {
-    pub(crate) fn allows(self, count: usize) -> bool {
-        match self {
-            Self::Single => count == 1,
-            Self::Optional => count <= 1,
-            Self::Variadic | Self::VariadicOfVariadic => true,
-        }
     }
 }

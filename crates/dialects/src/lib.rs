@@ -21,12 +21,43 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod check;
+// The layers, in order. Each sees only those above it.
+
+mod snippet;
+mod spelling;
+
+mod signature;
+
+mod automaton;
+
 mod definition;
+
+mod named_traits;
+
 mod format;
+
 mod load;
 mod matching;
+mod overlay;
 
-pub use definition::{Arity, Definition, Part};
-pub use load::{Dialects, Error};
+mod dialects;
+
+mod check;
+
+pub use definition::Definition;
+pub use dialects::{Dialects, Error};
 pub use matching::Matched;
+pub use signature::{Arity, Part};
+
+/// What this project's other crates build on. It is no part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::check::{UnknownName, has_certain_name, misspelt};
+    pub use crate::definition::{Details, Requirement, Rule, Traits, Yield};
+    pub use crate::load::{DefinitionFault, check_definitions};
+    pub use crate::matching::division::sizes;
+    pub use crate::matching::{Form, Misfit, Placed, Reading, Spelled, Types};
+    pub use crate::signature::{Kind, PartDetails, Signature, Slot, Spelling, Target};
+    pub use crate::snippet::{Call, Class, Classes, Expression, Snippet, bare_name};
+    pub use crate::spelling::closest;
+}

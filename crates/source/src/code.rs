@@ -52,6 +52,36 @@ codes! {
     Count, "count", "An operation has too many or too few operands, results, types, regions or successors.",
     "%a, %b = arith.constant 1 : i32\n";
 
+    Format, "format", "An operation, a type or an attribute is not written as its definition says.",
+    "func.func @f(%flag: i1) {\n  func.call @f %flag : (i1) -> ()\n  return\n}\n";
+
+    TypeMismatch, "type-mismatch", "A value has another type than its use, its block, its callee or its function needs.",
+    "func.func @f(%x: f32) -> i32 {\n  %y = arith.addi %x, %x : i32\n  return %y : i32\n}\n";
+
+    Constraint, "constraint", "A type or an attribute is not one that the operation accepts.",
+    "func.func @f(%x: f32) {\n  %y = arith.addi %x, %x : f32\n  return\n}\n";
+
+    Attribute, "attribute", "An attribute that the operation needs is missing or misspelt.",
+    "%one = \"arith.constant\"() <{valeu = 1 : i32}> : () -> i32\n";
+
+    UndefinedSymbol, "undefined-symbol", "A symbol that must exist is not defined.",
+    "func.func @f() {\n  call @missing() : () -> ()\n  return\n}\n";
+
+    Terminator, "terminator", "A block has no terminator, or one stands before its end.",
+    "func.func @f() {\n  %one = arith.constant 1 : i32\n}\n";
+
+    Dominance, "dominance", "A value is used where its definition may not have run.",
+    "func.func @f() {\n  %two = arith.addi %one, %one : i32\n  %one = arith.constant 1 : i32\n  return\n}\n";
+
+    Placement, "placement", "An operation stands inside one that it may not be in, or a branch leads to an entry block.",
+    "module {\n  func.return\n}\n";
+
+    Definition, "definition", "An operation's record is one that mlir-tblgen would refuse.",
+    "include \"mlir/IR/OpBase.td\"\ndef Pond : Dialect { let name = \"pond\"; }\ndef Pond_DrainOp : Op<Pond, \"drain\"> {\n  let arguments = (ins I32:$amount);\n  let assemblyFormat = \"attr-dict\";\n}\n";
+
+    Limit, "limit", "A type is too deep or too large to be checked.",
+    "!a = tuple<i1, i1, i1, i1, i1, i1, i1, i1>\n!b = tuple<!a, !a, !a, !a, !a, !a, !a, !a>\n!c = tuple<!b, !b, !b, !b, !b, !b, !b, !b>\n!d = tuple<!c, !c, !c, !c, !c, !c, !c, !c>\n!e = tuple<!d, !d, !d, !d, !d, !d, !d, !d>\n!f = tuple<!e, !e, !e, !e, !e, !e, !e, !e>\n!g = tuple<!f, !f, !f, !f, !f, !f, !f, !f>\n";
+
     TableGen, "tablegen", "A TableGen file cannot be parsed or evaluated.",
     "class Shape { int sides = \"three\"; }\n";
 }

@@ -3,8 +3,10 @@
 //! MLIR's parser is greedy: it enters an optional group whenever the group's first token comes next.
 //! `If` and `Unless` edges say the same, which leaves one path unless C++ is involved.
 
-use super::{Automaton, Edge, Element, Item, Owner, Step};
-use crate::definition::{Arity, Kind, Signature, Slot, Spelling};
+use super::element::{Element, Node, Sequence};
+use super::parse::Language;
+use crate::automaton::{Automaton, Edge, Item, Owner, Step, starts_attribute, starts_type};
+use crate::signature::{Arity, Kind, Signature, Slot, Spelling, Target};
 
 type State = usize;
 
@@ -22,14 +24,18 @@ fn literal(text: &str) -> Item {
 
 fn item_of(kind: Kind) -> Option<Item> {
     match kind {
-        Kind::Operand => Some(Item::Value),
+        Kind::Operand | Kind::Argument => Some(Item::Value),
         Kind::Region => Some(Item::Region),
         Kind::Successor => Some(Item::Successor),
         Kind::Result | Kind::Attribute => None,
     }
 }
 
-pub(super) fn compile(elements: &[Element<'_>], signature: &Signature) -> Automaton {
+pub(super) fn compile(
+    elements: &[Node<'_>],
+    signature: &Signature,
+    language: Language,
+) -> Automaton {
     let mut compiler = Compiler {
         signature,
         automaton: Automaton {
@@ -37,18 +43,26 @@ pub(super) fn compile(elements: &[Element<'_>], signature: &Signature) -> Automa
             owners: vec![Owner::Nothing],
             accept: Automaton::START,
             depth: 0,
+            has_builtin_keyword: false,
         },
         owner: Automaton::NO_OWNER,
     };
     let end = compiler.sequence(Automaton::START, elements);
-    compiler.automaton.accept = compiler.if_next(end, literal("loc"), |compiler, from| {
-        compiler.take_all(from, [literal("loc"), Item::Group(b'(')])
-    });
+    compiler.automaton.accept = match language {
+        Language::Parameters => end,
+        _ => compiler.if_next(end, literal("loc"), |compiler, from| {
+            compiler.take_all(from, [literal("loc"), Item::Group(b'(')])
+        }),
+    };
     compiler.automaton
 }
 
 impl Compiler<'_> {
     fn link(&mut self, from: State, step: Step, target: State) {
+        if let Step::Take(Item::Literal(word)) = &step {
+            self.automaton.has_builtin_keyword |=
+                starts_type(word.as_bytes()) || starts_attribute(word.as_bytes());
+        }
         let owner = self.owner;
         self.automaton.states[from].push(Edge {
             step,
@@ -82,8 +96,11 @@ impl Compiler<'_> {
     }
 
     fn owned(&mut self, owner: Owner, piece: impl FnOnce(&mut Self) -> State) -> State {
-        self.owner = self.automaton.owners.len();
-        self.automaton.owners.push(owner);
+        let owners = &mut self.automaton.owners;
+        self.owner = (owners.iter().position(|other| *other == owner)).unwrap_or_else(|| {
+            owners.push(owner);
+            owners.len() - 1
+        });
         let end = piece(self);
         self.owner = Automaton::NO_OWNER;
         end
@@ -121,6 +138,7 @@ impl Compiler<'_> {
         let inside = self.step(from, Step::Free);
         self.link(inside, Step::Take(item), inside);
         self.link(inside, Step::TakeBracket, inside);
+        self.link(inside, Step::TakeLoosely, inside);
         self.step(inside, Step::Free)
     }
 
@@ -145,8 +163,14 @@ impl Compiler<'_> {
         }
     }
 
-    fn sequence(&mut self, from: State, elements: &[Element<'_>]) -> State {
-        (elements.iter()).fold(from, |state, element| self.element(state, element, false))
+    fn take_as(&mut self, from: State, owner: Owner, item: Item) -> State {
+        self.owned(owner, |this| this.take(from, item))
+    }
+
+    fn sequence(&mut self, from: State, nodes: &[Node<'_>]) -> State {
+        (nodes.iter()).fold(from, |state, node| {
+            self.element(state, &node.element, false)
+        })
     }
 
     fn element(&mut self, from: State, element: &Element<'_>, is_qualified: bool) -> State {
@@ -169,51 +193,123 @@ impl Compiler<'_> {
                 })
             }),
             Element::AttrDict => {
-                let end = self.take(from, Item::Dictionary);
+                let end = self.take_as(from, Owner::Dictionary, Item::Dictionary);
                 self.join(from, end)
             }
             Element::AttrDictWithKeyword => {
                 self.if_next(from, literal("attributes"), |this, from| {
-                    this.take_all(from, [literal("attributes"), Item::Dictionary])
+                    let keyword = this.take(from, literal("attributes"));
+                    this.take_as(keyword, Owner::Dictionary, Item::Dictionary)
                 })
             }
-            Element::PropDict => self.items(from, Item::Group(b'<'), Arity::Optional),
-            Element::Type(of) => self.types(from, of, is_qualified),
-            Element::FunctionalType => self.take(from, Item::FunctionType),
-            Element::Qualified(inner) => self.element(from, inner, true),
+            Element::PropDict => self.owned(Owner::Dictionary, |this| {
+                this.items(from, Item::Group(b'<'), Arity::Optional)
+            }),
+            Element::Type(of) => {
+                let owner = of.target().map_or(Owner::Nothing, Owner::Types);
+                self.owned(owner, |this| this.types(from, of.slot(), is_qualified))
+            }
+            Element::FunctionalType(pair) => {
+                let targets = pair[0].target().zip(pair[1].target());
+                let owner = targets.map_or(Owner::Nothing, |pair| Owner::Function(pair.into()));
+                self.take_as(from, owner, Item::FunctionType)
+            }
+            Element::Qualified(inner) => self.element(from, &inner.element, true),
+            Element::Enum(inner) => match inner.slot() {
+                Some(slot) => self.owned(Owner::Spelled(slot), |this| this.enumeration(from)),
+                None => from,
+            },
             Element::Ref(_) | Element::Code => from,
             Element::Custom { name, arguments } => self.custom(from, name, arguments),
-            Element::Optional {
-                then,
-                otherwise,
-                anchor,
-            } => self.optional_group(from, then, otherwise, *anchor),
-            Element::Oilist(clauses) => self.oilist(from, clauses),
+            Element::Optional { then, otherwise } => self.optional_group(from, then, otherwise),
+            Element::Oilist { separator, clauses } => self.oilist(from, *separator, clauses),
+            Element::Parameters | Element::Rest => self.stretch(from, Item::Plain),
+            Element::Choice(branches) => {
+                let ends: Vec<_> = (branches.iter().map(|it| self.sequence(from, it))).collect();
+                let joined = ends.into_iter().reduce(|one, other| self.join(one, other));
+                joined.unwrap_or(from)
+            }
+            Element::Repeat { body, has_commas } => self.repeat(from, body, *has_commas),
+            Element::One(inner) => match (inner.unqualified(), inner.target()) {
+                (Element::Type(_), Some(target)) => {
+                    self.take_as(from, Owner::Types(target), Item::Type)
+                }
+                (_, Some(Target::Part(slot))) => {
+                    let item = item_of(slot.kind).unwrap_or(Item::Attribute);
+                    self.take_as(from, Owner::Spelled(slot), item)
+                }
+                (element, _) => self.element(from, element, false),
+            },
+            Element::EachType(targets) => {
+                self.take_as(from, Owner::EachType(targets.clone()), Item::Type)
+            }
+            Element::Piece(item, slot) => self.take_as(
+                from,
+                slot.map_or(Owner::Nothing, Owner::Spelled),
+                item.clone(),
+            ),
         }
+    }
+
+    fn repeat(&mut self, from: State, body: &[Node<'_>], has_commas: bool) -> State {
+        let again = self.step(from, Step::Free);
+        let end = self.sequence(again, body);
+        let between = if has_commas {
+            Step::Take(literal(","))
+        } else {
+            Step::Free
+        };
+        self.link(end, between, again);
+        self.step(end, Step::Free)
+    }
+
+    /// Keywords of any spelling, as `enum(…)` reads them.
+    fn enumeration(&mut self, from: State) -> State {
+        let quoted = self.take(from, Item::String);
+        let words = self.flags(from, |this, from| this.take(from, Item::Word));
+        self.join(quoted, words)
+    }
+
+    fn flags(&mut self, from: State, flag: impl FnOnce(&mut Self, State) -> State) -> State {
+        let again = self.step(from, Step::Free);
+        let end = flag(self, again);
+        self.link(end, Step::Take(literal(",")), again);
+        self.link(end, Step::Take(literal("|")), again);
+        self.step(end, Step::Free)
+    }
+
+    fn keyword(&mut self, from: State, cases: &[String]) -> State {
+        let end = self.take(from, Item::String);
+        for case in cases {
+            self.link(from, Step::Take(literal(case)), end);
+        }
+        end
     }
 
     /// `end`, or the end of a shorter spelling that leaves out the dialect and the mnemonic.
     fn or_stripped(&mut self, from: State, end: State, spelling: &Spelling) -> State {
         let stripped = match spelling {
-            Spelling::Full => return end,
-            Spelling::Unit => from,
+            Spelling::Unit => {
+                let absent = self.take(from, literal("unit_absent"));
+                self.join(from, absent)
+            }
             Spelling::Angled => self.take(from, Item::Group(b'<')),
             Spelling::Unknown => self.stretch(from, Item::Plain),
-            Spelling::Keyword(cases) => {
-                let end = self.take(from, Item::String);
-                for case in cases {
-                    self.link(from, Step::Take(literal(case)), end);
-                }
-                end
-            }
+            Spelling::Keyword(cases) => self.keyword(from, cases),
+            Spelling::Flags(cases) => self.flags(from, |this, from| this.keyword(from, cases)),
+            _ => return end,
         };
         self.join(end, stripped)
     }
 
     fn attribute(&mut self, from: State, slot: Slot, is_qualified: bool) -> State {
-        let spelling = &self.signature.part(slot).spelling;
+        let spelling = &self.signature.part(slot).details.spelling;
         let full = match spelling {
-            Spelling::Keyword(_) | Spelling::Angled => Item::HashName,
+            Spelling::SymbolName => return self.take(from, Item::Symbol),
+            Spelling::Integer => return self.take(from, Item::Integer),
+            Spelling::Type => return self.take(from, Item::Type),
+            Spelling::Untyped | Spelling::DenseArray => return self.take(from, Item::Attribute),
+            Spelling::Keyword(_) | Spelling::Flags(_) | Spelling::Angled => Item::HashName,
             Spelling::Unit => literal("unit"),
             Spelling::Full | Spelling::Unknown => Item::Attribute,
         };
@@ -226,30 +322,30 @@ impl Compiler<'_> {
         }
     }
 
-    fn types(&mut self, from: State, of: &Element<'_>, is_qualified: bool) -> State {
-        let part = match of {
-            Element::Variable(slot) => Some(self.signature.part(*slot)),
-            _ => None,
-        };
+    fn types(&mut self, from: State, of: Option<Slot>, is_qualified: bool) -> State {
+        let part = of.map(|slot| self.signature.part(slot));
         match (part, part.map_or(Arity::Variadic, |part| part.arity)) {
             (Some(part), Arity::Single) if !is_qualified => {
                 let end = self.take(from, Item::Type);
-                self.or_stripped(from, end, &part.spelling)
+                self.or_stripped(from, end, &part.details.spelling)
             }
             (_, Arity::Variadic) => self.list(from, |this, from| this.take(from, Item::Type)),
             (_, arity) => self.items(from, Item::Type, arity),
         }
     }
 
-    fn custom(&mut self, from: State, name: &str, arguments: &[Element<'_>]) -> State {
-        let slots_of = |argument: &Element<'_>| match *argument {
-            Element::Variable(slot) => vec![slot],
-            Element::All(kind) => (0..self.signature.parts(kind).len())
-                .map(|index| Slot { kind, index })
-                .collect(),
-            _ => Vec::new(),
-        };
-        let slots: Vec<_> = arguments.iter().flat_map(slots_of).collect();
+    fn custom(&mut self, from: State, name: &str, arguments: &[Node<'_>]) -> State {
+        let (mut slots, mut typed, mut has_ref) = (Vec::new(), Vec::new(), false);
+        for argument in arguments {
+            match argument.unqualified() {
+                Element::Variable(slot) => slots.push(*slot),
+                Element::All(kind) => slots.extend(self.signature.slots(*kind)),
+                Element::Type(of) => typed.extend(of.target()),
+                // With `ref`, an operand may be a copy of another, and not be written.
+                Element::Ref(_) => has_ref = true,
+                _ => {}
+            }
+        }
         let arities = |kind| -> Vec<_> {
             let of_kind = slots.iter().filter(|slot| slot.kind == kind);
             of_kind
@@ -257,26 +353,28 @@ impl Compiler<'_> {
                 .collect()
         };
         let (operands, regions) = (arities(Kind::Operand), arities(Kind::Region));
-        // With `ref`, an operand may be a copy of another, and not be written.
-        let has_ref = (arguments.iter()).any(|argument| matches!(argument, Element::Ref(_)));
         // MLIR itself provides this directive. Only C++ text can change its brackets.
-        let is_index_list = name == "DynamicIndexList" && !arguments.contains(&Element::Code);
+        let has_code = (arguments.iter()).any(|it| matches!(it.element, Element::Code));
+        let is_index_list = name == "DynamicIndexList" && !has_code;
 
-        self.owned(Owner::Custom(slots), |this| match (&*operands, &*regions) {
-            _ if is_index_list => this.take(from, Item::Group(b'[')),
-            ([], []) => this.cpp_stretch(from, Item::WithValues(0)),
-            ([Arity::Single], []) if !has_ref => {
-                let before = this.cpp_stretch(from, Item::WithValues(0));
-                let after = this.take(before, Item::WithValues(1));
-                this.cpp_stretch(after, Item::WithValues(0))
+        self.owned(Owner::Custom(slots, typed), |this| {
+            match (&*operands, &*regions) {
+                _ if is_index_list => this.take(from, Item::Group(b'[')),
+                ([], []) => this.cpp_stretch(from, Item::WithValues(0)),
+                ([Arity::Single], []) if !has_ref => {
+                    let before = this.cpp_stretch(from, Item::WithValues(0));
+                    let after = this.take(before, Item::WithValues(1));
+                    this.link(before, Step::TakeLoosely, after);
+                    this.cpp_stretch(after, Item::WithValues(0))
+                }
+                _ => this.cpp_stretch(from, Item::Anything),
             }
-            _ => this.cpp_stretch(from, Item::Anything),
         })
     }
 
     /// What MLIR looks for to enter a group that starts with `first`, if that is known.
-    fn entry(&self, first: &Element<'_>) -> Option<Item> {
-        match first {
+    fn entry(&self, first: &Node<'_>) -> Option<Item> {
+        match &first.element {
             Element::Literal(text) => Some(literal(text)),
             Element::Variable(slot) => match self.signature.part(*slot).arity {
                 Arity::VariadicOfVariadic => None,
@@ -286,48 +384,61 @@ impl Compiler<'_> {
         }
     }
 
-    /// A sequence whose first keyword may be all that shows the unit attribute `flag`.
-    fn flagged(&mut self, from: State, elements: &[Element<'_>], flag: Option<Slot>) -> State {
-        let flag = flag.filter(|slot| self.signature.part(*slot).spelling == Spelling::Unit);
-        let (Some(flag), [Element::Literal(keyword), rest @ ..]) = (flag, elements) else {
-            return self.sequence(from, elements);
-        };
-        let after = self.owned(Owner::Variable(flag), |this| {
-            this.take(from, literal(keyword))
-        });
-        (rest.iter())
-            .filter(|element| **element != Element::Variable(flag))
-            .fold(after, |state, element| self.element(state, element, false))
+    fn as_flag(&self, node: &Node<'_>) -> Option<Slot> {
+        (node.slot()).filter(|slot| self.signature.part(*slot).details.spelling == Spelling::Unit)
     }
 
-    fn optional_group(
-        &mut self,
-        from: State,
-        then: &[Element<'_>],
-        otherwise: &[Element<'_>],
-        anchor: Option<Slot>,
-    ) -> State {
+    /// A sequence whose first keyword belongs to `owner`. That may be all that shows a unit attribute.
+    fn keyed(&mut self, from: State, nodes: &[Node<'_>], owner: Owner) -> State {
+        let [
+            Node {
+                element: Element::Literal(keyword),
+                ..
+            },
+            rest @ ..,
+        ] = nodes
+        else {
+            return self.sequence(from, nodes);
+        };
+        let flag = owner.slots().first().copied();
+        let after = self.take_as(from, owner, literal(keyword));
+        (rest.iter())
+            .filter(|node| flag.is_none() || node.slot() != flag)
+            .fold(after, |state, node| {
+                self.element(state, &node.element, false)
+            })
+    }
+
+    fn optional_group(&mut self, from: State, then: &[Node<'_>], otherwise: &[Node<'_>]) -> State {
         let (enter, pass) = match then.first().and_then(|first| self.entry(first)) {
             Some(item) => (Step::If(item.clone()), Step::Unless(item)),
             None => (Step::Free, Step::Free),
         };
         let entered = self.step(from, enter);
-        let then = self.flagged(entered, then, anchor);
+        let flag = (then.iter().find(|node| node.is_anchor)).and_then(|node| self.as_flag(node));
+        let then = self.keyed(entered, then, flag.map_or(Owner::Nothing, Owner::Variable));
         let passed = self.step(from, pass);
         let otherwise = self.sequence(passed, otherwise);
         self.join(then, otherwise)
     }
 
-    fn oilist(&mut self, from: State, clauses: &[Vec<Element<'_>>]) -> State {
+    fn oilist(&mut self, from: State, separator: Option<&str>, clauses: &[Sequence<'_>]) -> State {
         let again = self.step(from, Step::Free);
         let mut exit = again;
         for clause in clauses {
-            let flag = match **clause {
-                [_, Element::Variable(slot)] => Some(slot),
+            let flag = match &**clause {
+                [_, only] => self.as_flag(only),
                 _ => None,
             };
-            let end = self.flagged(again, clause, flag);
+            let end = self.keyed(
+                again,
+                clause,
+                Owner::Clause(self.automaton.owners.len(), flag),
+            );
             self.link(end, Step::Free, again);
+            if let Some(separator) = separator {
+                self.link(end, Step::Take(literal(separator)), again);
+            }
             if let Some(keyword) = clause.first().and_then(|first| self.entry(first)) {
                 exit = self.step(exit, Step::Unless(keyword));
             }

@@ -1,42 +1,34 @@
-//! The language of `assemblyFormat`: parsed into elements, then compiled into an automaton.
+//! The language of `assemblyFormat`, and of overlays: parsed into elements, then compiled into an
+//! automaton.
 
-mod automaton;
 mod compile;
+mod element;
+mod lint;
 mod parse;
 
-pub use automaton::{Automaton, Edge, Item, Owner, Step};
+pub use element::FormatError;
+pub use lint::lint;
+pub use parse::{Directive, Directives, Language};
 
-use crate::definition::{Kind, Signature, Slot};
+use crate::automaton::Automaton;
+use crate::signature::Signature;
 
-#[derive(Debug, PartialEq)]
-enum Element<'a> {
-    /// A keyword or a punctuation mark. Those that only print blanks are dropped.
-    Literal(&'a str),
-    Variable(Slot),
-    /// `operands`, `results`, `regions` or `successors`
-    All(Kind),
-    AttrDict,
-    AttrDictWithKeyword,
-    PropDict,
-    Type(Box<Self>),
-    FunctionalType,
-    Qualified(Box<Self>),
-    Ref(Box<Self>),
-    /// C++ text, as an argument of `custom`.
-    Code,
-    Custom {
-        name: &'a str,
-        arguments: Vec<Self>,
-    },
-    Optional {
-        then: Vec<Self>,
-        otherwise: Vec<Self>,
-        anchor: Option<Slot>,
-    },
-    Oilist(Vec<Vec<Self>>),
+/// Says what is wrong with a format, if it cannot be read.
+pub fn validate(
+    format: &str,
+    signature: &Signature,
+    language: Language,
+) -> Result<(), FormatError> {
+    parse::parse(format, signature, language, &|_, _| None).map(drop)
 }
 
-/// The error says what is wrong with the format.
-pub fn compile(format: &str, signature: &Signature) -> Result<Automaton, String> {
-    parse::parse(format, signature).map(|elements| compile::compile(&elements, signature))
+/// `directives` gives the overlay of a custom directive.
+pub fn compile<'a>(
+    format: &'a str,
+    signature: &Signature,
+    language: Language,
+    directives: Directives<'a, '_>,
+) -> Result<Automaton, FormatError> {
+    let elements = parse::parse(format, signature, language, directives)?;
+    Ok(compile::compile(&elements, signature, language))
 }

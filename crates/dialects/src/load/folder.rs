@@ -1,15 +1,15 @@
 //! The dialects in a set of `.td` files, each evaluated when it is first asked for.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use mlir_source::Files;
 use rustc_hash::FxHashMap;
-use walkdir::WalkDir;
 
+use super::file::{Definitions, Loaded, dialect_of};
 use super::index::{FileId, Index};
-use super::{Definitions, Loaded, dialect_of};
 use crate::definition::Definition;
 
 /// Files that are evaluated together.
@@ -21,24 +21,23 @@ struct Batch {
 
 pub struct Folder {
     index: Index,
+    disk: Files,
+    /// Its definitions may be of another version than the text.
+    pub is_guessed: bool,
     include_dirs: Vec<PathBuf>,
     files: Vec<OnceLock<Result<Loaded, String>>>,
     /// For each dialect, a batch for each list of [`Index::candidates`].
     dialects: FxHashMap<String, [OnceLock<Batch>; 2]>,
 }
 
-pub fn tablegen_files(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
-    let walk = WalkDir::new(folder).max_depth(depth).follow_links(true);
-    // Include folders have dangling links, and folders that are not ours to read.
-    let entries = walk.sort_by_file_name().into_iter().flatten();
-    let files = entries.filter(|entry| entry.file_type().is_file());
-    let paths = files.map(walkdir::DirEntry::into_path);
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "td"))
-}
-
 impl Folder {
-    pub fn new(paths: Vec<PathBuf>, include_dirs: Vec<PathBuf>) -> Self {
-        let index = Index::of(paths, &include_dirs, &mlir_source::Files::default());
+    pub fn new(
+        paths: Vec<PathBuf>,
+        include_dirs: Vec<PathBuf>,
+        disk: &Files,
+        is_guessed: bool,
+    ) -> Self {
+        let index = Index::of(paths, &include_dirs, disk);
         let names = index.dialect_names();
         Self {
             files: (0..index.file_count()).map(|_| OnceLock::new()).collect(),
@@ -46,6 +45,8 @@ impl Folder {
                 .map(|name| (name.to_owned(), <_>::default()))
                 .collect(),
             index,
+            disk: disk.clone(),
+            is_guessed,
             include_dirs,
         }
     }
@@ -57,15 +58,17 @@ impl Folder {
     fn file(&self, id: FileId) -> &Result<Loaded, String> {
         self.files[id].get_or_init(|| {
             let path = self.index.path(id);
-            Loaded::from_file(path, &self.include_dirs).map_err(|error| {
-                let cause = match &error {
-                    tablegen_eval::Error::Read { source, .. } => source.to_string(),
-                    tablegen_eval::Error::Invalid { diagnostic, .. } => {
-                        format!("{}: {}", diagnostic.location, diagnostic.message)
-                    }
-                };
-                format!("{} is not loaded: {cause}", path.display())
-            })
+            Loaded::from_file(path, &self.include_dirs, &self.disk, self.is_guessed).map_err(
+                |error| {
+                    let cause = match &error {
+                        tablegen_eval::Error::Read { source, .. } => source.to_string(),
+                        tablegen_eval::Error::Invalid { diagnostic, .. } => {
+                            format!("{}: {}", diagnostic.location, diagnostic.message)
+                        }
+                    };
+                    format!("{} is not loaded: {cause}", path.display())
+                },
+            )
         })
     }
 
@@ -120,7 +123,18 @@ impl Folder {
     }
 
     pub fn definition(&self, name: &str) -> Option<&Definition> {
-        (self.batches(dialect_of(name))).find_map(|batch| batch.definitions.get(name))
+        // Many types and attributes are C++ alone, and looking far for each would be slow.
+        let reach = if name.starts_with(['!', '#']) {
+            1
+        } else {
+            usize::MAX
+        };
+        (self.batches(dialect_of(name)).take(reach)).find_map(|batch| batch.definitions.get(name))
+    }
+
+    /// Every word that may be the name of one of its dialects.
+    pub fn dialect_names(&self) -> impl Iterator<Item = &str> {
+        self.dialects.keys().map(String::as_str)
     }
 
     pub fn definitions(&self, dialect: &str) -> impl Iterator<Item = &Definition> {

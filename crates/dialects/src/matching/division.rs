@@ -2,13 +2,10 @@
 
 use std::iter;
 
+use mlir_source::counted;
 use tree_sitter_mlir::{Operation, Scalar};
 
-use crate::definition::{Arity, Division, Kind, Part, Signature};
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+use crate::signature::{Arity, Division, Kind, Part, Signature};
 
 /// The index of the part that each item belongs to.
 pub fn spread(sizes: &[usize]) -> impl Iterator<Item = usize> {

@@ -1,18 +1,16 @@
 //! Where each [`Item`] ends among the tokens.
 
 use super::tokens::{TokenKind, Tokens};
-use crate::format::Item;
+use crate::automaton::{Item, starts_attribute, starts_type};
 
 /// `i32`, `ui8`, `f16`, `f8E4M3FN` and their like.
 fn is_scalar_type(word: &[u8]) -> bool {
     match word {
-        b"index" | b"none" | b"token" | b"bf16" | b"tf32" => true,
-        b"f16" | b"f32" | b"f64" | b"f80" | b"f128" => true,
-        [b'f', b'0'..=b'9', b'E', ..] => true,
+        b"index" | b"none" | b"token" => true,
         [b'i', width @ ..] | [b's' | b'u', b'i', width @ ..] => {
             !width.is_empty() && width.iter().all(u8::is_ascii_digit)
         }
-        _ => false,
+        _ => tree_sitter_mlir::float_width(word).is_some(),
     }
 }
 
@@ -29,11 +27,21 @@ impl Tokens<'_> {
             Item::Successor => one(TokenKind::Successor),
             Item::HashName => one(TokenKind::HashName),
             Item::String => one(TokenKind::String),
+            Item::Word => one(TokenKind::Word),
+            Item::Symbol => one(TokenKind::Symbol).map(|_| self.symbol_path(at)),
+            Item::Integer => {
+                let digits = at + usize::from(self.is(at, "-"));
+                let is_whole =
+                    self.kind(digits)? == TokenKind::Number && !self.text(digits).contains(&b'.');
+                is_whole.then_some(digits + 1)
+            }
+            Item::Expression => Some(self.next_comma(at)).filter(|&end| end > at),
             Item::Region => self.group(at, b'{'),
             Item::Dictionary => self.group(at, b'{').filter(|&end| values(end) == 0),
             Item::Group(open) => self.group(at, *open),
             Item::Type => self.simple_type(at).or_else(|| self.function_type(at)),
-            Item::FunctionType => one(TokenKind::BangName).or_else(|| self.function_type(at)),
+            Item::FunctionType if self.text(at).starts_with(b"!") => Some(at + 1),
+            Item::FunctionType => self.function_type(at),
             Item::Attribute => self.attribute(at).filter(|&end| values(end) == 0),
             Item::Plain => self.anything(at).filter(|&end| {
                 [TokenKind::Value, TokenKind::Successor, TokenKind::Blocks]
@@ -43,6 +51,14 @@ impl Tokens<'_> {
             Item::WithValues(count) => self.anything(at).filter(|&end| values(end) == *count),
             Item::Anything => self.anything(at),
         }
+    }
+
+    /// The next comma or closing bracket outside the groups that start here, or the end.
+    pub fn next_comma(&self, mut at: usize) -> usize {
+        while self.kind(at).is_some_and(|kind| kind != TokenKind::Close) && !self.is(at, ",") {
+            at = self.list[at].group_end.unwrap_or(at + 1);
+        }
+        at
     }
 
     fn group(&self, at: usize, open: u8) -> Option<usize> {
@@ -61,8 +77,8 @@ impl Tokens<'_> {
 
     fn simple_type(&self, at: usize) -> Option<usize> {
         match self.text(at) {
-            b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple" => self.group(at + 1, b'<'),
-            word if word.starts_with(b"!") || is_scalar_type(word) => Some(at + 1),
+            word if self.kind(at)? == TokenKind::Type || is_scalar_type(word) => Some(at + 1),
+            word if starts_type(word) => self.group(at + 1, b'<'),
             _ => None,
         }
     }
@@ -74,18 +90,17 @@ impl Tokens<'_> {
 
     fn attribute(&self, at: usize) -> Option<usize> {
         match (self.kind(at)?, self.text(at)) {
-            (TokenKind::Number | TokenKind::String | TokenKind::HashName, _) => Some(at + 1),
+            (
+                TokenKind::Number | TokenKind::String | TokenKind::HashName | TokenKind::Attribute,
+                _,
+            ) => Some(at + 1),
             (TokenKind::Symbol, _) => Some(self.symbol_path(at)),
             (_, b"true" | b"false" | b"unit") => Some(at + 1),
             (_, b"-") => (self.kind(at + 1)? == TokenKind::Number).then_some(at + 2),
             (_, b"[" | b"{") => self.list[at].group_end,
             (_, b"loc") => self.group(at + 1, b'('),
             (_, b"distinct") => self.group(self.group(at + 1, b'[')?, b'<'),
-            (
-                _,
-                b"dense" | b"sparse" | b"dense_resource" | b"array" | b"strided" | b"affine_map"
-                | b"affine_set",
-            ) => self.group(at + 1, b'<'),
+            (_, word) if starts_attribute(word) => self.group(at + 1, b'<'),
             _ => self.end_of(&Item::Type, at),
         }
     }

@@ -4,18 +4,20 @@
 //! many paths there are.
 
 use super::tokens::{TokenKind, Tokens};
-use crate::format::{Automaton, Edge, Item, Step};
+use crate::automaton::{Automaton, Edge, Item, Step};
 
 /// States times tokens. Past it, nothing is said about the operation.
 const MAX_CELLS: usize = 1 << 28;
 
-/// How custom directives treat brackets.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Brackets {
-    /// Each closes those that it opens.
-    Paired,
+/// What custom directives are taken to do. Each level allows what those before it do.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Leeway {
+    /// Each closes the brackets that it opens, and spells no value but its operands.
+    None,
     /// One may open a bracket that another closes.
-    Split,
+    SplitBrackets,
+    /// Each may spell any values.
+    AnyValues,
 }
 
 /// The owners that the paths give each token.
@@ -52,7 +54,7 @@ struct Visit {
 struct Search<'d, 't> {
     automaton: &'d Automaton,
     tokens: &'t Tokens<'t>,
-    brackets: Brackets,
+    leeway: Leeway,
     cells: Vec<Cell>,
     claims: Claims,
 }
@@ -63,14 +65,14 @@ const UNCLAIMED: usize = usize::MAX;
 pub fn search<'d>(
     automaton: &'d Automaton,
     tokens: &Tokens<'_>,
-    brackets: Brackets,
+    leeway: Leeway,
 ) -> Option<Result<Claims, DeadEnd<'d>>> {
     let length = tokens.list.len();
     let cells = automaton.states.len().checked_mul(length + 1)?;
     let mut search = Search {
         automaton,
         tokens,
-        brackets,
+        leeway,
         cells: vec![Cell::Unseen; (cells <= MAX_CELLS).then_some(cells)?],
         claims: Claims {
             owners: vec![UNCLAIMED; length],
@@ -104,8 +106,10 @@ impl<'d> Search<'d, '_> {
             Step::TakeBracket => {
                 let is_bracket =
                     matches!(self.tokens.kind(at)?, TokenKind::Open | TokenKind::Close);
-                (is_bracket && self.brackets == Brackets::Split).then_some(at + 1)
+                (is_bracket && self.leeway >= Leeway::SplitBrackets).then_some(at + 1)
             }
+            Step::TakeLoosely if self.leeway < Leeway::AnyValues => None,
+            Step::TakeLoosely => self.tokens.end_of(&Item::Anything, at),
         }
     }
 
@@ -169,7 +173,7 @@ impl<'d> Search<'d, '_> {
                 .flat_map(|state| &states[state])
                 .filter_map(|edge| match &edge.step {
                     Step::Take(item) | Step::If(item) => Some(item),
-                    Step::Free | Step::Unless(_) | Step::TakeBracket => None,
+                    Step::Free | Step::Unless(_) | Step::TakeBracket | Step::TakeLoosely => None,
                 });
         let longest_match = (0..=at).rfind(|&at| was_seen(self.automaton.accept, at));
         DeadEnd {

@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
+use tree_sitter_mlir::lexer::{self, gap_length};
 use tree_sitter_mlir::{Operation, TypedNode};
+
+use crate::automaton::{starts_attribute, starts_type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -16,10 +19,12 @@ pub enum TokenKind {
     Number,
     String,
     Symbol,
-    /// `!name`, with any body.
-    BangName,
+    /// `!name` or a builtin type's keyword, with any body.
+    Type,
     /// `#name`, with any body.
     HashName,
+    /// A builtin attribute's keyword, with its body.
+    Attribute,
     /// All that a region holds.
     Blocks,
     /// `(`, `[` or `{`
@@ -27,6 +32,17 @@ pub enum TokenKind {
     /// `)`, `]` or `}`
     Close,
     Mark,
+}
+
+/// How closely an operation's text is looked at.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// Inside more brackets than this, only values, successors and regions are kept, so that a long
+    /// literal takes no memory.
+    pub depth: usize,
+    pub takes_regions: bool,
+    /// `vector<…>` is one token.
+    pub joins_builtins: bool,
 }
 
 #[derive(Debug)]
@@ -42,114 +58,47 @@ pub struct Tokens<'a> {
     pub list: Vec<Token>,
 }
 
-fn run_of(text: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
-    text.iter().take_while(|&&byte| is_part(byte)).count()
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
-}
-
-/// Blanks and comments.
-fn gap_length(text: &[u8]) -> usize {
-    let mut at = 0;
-    loop {
-        at += run_of(&text[at..], |byte| byte.is_ascii_whitespace() || byte == 0);
-        if !text[at..].starts_with(b"//") {
-            return at;
+/// The kind and the length of what a format takes as the first token of `text`.
+fn first_token(text: &[u8], joins_builtins: bool) -> Option<(TokenKind, usize)> {
+    let (kind, length) = lexer::first_token(text)?;
+    let (word, rest) = text.split_at(length);
+    let with_body = || length + lexer::body_length(rest).unwrap_or(0);
+    Some(match kind {
+        lexer::TokenKind::Value => {
+            let next = length + gap_length(rest);
+            match text[next..] {
+                [b'#', b'0'..=b'9', ..] => (
+                    TokenKind::Value,
+                    next + lexer::first_token(&text[next..])?.1,
+                ),
+                _ => (TokenKind::Value, length),
+            }
         }
-        at += run_of(&text[at..], |byte| !matches!(byte, b'\n' | b'\r'));
-    }
-}
-
-/// A sigil and what follows it.
-fn name_length(text: &[u8]) -> usize {
-    1 + match run_of(&text[1..], |byte| byte.is_ascii_digit()) {
-        0 => run_of(&text[1..], |byte| is_word_byte(byte) || byte == b'-'),
-        digits => digits,
-    }
-}
-
-fn value_length(text: &[u8]) -> usize {
-    let name = name_length(text);
-    let next = name + gap_length(&text[name..]);
-    match text[next..] {
-        [b'#', b'0'..=b'9', ..] => next + name_length(&text[next..]),
-        _ => name,
-    }
-}
-
-fn string_length(text: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(found) = (text.get(at..)).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
-        at += found + 1;
-        if text[at - 1] == b'"' {
-            return at;
+        lexer::TokenKind::Word if joins_builtins && rest.first() == Some(&b'<') => {
+            let kind = match () {
+                () if starts_type(word) => TokenKind::Type,
+                () if starts_attribute(word) => TokenKind::Attribute,
+                () => return Some((TokenKind::Word, length)),
+            };
+            // A value or a comment in there calls for a closer look.
+            match lexer::body_length(rest) {
+                Some(body) if memchr::memchr2(b'%', b'/', &rest[..body]).is_none() => {
+                    (kind, length + body)
+                }
+                _ => (TokenKind::Word, length),
+            }
         }
-        at += 1;
-    }
-    text.len()
-}
-
-fn number_length(text: &[u8]) -> usize {
-    let digits_from = |at: usize| at + run_of(&text[at..], |byte| byte.is_ascii_digit());
-    if matches!(text, [b'0', b'x', digit, ..] if digit.is_ascii_hexdigit()) {
-        return 2 + run_of(&text[2..], |byte| byte.is_ascii_hexdigit());
-    }
-    let whole = digits_from(0);
-    if text.get(whole) != Some(&b'.') {
-        return whole;
-    }
-    let fraction = digits_from(whole + 1);
-    match text[fraction..] {
-        [b'e' | b'E', b'0'..=b'9', ..] => digits_from(fraction + 1),
-        [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => digits_from(fraction + 2),
-        _ => fraction,
-    }
-}
-
-/// A dialect's type or attribute. Its body is any text whose brackets balance.
-fn dialect_symbol_length(text: &[u8]) -> usize {
-    let mut at = name_length(text);
-    if text.get(at) != Some(&b'<') {
-        return at;
-    }
-    let mut depth = 0;
-    while at < text.len() {
-        match text[at..] {
-            [b'"', ..] => at += string_length(&text[at..]) - 1,
-            [b'-', b'>', ..] => at += 1,
-            [b'<', ..] => depth += 1,
-            [b'>', ..] if depth == 1 => return at + 1,
-            [b'>', ..] => depth -= 1,
-            _ => {}
-        }
-        at += 1;
-    }
-    text.len()
-}
-
-/// The kind and the length of the token with which `text`, which is not empty, starts.
-fn first_token(text: &[u8]) -> (TokenKind, usize) {
-    match text {
-        [b'%', ..] => (TokenKind::Value, value_length(text)),
-        [b'^', ..] => (TokenKind::Successor, name_length(text)),
-        [b'!', ..] => (TokenKind::BangName, dialect_symbol_length(text)),
-        [b'#', ..] => (TokenKind::HashName, dialect_symbol_length(text)),
-        [b'"', ..] => (TokenKind::String, string_length(text)),
-        [b'@', b'"', ..] => (TokenKind::Symbol, 1 + string_length(&text[1..])),
-        [b'@', rest @ ..] => (TokenKind::Symbol, 1 + run_of(rest, is_word_byte)),
-        [b'0'..=b'9', ..] => (TokenKind::Number, number_length(text)),
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (TokenKind::Word, run_of(text, is_word_byte)),
-        [b'(' | b'[' | b'{', ..] => (TokenKind::Open, 1),
-        [b')' | b']' | b'}', ..] => (TokenKind::Close, 1),
-        [b'-', b'>', ..] => (TokenKind::Mark, 2),
-        [b'.', b'.', b'.', ..] => (TokenKind::Mark, 3),
-        _ => (
-            TokenKind::Mark,
-            run_of(text, |byte| !byte.is_ascii()).max(1),
-        ),
-    }
+        lexer::TokenKind::BangName => (TokenKind::Type, with_body()),
+        lexer::TokenKind::HashName => (TokenKind::HashName, with_body()),
+        lexer::TokenKind::Successor => (TokenKind::Successor, length),
+        lexer::TokenKind::Word => (TokenKind::Word, length),
+        lexer::TokenKind::Number => (TokenKind::Number, length),
+        lexer::TokenKind::String => (TokenKind::String, length),
+        lexer::TokenKind::Symbol => (TokenKind::Symbol, length),
+        lexer::TokenKind::Open => (TokenKind::Open, length),
+        lexer::TokenKind::Close => (TokenKind::Close, length),
+        lexer::TokenKind::Comment | lexer::TokenKind::Mark => (TokenKind::Mark, length),
+    })
 }
 
 /// The insides of the regions that are not to be read as tokens.
@@ -157,7 +106,11 @@ fn region_insides(operation: Operation<'_>, takes_regions: bool) -> Vec<Range<us
     let source = operation.document().source();
     let regions = operation.regions();
     let filled = regions.filter(|region| region.blocks().next().is_some());
-    let insides = filled.map(|region| region.range().start + 1..region.range().end - 1);
+    let insides = filled.map(|region| {
+        let Range { start, end } = region.range();
+        // A region that the end of the input cuts short has no brace to leave out.
+        start + 1..end - usize::from(source[end - 1] == b'}')
+    });
     // The grammar may take a format's own braces for a region. Reading nested ones again at each
     // level would take quadratic time.
     insides
@@ -166,26 +119,35 @@ fn region_insides(operation: Operation<'_>, takes_regions: bool) -> Vec<Range<us
 }
 
 impl<'a> Tokens<'a> {
-    /// What follows the operation's name. Inside more than `depth` brackets, only values, successors
-    /// and regions are kept, so that a long literal takes no memory.
-    pub fn of(operation: Operation<'a>, depth: usize, takes_regions: bool) -> Self {
-        let end = operation.range().end;
-        let source = &operation.document().source()[..end];
+    /// What follows the operation's name, which ends at `start`.
+    pub fn of(operation: Operation<'a>, start: usize, detail: Detail) -> Self {
+        let source = &operation.document().source()[..operation.range().end];
+        Self::in_text(source, start, detail, || {
+            region_insides(operation, detail.takes_regions)
+        })
+    }
+
+    /// The tokens of `source` from `at`.
+    pub fn in_text(
+        source: &'a [u8],
+        mut at: usize,
+        detail: Detail,
+        find_insides: impl Fn() -> Vec<Range<usize>>,
+    ) -> Self {
         let mut tokens = Self {
             source,
             list: Vec::with_capacity(16),
         };
-        let mut at = operation.name_node().map_or(end, |name| name.range().end);
         let mut insides = None;
         let (mut open, mut nesting) = (Vec::new(), 0_usize);
         loop {
+            at = source.len().min(at);
             at += gap_length(&source[at..]);
-            if at == end {
+            let Some((kind, length)) = first_token(&source[at..], detail.joins_builtins) else {
                 return tokens;
-            }
-            let (kind, length) = first_token(&source[at..]);
+            };
             nesting = nesting.saturating_sub(usize::from(kind == TokenKind::Close));
-            let is_visible = nesting <= depth;
+            let is_visible = nesting <= detail.depth;
             nesting += usize::from(kind == TokenKind::Open);
             if is_visible || matches!(kind, TokenKind::Value | TokenKind::Successor) {
                 tokens.push(kind, at..at + length);
@@ -194,8 +156,7 @@ impl<'a> Tokens<'a> {
             at += length;
 
             if source[at - length] == b'{' {
-                let insides =
-                    insides.get_or_insert_with(|| region_insides(operation, takes_regions));
+                let insides = insides.get_or_insert_with(&find_insides);
                 if let Ok(found) = insides.binary_search_by_key(&at, |inside| inside.start) {
                     tokens.push(TokenKind::Blocks, insides[found].clone());
                     at = insides[found].end;
@@ -237,6 +198,11 @@ impl<'a> Tokens<'a> {
     /// It is empty past the end.
     pub fn text(&self, index: usize) -> &'a [u8] {
         (self.list.get(index)).map_or(&[], |token| &self.source[token.range.clone()])
+    }
+
+    /// The bytes from the first of these tokens to the last.
+    pub fn span(&self, indices: Range<usize>) -> Range<usize> {
+        self.list[indices.start].range.start..self.list[indices.end - 1].range.end
     }
 
     pub fn is(&self, index: usize, text: &str) -> bool {

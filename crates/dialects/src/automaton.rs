@@ -1,7 +1,7 @@
 //! A format as states and edges. It accepts all that MLIR's generated parser accepts, and more where
 //! that parser calls C++. Every cycle takes a token.
 
-use crate::definition::{Kind, Slot};
+use crate::signature::{Kind, Slot, Target};
 
 /// What an edge looks for: one token, or a few that belong together.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,12 @@ pub enum Item {
     /// `#name` or `#name<…>`
     HashName,
     String,
+    Word,
+    Symbol,
+    /// With any sign.
+    Integer,
+    /// All up to the next comma or closing bracket.
+    Expression,
     /// From this opening bracket to its partner.
     Group(u8),
     /// Any token or pair of brackets that could be part of an attribute or a type.
@@ -38,6 +44,8 @@ pub enum Step {
     Take(Item),
     /// Takes a bracket without its partner, in a search that allows it.
     TakeBracket,
+    /// Takes anything, in a search that allows it.
+    TakeLoosely,
 }
 
 #[derive(Debug)]
@@ -49,15 +57,28 @@ pub struct Edge {
 }
 
 /// A variable or a directive, as far as it says which parts its tokens are.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Owner {
-    /// Fixed syntax and types.
+    /// Fixed syntax.
     Nothing,
+    /// One part, in the spelling that it declares.
     Variable(Slot),
+    /// One part, in a spelling that an overlay gives.
+    Spelled(Slot),
     /// Every part of a kind, in order.
     All(Kind),
-    /// C++ that reads these parts, in any order.
-    Custom(Vec<Slot>),
+    /// The keyword of the `oilist` clause with this number, and the unit attribute that it shows.
+    Clause(usize, Option<Slot>),
+    /// Attributes by name.
+    Dictionary,
+    /// The types of this target.
+    Types(Target),
+    /// One type, for every value of these targets.
+    EachType(Vec<Target>),
+    /// A function type, with the targets of its inputs and its outputs.
+    Function([Target; 2]),
+    /// C++ that reads these parts and these types, in any order.
+    Custom(Vec<Slot>, Vec<Target>),
 }
 
 #[derive(Debug)]
@@ -68,6 +89,52 @@ pub struct Automaton {
     pub accept: usize,
     /// No edge looks at single tokens that lie in more brackets than this.
     pub depth: usize,
+    /// Some keyword is one, such as `vector`, that also starts a builtin type or attribute.
+    pub has_builtin_keyword: bool,
+}
+
+/// Whether this word and a `<…>` make a builtin type.
+pub fn starts_type(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple"
+    )
+}
+
+/// Whether this word and a `<…>` make a builtin attribute.
+pub fn starts_attribute(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"dense"
+            | b"sparse"
+            | b"dense_resource"
+            | b"array"
+            | b"strided"
+            | b"affine_map"
+            | b"affine_set"
+    )
+}
+
+impl Owner {
+    /// What it gives types to.
+    pub fn typed(&self) -> &[Target] {
+        match self {
+            Self::Types(target) => std::slice::from_ref(target),
+            Self::EachType(targets) | Self::Custom(_, targets) => targets,
+            Self::Function(targets) => targets,
+            _ => &[],
+        }
+    }
+
+    /// The parts that it spells.
+    pub fn slots(&self) -> &[Slot] {
+        match self {
+            Self::Variable(slot) | Self::Spelled(slot) => std::slice::from_ref(slot),
+            Self::Clause(_, flag) => flag.as_slice(),
+            Self::Custom(slots, _) => slots,
+            _ => &[],
+        }
+    }
 }
 
 impl Automaton {
@@ -76,7 +143,7 @@ impl Automaton {
     pub const NO_OWNER: usize = 0;
 
     pub fn has_custom_directive(&self) -> bool {
-        (self.owners.iter()).any(|owner| matches!(owner, Owner::Custom(_)))
+        (self.owners.iter()).any(|owner| matches!(owner, Owner::Custom(..)))
     }
 }
 
@@ -93,6 +160,10 @@ impl Item {
             Self::Type => "a type",
             Self::FunctionType => "a function type",
             Self::Attribute => "an attribute",
+            Self::Word => "a keyword",
+            Self::Symbol => "a symbol",
+            Self::Integer => "an integer",
+            Self::Expression => "an expression",
             Self::HashName | Self::String | Self::Plain | Self::WithValues(_) | Self::Anything => {
                 return None;
             }

@@ -1,0 +1,311 @@
+//! The set of loaded dialects.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use elsa::sync::FrozenMap;
+use mlir_source::Files;
+use tree_sitter_mlir::Operation;
+
+use crate::definition::Definition;
+use crate::load::{Definitions, Folder, Loaded, dialect_of, folder_of};
+use crate::matching::Matched;
+use crate::overlay::Overlays;
+
+const MAX_OVERLAY_BYTES: usize = 16 << 20;
+
+/// Why [`Dialects::load`] failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file cannot be read, or is not valid TableGen.
+    #[error(transparent)]
+    TableGen(#[from] tablegen_eval::Error),
+    /// No `.td` file in this folder declares a dialect, or includes one that does.
+    #[error("found no dialect in the .td files under {}", .0.display())]
+    NoDialects(PathBuf),
+    /// An overlay file cannot be read, or is not valid.
+    #[error("cannot load the overlay {}: {problem}", path.display())]
+    Overlay {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
+}
+
+/// A number that no other set of dialects has had.
+struct Version(u64);
+
+impl Default for Version {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// Worked out on first use, and forgotten when more is loaded.
+#[derive(Default)]
+struct Derived {
+    version: Version,
+    /// With their overlays, and their formats compiled.
+    completed: FrozenMap<String, Arc<Definition>>,
+    /// The `.td` files beside the loaded ones and in the include folders.
+    in_reach: OnceLock<Folder>,
+}
+
+/// Operations' definitions, by name. It is `Send` and `Sync`.
+#[derive(Default)]
+pub struct Dialects {
+    disk: Files,
+    include_dirs: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+    from_files: Definitions,
+    from_guessed_files: Definitions,
+    file_warnings: Vec<String>,
+    /// The guessed ones come last.
+    folders: Vec<Folder>,
+    overlays: Overlays,
+    derived: Derived,
+}
+
+impl Dialects {
+    /// No dialects yet. An `include` is looked for in the working directory, then in `include_dirs`,
+    /// then beside the file that is loaded.
+    pub fn new(include_dirs: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
+        Self {
+            include_dirs: include_dirs.into_iter().map(Into::into).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Reads through `files` from now on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_files(mut self, files: Files) -> Self {
+        self.disk = files;
+        self
+    }
+
+    /// Adds the operations of a `.td` file, or of every `.td` file under a folder.
+    ///
+    /// A folder serves as an include folder for its own files. They are evaluated later, in parallel,
+    /// and only for the dialects that are asked for; one that fails gives a [warning](Self::warnings).
+    /// If a name is defined twice, a file wins over a folder, and otherwise the first one loaded wins.
+    ///
+    /// # Errors
+    ///
+    /// See [`Error`]. Nothing is added then.
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.add(path.as_ref(), false)
+    }
+
+    /// As [`load`](Self::load), for definitions that may be of another version than the text's. They
+    /// name things, never cause an error, and give way to any others.
+    ///
+    /// # Errors
+    ///
+    /// See [`Error`].
+    pub fn load_guessed(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        self.add(path.as_ref(), true)
+    }
+
+    /// Adds an overlay file, which says in TOML what a dialect leaves to C++.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Overlay`]. Nothing is added then.
+    pub fn load_overlay(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let bytes = self
+            .disk
+            .read(path, MAX_OVERLAY_BYTES)
+            .map_err(|error| error.to_string());
+        let text =
+            bytes.and_then(|bytes| String::from_utf8(bytes).map_err(|error| error.to_string()));
+        self.derived = Derived::default();
+        text.and_then(|text| self.overlays.add(&text))
+            .map_err(|problem| Error::Overlay {
+                path: path.to_owned(),
+                problem,
+            })
+    }
+
+    fn add(&mut self, path: &Path, is_guessed: bool) -> Result<(), Error> {
+        self.derived = Derived::default();
+        if self.disk.is_dir(path) {
+            let include_dirs = [&self.include_dirs[..], &[path.to_owned()]].concat();
+            let paths = self.disk.list(path, "td", usize::MAX);
+            let folder = Folder::new(paths, include_dirs, &self.disk, is_guessed);
+            if folder.is_empty() {
+                return Err(Error::NoDialects(path.to_owned()));
+            }
+            self.folders.push(folder);
+            self.folders.sort_by_key(|folder| folder.is_guessed);
+            return Ok(());
+        }
+        let mut loaded = Loaded::from_file(path, &self.include_dirs, &self.disk, is_guessed)?;
+        if !loaded.definitions.iter().any(|it| is_operation(it.name())) {
+            let warning = format!("{} defines no operations", path.display());
+            loaded.warnings.push(warning);
+        }
+        match is_guessed {
+            true => self.from_guessed_files.add(&loaded.definitions),
+            false => self.from_files.add(&loaded.definitions),
+        }
+        self.file_warnings.append(&mut loaded.warnings);
+        self.files.push(path.to_owned());
+        Ok(())
+    }
+
+    fn declared(&self, name: &str) -> Option<&Definition> {
+        let in_folders = || self.folders.iter().find_map(|it| it.definition(name));
+        (self.from_files.get(name).or_else(in_folders))
+            .or_else(|| self.from_guessed_files.get(name))
+    }
+
+    /// Every operation, type and attribute that a loaded file declares for `dialect`.
+    pub(crate) fn declarations<'a>(
+        &'a self,
+        dialect: &str,
+    ) -> impl Iterator<Item = &'a Definition> {
+        let from_files = self.from_files.iter().chain(self.from_guessed_files.iter());
+        let in_folders = self
+            .folders
+            .iter()
+            .flat_map(move |it| it.definitions(dialect));
+        from_files
+            .filter(move |it| dialect_of(it.name()) == dialect)
+            .chain(in_folders)
+    }
+
+    /// The definition of the operation with this full name, if a `.td` file that is loaded has it.
+    pub fn definition(&self, name: &str) -> Option<&Definition> {
+        self.known(name)
+            .filter(|it| it.location().is_some() && is_operation(name))
+    }
+
+    /// As [`definition`](Self::definition), but also of an operation that only an overlay defines,
+    /// and of a type or an attribute such as `!llvm.ptr` and `#gpu.address_space`.
+    pub fn known(&self, name: &str) -> Option<&Definition> {
+        self.derived.completed.get(name).or_else(|| {
+            let made =
+                (self.overlays).complete(name, dialect_of(name), self.declared(name).cloned())?;
+            Some(
+                self.derived
+                    .completed
+                    .insert(name.to_owned(), Arc::new(made)),
+            )
+        })
+    }
+
+    /// What is [`known`](Self::known), to keep.
+    #[doc(hidden)]
+    pub fn shared(&self, name: &str) -> Option<Arc<Definition>> {
+        self.known(name)?;
+        self.derived.completed.map_get(name, Arc::clone)
+    }
+
+    /// Every operation of a dialect in the loaded `.td` files, by name.
+    pub fn definitions<'a>(
+        &'a self,
+        dialect: &str,
+    ) -> impl Iterator<Item = &'a Definition> + use<'a> {
+        let names: BTreeSet<_> = self.declarations(dialect).map(Definition::name).collect();
+        names.into_iter().filter_map(|name| self.definition(name))
+    }
+
+    /// Every name of `dialect` that is [`known`](Self::known), in order.
+    #[doc(hidden)]
+    pub fn names_in<'a>(&'a self, dialect: &str) -> BTreeSet<&'a str> {
+        let declared = self.declarations(dialect).map(Definition::name);
+        declared.chain(self.overlays.names(dialect)).collect()
+    }
+
+    /// The names of the dialects, in order. Those from folders are not evaluated for this, so some
+    /// may turn out to be other words, with no [`names_in`](Self::names_in).
+    #[doc(hidden)]
+    pub fn dialect_names(&self) -> BTreeSet<&str> {
+        let from_files = self.from_files.iter().chain(self.from_guessed_files.iter());
+        let in_folders = self.folders.iter().flat_map(Folder::dialect_names);
+        (from_files
+            .map(|it| dialect_of(it.name()))
+            .chain(in_folders)
+            .chain(self.overlays.dialects()))
+        .collect()
+    }
+
+    /// It differs between any two sets, and after each load.
+    #[doc(hidden)]
+    pub fn version(&self) -> u64 {
+        self.derived.version.0
+    }
+
+    /// `operation` with its definition, if that is [`known`](Self::known).
+    pub fn matched<'a>(&'a self, operation: Operation<'a>) -> Option<Matched<'a>> {
+        Some(Matched::new(operation, self.known(&operation.name())?))
+    }
+
+    /// The operation of the same dialect whose name is closest to `name`, if a slip of the hand
+    /// would explain the difference.
+    pub fn suggestion(&self, name: &str) -> Option<&Definition> {
+        let dialect = dialect_of(name);
+        let limit = ((name.len() - dialect.len()).saturating_sub(1) / 3).clamp(1, 2);
+        let others = self
+            .names_in(dialect)
+            .into_iter()
+            .filter(|other| is_operation(other));
+        self.known(crate::spelling::closest(name, limit, others)?)
+    }
+
+    /// What has been left out so far, and why: formats that cannot be read, and files in folders that
+    /// cannot be evaluated. The text may quote the input, control characters too.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        let in_folders = self
+            .folders
+            .iter()
+            .filter(|it| !it.is_guessed)
+            .flat_map(Folder::warnings);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let warnings = self
+            .file_warnings
+            .iter()
+            .chain(in_folders)
+            .map(String::as_str);
+        warnings.filter(move |warning| seen.insert(*warning))
+    }
+
+    /// A dialect may be spread over files, of which only some are loaded.
+    pub(crate) fn may_exist_unloaded(&self, name: &str) -> bool {
+        let in_reach = self.derived.in_reach.get_or_init(|| {
+            let beside =
+                (self.files.iter()).flat_map(|file| self.disk.list(folder_of(file), "td", 1));
+            let included =
+                (self.include_dirs.iter()).flat_map(|dir| self.disk.list(dir, "td", usize::MAX));
+            Folder::new(
+                beside.chain(included).collect(),
+                self.include_dirs.clone(),
+                &self.disk,
+                true,
+            )
+        });
+        (self.folders.iter()).any(|folder| folder.has_failure(dialect_of(name)))
+            || in_reach.definition(name).is_some()
+    }
+}
+
+pub(crate) fn is_operation(name: &str) -> bool {
+    !name.starts_with(['!', '#'])
+}
+
+impl fmt::Debug for Dialects {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dialects")
+            .field("files", &self.files)
+            .field("folders", &self.folders.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,275 @@
+//! Reading an operation by the most exact of its formats that fits.
+
+use std::sync::LazyLock;
+
+use tree_sitter_mlir::{Operation, TypedNode};
+
+use super::capture::Fit;
+use super::division;
+use super::reading::{Form, Misfit, Placed, Reading};
+use super::search::{DeadEnd, Leeway, search};
+use super::tokens::{Detail, TokenKind, Tokens};
+use crate::automaton::{Automaton, Item};
+use crate::definition::Definition;
+use crate::format::{self, Language};
+use crate::signature::{Arity, Kind, Signature, Slot, Target};
+
+/// How many brackets C++ may leave open at once.
+const MAX_SPLIT_BRACKETS: usize = 4;
+/// How much of a token a message quotes.
+const MAX_QUOTED: usize = 40;
+
+static NO_PARTS: LazyLock<Signature> = LazyLock::new(Signature::default);
+
+static GENERIC_FORM: LazyLock<Automaton> = LazyLock::new(|| {
+    let format = "`(` operands `)` (`[` successors `]`)? prop-dict (`(` regions `)`)? attr-dict
+        `:` functional-type(operands, results)";
+    format::compile(format, &NO_PARTS, Language::Overlay, &|_, _| None)
+        .expect("the format is valid")
+});
+
+/// Whether an error outside its regions may have cost it a part.
+fn is_broken(operation: Operation<'_>) -> bool {
+    let node = operation.raw();
+    node.has_error()
+        && (node.children(&mut node.walk()))
+            .any(|child| child.has_error() && child.kind() != "region")
+}
+
+impl<'d> Reading<'d> {
+    /// Reads `operation`, whose name ends at `start`.
+    pub fn read(
+        &mut self,
+        operation: Operation<'_>,
+        start: usize,
+        definition: Option<&'d Definition>,
+    ) {
+        self.clear();
+        let signature = definition.map_or(&*NO_PARTS, Definition::signature);
+        let syntax = definition.map(|definition| &definition.syntax);
+        if is_broken(operation) {
+            self.form = Form::Unreadable;
+        } else if matches!(operation, Operation::GenericOperation(_)) {
+            self.by_format(operation, start, &GENERIC_FORM, definition, Leeway::None);
+            self.form = if self.fits() {
+                Form::Generic
+            } else {
+                Form::Unreadable
+            };
+        } else if let Some(syntax) = syntax.filter(|syntax| syntax.exact.is_some()) {
+            // Allowing for more than is needed would leave many roles in doubt.
+            let automata = [&syntax.exact, &syntax.lenient].into_iter().flatten();
+            for leeway in [Leeway::None, Leeway::SplitBrackets, Leeway::AnyValues] {
+                for automaton in automata.clone() {
+                    let may_help = leeway == Leeway::None || automaton.has_custom_directive();
+                    if may_help && !self.fits() {
+                        self.by_format(operation, start, automaton, definition, leeway);
+                    }
+                }
+            }
+            if self.form == Form::Misfit && syntax.may_be_outdated {
+                self.form = Form::Opaque;
+            }
+        } else {
+            self.form = Form::Opaque;
+        }
+        if self.form != Form::Misfit {
+            self.misfit = None;
+        }
+        if !self.fits() {
+            self.without_format(operation, start, signature);
+        }
+    }
+
+    fn by_format(
+        &mut self,
+        operation: Operation<'_>,
+        start: usize,
+        automaton: &'d Automaton,
+        definition: Option<&Definition>,
+        leeway: Leeway,
+    ) {
+        let is_generic = matches!(operation, Operation::GenericOperation(_));
+        let detail = Detail {
+            depth: automaton.depth
+                + if leeway == Leeway::None {
+                    0
+                } else {
+                    MAX_SPLIT_BRACKETS
+                },
+            takes_regions: is_generic || definition.is_some_and(|it| !it.regions().is_empty()),
+            joins_builtins: !automaton.has_builtin_keyword,
+        };
+        let tokens = Tokens::of(operation, start, detail);
+        match search(automaton, &tokens, leeway) {
+            Some(Ok(claims)) => {
+                self.form = Form::Format;
+                let fit = Fit {
+                    automaton,
+                    tokens: &tokens,
+                    claims,
+                    signature: definition.map_or(&*NO_PARTS, Definition::signature),
+                    is_loose: leeway == Leeway::AnyValues,
+                };
+                let in_order = fit.capture(self);
+                for kind in in_order.into_iter().filter(|_| definition.is_some()) {
+                    self.place_in_order(operation, fit.signature, kind);
+                }
+            }
+            Some(Err(dead_end)) if self.misfit.is_none() => {
+                self.form = Form::Misfit;
+                self.misfit = Some(Misfit::at(&tokens, &dead_end, operation.range().end));
+            }
+            Some(Err(_)) => {}
+            None => self.form = Form::Unreadable,
+        }
+    }
+
+    fn items(&mut self, kind: Kind) -> &mut Vec<Placed> {
+        match kind {
+            Kind::Region => &mut self.regions,
+            Kind::Successor => &mut self.successors,
+            _ => &mut self.values,
+        }
+    }
+
+    fn place_in_order(&mut self, operation: Operation<'_>, signature: &Signature, kind: Kind) {
+        let items = self.items(kind);
+        match division::sizes(operation, signature, kind, items.len()) {
+            Ok(Some(sizes)) => (items.iter_mut().zip(division::spread(&sizes)))
+                .for_each(|(item, index)| item.part = Some(Slot { kind, index })),
+            unknown => {
+                self.problem = self.problem.take().or(unknown.err());
+                self.leave_open(signature.slots(kind));
+            }
+        }
+    }
+
+    fn without_format(&mut self, operation: Operation<'_>, start: usize, signature: &Signature) {
+        let detail = Detail {
+            depth: 0,
+            takes_regions: true,
+            joins_builtins: true,
+        };
+        let unplaced = |range| Placed {
+            range,
+            part: None,
+            role: None,
+        };
+        let tokens = Tokens::of(operation, start, detail);
+        for (index, token) in tokens.list.iter().enumerate() {
+            match token.kind {
+                TokenKind::Value => self.values.push(unplaced(token.range.clone())),
+                TokenKind::Successor => self.successors.push(unplaced(token.range.clone())),
+                TokenKind::Symbol => self.symbols.push((token.range.start, &[])),
+                TokenKind::Open if tokens.is(index, "{") && self.regions.is_empty() => {
+                    let regions = operation.regions().map(|region| unplaced(region.range()));
+                    self.regions.extend(regions);
+                }
+                _ => {}
+            }
+        }
+        // A region in brackets has no brace among the tokens.
+        if self.regions.is_empty() && tokens.list.iter().any(|it| it.kind == TokenKind::Blocks) {
+            self.regions
+                .extend(operation.regions().map(|region| unplaced(region.range())));
+        }
+        self.open_types
+            .extend([Kind::Operand, Kind::Result, Kind::Argument].map(Target::All));
+        for kind in [Kind::Operand, Kind::Region, Kind::Successor] {
+            let part = sole_part(signature, kind, self.items(kind).len());
+            match part.filter(|_| self.form == Form::Opaque) {
+                Some(slot) => (self.items(kind).iter_mut()).for_each(|item| item.part = Some(slot)),
+                None => self.open_parts.extend(signature.slots(kind)),
+            }
+        }
+        self.open_parts.extend(
+            signature
+                .slots(Kind::Attribute)
+                .chain(signature.slots(Kind::Argument)),
+        );
+    }
+}
+
+/// C++ may write the items in any order, so they have a part only if just one can have them.
+fn sole_part(signature: &Signature, kind: Kind, count: usize) -> Option<Slot> {
+    let is_single = |slot: &Slot| signature.part(*slot).arity == Arity::Single;
+    let mut singles = signature.slots(kind).filter(is_single);
+    match (signature.parts(kind), singles.next(), singles.next()) {
+        ([part], ..) if part.arity.allows(count) => Some(Slot { kind, index: 0 }),
+        (_, single, None) if count == 1 => single,
+        _ => None,
+    }
+}
+
+impl Misfit {
+    pub(super) fn at(tokens: &Tokens<'_>, dead_end: &DeadEnd<'_>, end: usize) -> Self {
+        const END: &str = "the end of the operation";
+        let mut choices = Vec::new();
+        for choice in (dead_end.expected.iter()).filter_map(|item| item.description()) {
+            if choice != "`loc`" && !choices.contains(&choice) {
+                choices.push(choice);
+            }
+        }
+        choices.extend(dead_end.could_end.then(|| END.to_owned()));
+        let expected = match &*choices {
+            [] => "something else".to_owned(),
+            [only] => only.clone(),
+            [others @ .., last] => format!("{} or {last}", others.join(", ")),
+        };
+        let (range, found) = match tokens.list.get(dead_end.at) {
+            Some(token) if token.kind == TokenKind::Blocks => {
+                (token.range.clone(), "a region".to_owned())
+            }
+            Some(token) => {
+                let text = tokens.text(dead_end.at);
+                let text = String::from_utf8_lossy(&text[..text.len().min(MAX_QUOTED)]);
+                (token.range.clone(), format!("`{text}`"))
+            }
+            None => (end..end, END.to_owned()),
+        };
+        let keywords = dead_end.expected.iter().filter_map(|item| match item {
+            Item::Literal(word) if word.len() > 2 => Some(word.to_string()),
+            _ => None,
+        });
+        let leftover = dead_end.longest_match.and_then(|at| tokens.list.get(at));
+        Self {
+            range,
+            message: format!("expected {expected}, found {found}"),
+            keywords: keywords.collect(),
+            leftover: leftover.map(|token| token.range.start),
+        }
+    }
+}
+
+impl Definition {
+    /// Reads `body`, which follows the name of this type or attribute, and gives each parameter that
+    /// it certainly spells. `None` if C++ decides the syntax.
+    #[doc(hidden)]
+    pub fn read_body(&self, body: &[u8]) -> Option<Result<Reading<'_>, Misfit>> {
+        let automaton = self.syntax.exact.as_ref()?;
+        let detail = Detail {
+            depth: automaton.depth + MAX_SPLIT_BRACKETS,
+            takes_regions: false,
+            joins_builtins: !automaton.has_builtin_keyword,
+        };
+        let tokens = Tokens::in_text(body, 0, detail, Vec::new);
+        Some(match search(automaton, &tokens, Leeway::AnyValues)? {
+            Ok(claims) => {
+                let (mut reading, signature) = (Reading::default(), self.signature());
+                let fit = Fit {
+                    automaton,
+                    tokens: &tokens,
+                    claims,
+                    signature,
+                    is_loose: false,
+                };
+                fit.capture(&mut reading);
+                Ok(reading)
+            }
+            // MLIR does not look at what is left over.
+            Err(dead_end) if dead_end.longest_match.is_some() => return None,
+            Err(dead_end) => Err(Misfit::at(&tokens, &dead_end, body.len())),
+        })
+    }
+}
