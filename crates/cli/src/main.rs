@@ -10,6 +10,7 @@ mod highlight;
 mod init;
 mod input;
 mod limits;
+mod lsp;
 mod ops;
 mod parse;
 mod rename;
@@ -52,6 +53,8 @@ enum Command {
     Rename(rename::Arguments),
     /// Evaluate a TableGen file
     Tablegen(tablegen::Arguments),
+    /// Run the language server, on standard input and output
+    Lsp(lsp::Arguments),
 }
 
 /// How a command went, from best to worst. The numbers are the exit codes.
@@ -86,6 +89,7 @@ fn main() -> ExitCode {
         Command::Explain(arguments) => explain::run(arguments),
         Command::Rename(arguments) => rename::run(arguments),
         Command::Tablegen(arguments) => tablegen::run(arguments),
+        Command::Lsp(arguments) => lsp::run(arguments),
     };
     let outcome = result.unwrap_or_else(|error| {
         // The reader has all that it wanted, as in `mlir-syntax parse FILE | head`.

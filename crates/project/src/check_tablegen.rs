@@ -1,8 +1,9 @@
 //! The one check of a TableGen file, for the command and the server alike.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use mlir_dialects::internal::check_definitions;
 use mlir_source::{Code, Diagnostic, Files};
 use tablegen_eval::{Analysis, Error, Location, Note, Options, analyze, check_syntax};
 
@@ -150,13 +151,49 @@ impl Project {
                     .faults
                     .iter()
                     .any(|fault| fault.is_limit);
-                self.evaluation_findings(evaluation, is_checked_itself)
+                let mut findings = self.evaluation_findings(evaluation, is_checked_itself);
+                findings.extend(self.definition_findings(evaluation));
+                findings
             }
         };
         Report {
             is_past_limit,
             ..Report::new(findings, excuse, self.config())
         }
+    }
+
+    /// Whether it read a file that may be of another version than the project's.
+    fn rests_on_guess(&self, evaluation: &Evaluation) -> bool {
+        let config = self.config();
+        let root = config.root.as_deref();
+        evaluation.analysis.includes.iter().any(|(_, file)| {
+            let is_outside = root.is_none_or(|root| !file.path().starts_with(root));
+            let is_in = |folder: &PathBuf| file.path().starts_with(folder);
+            config.is_guessed || (is_outside && config.guessed_dialects.iter().any(is_in))
+        })
+    }
+
+    /// What `mlir-tblgen` would refuse in the operations that the file defines.
+    fn definition_findings(&self, evaluation: &Evaluation) -> Vec<Finding> {
+        let faults = check_definitions(&evaluation.analysis.records, |at| evaluation.holds(at));
+        let is_certain = faults.is_empty() || !self.rests_on_guess(evaluation);
+        let mut seen = HashSet::new();
+        let findings = faults.into_iter().map(|fault| {
+            let (range, notes) = match evaluation.holds(&fault.location) {
+                true => (fault.range, Vec::new()),
+                false => (
+                    fault.record.span(),
+                    vec![Note::new(fault.location, "it arises here")],
+                ),
+            };
+            let diagnostic =
+                Diagnostic::error(Code::Definition, range, fault.message).certain_if(is_certain);
+            Finding { diagnostic, notes }
+        });
+        // A class's fault shows in each of its records.
+        findings
+            .filter(|it| seen.insert((it.diagnostic.range.clone(), it.diagnostic.message.clone())))
+            .collect()
     }
 
     fn evaluation_findings(
@@ -167,16 +204,8 @@ impl Project {
         let Analysis {
             faults, includes, ..
         } = &evaluation.analysis;
-        let guessed = &self.config().guessed_dialects;
-        let root = self.config().root.as_deref();
-        let mut is_guessed = HashMap::new();
-        let rests_on_guess = !faults.is_empty()
-            && includes.iter().any(|(_, file)| {
-                *is_guessed.entry(file.path()).or_insert_with(|| {
-                    let is_outside = root.is_none_or(|root| !file.path().starts_with(root));
-                    is_outside && guessed.iter().any(|folder| file.path().starts_with(folder))
-                })
-            });
+        let config = self.config();
+        let rests_on_guess = !faults.is_empty() && self.rests_on_guess(evaluation);
         let is_include = |location: &Location| {
             includes
                 .iter()
@@ -214,9 +243,11 @@ impl Project {
                 diagnostic = diagnostic.with_replacement(location.span(), meant);
             }
             // A build may write the missing file, and another LLVM may have what this one lacks.
-            let is_missing_file = root.is_some() && fault.message.starts_with("cannot find `");
+            let is_missing_file = (config.root.is_some() || config.is_guessed)
+                && fault.message.starts_with("cannot find `");
             let is_slip = meant.is_some() || fault.message.ends_with("is already defined");
-            let is_certain = !is_missing_file && (!rests_on_guess || is_slip);
+            let is_certain =
+                !is_missing_file && (!rests_on_guess || (is_slip && !config.is_guessed));
             findings.push(Finding {
                 diagnostic: diagnostic.certain_if(is_certain),
                 notes,

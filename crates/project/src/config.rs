@@ -73,6 +73,8 @@ pub struct Config {
     /// The formatter's spaces for each level.
     pub indent_width: Option<usize>,
     pub(crate) excludes: Option<Gitignore>,
+    /// No file gave these settings, so nothing that depends on them is certain.
+    pub(crate) is_guessed: bool,
 }
 
 /// What is wrong with a settings file.
@@ -192,6 +194,7 @@ impl Config {
                 .collect::<Result<_, _>>()?,
             indent_width: indent_width.map(Spanned::into_inner),
             excludes: Some(patterns(&stored.excludes)?),
+            is_guessed: false,
         })
     }
 

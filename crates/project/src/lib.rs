@@ -31,7 +31,7 @@ pub use check_tablegen::Evaluation;
 pub use config::{CONFIG_NAME, Config, ConfigError, Level};
 pub use discovery::{Discovery, Llvm, discover, installed_llvm};
 pub use language::Language;
-pub use limits::{MAX_NESTING, Refusal, admit};
+pub use limits::{MAX_NESTING, Refusal, admit, admitted_depth};
 pub use lit::{Excuse, check_prefixes};
 pub use log::{Dump, DumpHeader, Dumps, Moment};
 pub use project::{LoadFailure, Project};

@@ -25,18 +25,27 @@ pub enum Refusal {
 ///
 /// See [`Refusal`].
 pub fn admit(text: &[u8], language: Language) -> Result<(), Refusal> {
+    admitted_depth(text, language).map(drop)
+}
+
+/// As [`admit`], with how deep the brackets that count do nest.
+///
+/// # Errors
+///
+/// See [`Refusal`].
+pub fn admitted_depth(text: &[u8], language: Language) -> Result<usize, Refusal> {
     match text {
         [b'M', b'L', 0xEF, b'R', ..] => Err(Refusal::Bytecode),
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Err(Refusal::Utf16),
         // TableGen's code blocks may hold any brackets, and its evaluator has limits of its own.
-        _ if language == Language::TableGen => Ok(()),
+        _ if language == Language::TableGen => Ok(0),
         _ => check_nesting(text),
     }
 }
 
 /// Counts brackets without parsing, so that a refusal comes at once.
-fn check_nesting(text: &[u8]) -> Result<(), Refusal> {
-    let mut open = Vec::new();
+fn check_nesting(text: &[u8]) -> Result<usize, Refusal> {
+    let (mut open, mut deepest) = (Vec::new(), 0);
     let mut at = 0;
     while let Some(&byte) = text.get(at) {
         at += 1;
@@ -56,13 +65,14 @@ fn check_nesting(text: &[u8]) -> Result<(), Refusal> {
             b')' | b']' | b'}' => while open.pop() == Some(b'<') {},
             _ => continue,
         }
-        if open.len() > MAX_NESTING {
+        deepest = deepest.max(open.len());
+        if deepest > MAX_NESTING {
             return Err(Refusal::TooDeep(
                 memchr::memchr_iter(b'\n', &text[..at]).count() + 1,
             ));
         }
     }
-    Ok(())
+    Ok(deepest)
 }
 
 /// From after the opening quote through the closing one, or the end of the line.

@@ -41,6 +41,11 @@ impl Files {
         Arc::make_mut(&mut self.unsaved).remove(&Self::identity(path));
     }
 
+    /// Whether any text hides the disk's.
+    pub fn has_unsaved(&self) -> bool {
+        !self.unsaved.is_empty()
+    }
+
     fn unsaved(&self, path: &Path) -> Option<&Arc<[u8]>> {
         if self.unsaved.is_empty() {
             return None;

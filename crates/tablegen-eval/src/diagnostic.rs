@@ -60,6 +60,14 @@ pub struct Note {
     pub location: Location,
 }
 
+impl Note {
+    #[doc(hidden)]
+    pub fn new(location: Location, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { message, location }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct File {
     pub path: PathBuf,

@@ -51,6 +51,12 @@ pub use store::NameKind;
 
 use source::{Includes, Sources};
 
+/// The bang operators, such as `!add`, in order of name.
+pub fn operator_names() -> impl Iterator<Item = String> {
+    let names = <value::Opcode as strum::IntoEnumIterator>::iter().map(|it| it.to_string());
+    names.filter(|name| name.ends_with(char::is_alphabetic))
+}
+
 /// Evaluates the file at `path`, with everything that it includes.
 ///
 /// # Errors

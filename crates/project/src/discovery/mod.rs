@@ -176,6 +176,19 @@ impl Discovery {
         config
             .guessed_dialects
             .splice(..0, std::mem::take(&mut config.dialects));
+        config.is_guessed = true;
         config
+    }
+}
+
+impl Llvm {
+    /// The settings for a file that is in no project: this LLVM's dialects, only guessed.
+    pub fn to_guessed_config(&self) -> Config {
+        Config {
+            guessed_dialects: vec![self.includes[0].join("mlir")],
+            includes: self.includes.clone(),
+            is_guessed: true,
+            ..Config::default()
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! The names of operations.
 
-use strum::{Display, EnumString};
+use strum::{Display, EnumIter, EnumString};
 
 /// A bang operator, spelt as its name in lower case, or an operation with syntax of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumIter, EnumString)]
 #[strum(serialize_all = "lowercase", prefix = "!")]
 pub enum Opcode {
     Add,

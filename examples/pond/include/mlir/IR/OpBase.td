@@ -26,11 +26,14 @@ class VariadicOfVariadic<Type type, string sizes> : Variadic<type> {
   string segmentAttrName = sizes;
 }
 
+class BuildableType<string call> { string builderCall = call; }
+
 def AnyType : Type<"any type">;
 def AnyMemRef : Type<"memref of any type values", "::mlir::MemRefType">;
-def F32 : Type<"32-bit float", "::mlir::FloatType">;
-def I1 : Type<"1-bit signless integer", "::mlir::IntegerType">;
-def Index : Type<"index", "::mlir::IndexType">;
+def F32 : Type<"32-bit float", "::mlir::FloatType">, BuildableType<"$_builder.getF32Type()">;
+def I1 : Type<"1-bit signless integer", "::mlir::IntegerType">,
+         BuildableType<"$_builder.getIntegerType(1)">;
+def Index : Type<"index", "::mlir::IndexType">, BuildableType<"$_builder.getIndexType()">;
 
 class Attr<string words, string cpp> : Constraint<words> {
   string storageType = cpp;

@@ -1,0 +1,19 @@
+//! `mlir-syntax lsp`
+
+use std::io::{self, BufReader};
+
+use anyhow::Result;
+
+use crate::Outcome;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Some editors add this flag. There is no other transport
+    #[arg(long = "stdio", hide = true)]
+    _stdio: bool,
+}
+
+pub fn run(_: &Arguments) -> Result<Outcome> {
+    let was_shut_down = mlir_server::serve(BufReader::new(io::stdin()), io::stdout().lock())?;
+    Ok(Outcome::faults_if(!was_shut_down))
+}

@@ -1,0 +1,159 @@
+//! The answers for a TableGen file.
+
+mod syntax;
+
+mod names;
+mod owner;
+
+mod complete;
+mod hover;
+mod outline;
+mod rename;
+
+use std::ops::Range;
+use std::path::Path;
+
+use mlir_project::{Evaluation, Project};
+use mlir_source::Files;
+use tablegen_eval::{Location, Name, Records};
+
+use crate::answers::{
+    Completions, Fold, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
+};
+use crate::features::Features;
+use crate::text::touches;
+use crate::tree::{growing, path_to};
+pub use outline::outline_of;
+use syntax::Syntax;
+
+pub struct State {
+    syntax: Syntax,
+    evaluation: Evaluation,
+    /// Those in this file, in source order.
+    names: Vec<Name>,
+    problems: Vec<Problem>,
+}
+
+pub struct View<'a> {
+    pub text: &'a str,
+    pub project: &'a Project,
+    pub files: &'a Files,
+    pub state: &'a State,
+}
+
+impl State {
+    pub fn of(path: &Path, text: &str, project: &Project, files: &Files) -> Self {
+        let evaluation = project.evaluate_tablegen(path, text, files);
+        let judged = project.evaluates_tablegen().then_some(&evaluation);
+        let report = project.check_tablegen(path, text, judged, &|_| false);
+        let names = evaluation.analysis.names.iter();
+        let mut names: Vec<_> = names
+            .filter(|name| evaluation.holds(&name.location))
+            .cloned()
+            .collect();
+        names.sort_by_key(|name| name.location.span().start);
+        Self {
+            syntax: Syntax::of(text),
+            problems: report.findings.into_iter().map(Problem::from).collect(),
+            evaluation,
+            names,
+        }
+    }
+}
+
+impl<'a> View<'a> {
+    fn records(&self) -> &'a Records {
+        &self.state.evaluation.analysis.records
+    }
+
+    fn place(&self, location: &Location) -> Place {
+        match self.state.evaluation.holds(location) {
+            true => Place::here(location.span()),
+            false => Place::elsewhere(location),
+        }
+    }
+}
+
+impl Features for View<'_> {
+    fn problems(&self) -> &[Problem] {
+        &self.state.problems
+    }
+
+    fn hover(&self, offset: usize) -> Option<Hover> {
+        self.hover_on_name(offset)
+            .or_else(|| self.hover_on_part(offset))
+    }
+
+    fn definition(&self, offset: usize) -> Vec<Place> {
+        let named = self
+            .names_at(offset)
+            .map(|name| self.place(&name.definition));
+        let links = self
+            .links()
+            .into_iter()
+            .filter(|(range, _)| touches(range, offset));
+        let part = self.part_at(offset).and_then(|(_, part)| part.place);
+        named
+            .chain(links.map(|(_, file)| file))
+            .chain(part)
+            .collect()
+    }
+
+    fn highlights(&self, offset: usize) -> Vec<Occurrence> {
+        self.occurrences(&self.mentions(offset, false))
+    }
+
+    fn references(&self, offset: usize) -> Vec<Occurrence> {
+        self.occurrences(&self.mentions(offset, true))
+    }
+
+    fn renamed_range(&self, offset: usize) -> Option<Range<usize>> {
+        self.names_at(offset)
+            .next()
+            .map(|name| name.location.span())
+    }
+
+    fn rename(&self, offset: usize, name: &str) -> Result<Vec<(Place, String)>, String> {
+        self.renaming(offset, name)
+    }
+
+    fn completions(&self, offset: usize) -> Completions {
+        Completions::of(self.candidates(offset), self.text)
+    }
+
+    fn signature(&self, offset: usize) -> Option<Signature> {
+        self.class_signature(offset)
+    }
+
+    fn tokens(&self, range: Range<usize>) -> Vec<Token> {
+        self.name_tokens(range)
+    }
+
+    fn outline(&self) -> Vec<Symbol> {
+        outline::outline(self.state.syntax.root(), self.text)
+    }
+
+    fn folds(&self) -> Vec<Fold> {
+        outline::folds(self.state.syntax.root(), self.text)
+    }
+
+    fn selections(&self, offset: usize) -> Vec<Range<usize>> {
+        growing(
+            path_to(self.state.syntax.root(), offset)
+                .iter()
+                .rev()
+                .map(|node| node.byte_range()),
+        )
+    }
+
+    fn links(&self) -> Vec<(Range<usize>, Place)> {
+        let evaluation = &self.state.evaluation;
+        let includes = evaluation.analysis.includes.iter();
+        let mut links: Vec<_> = (includes.filter(|(at, _)| evaluation.holds(at)))
+            .map(|(at, file)| (at.span(), Place::elsewhere(file)))
+            .collect();
+        links.sort_by_key(|(range, _)| range.start);
+        links.dedup_by_key(|(range, _)| range.start);
+        links
+    }
+}

@@ -1,0 +1,273 @@
+//! The projects of the open files: read from their settings, or else found in the background.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use mlir_project::{Config, ConfigError, Project, discover, installed_llvm};
+use mlir_source::Files;
+use serde_json::json;
+
+use crate::client::{Client, Level};
+use crate::inbox::Event;
+use crate::positions::Positions;
+use crate::uri;
+
+const MAX_SETTINGS_BYTES: usize = 1 << 24;
+/// How long after its start a search may hold up a request that can do without it.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// What a file's project is made from.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// This `mlir-syntax.toml`.
+    Settings(PathBuf),
+    /// What `init` would find in this folder of the editor's.
+    Folder(PathBuf),
+    /// The installed LLVM and the files in this folder, which is too unsure a root to walk.
+    Loose(PathBuf),
+}
+
+struct Search {
+    result: Receiver<Project>,
+    started: Instant,
+    generation: u64,
+    progress: Option<String>,
+}
+
+struct Entry {
+    project: Project,
+    /// That of the files which it was loaded from.
+    generation: u64,
+    /// The text of its settings file.
+    settings: Option<Vec<u8>>,
+    has_bad_settings: bool,
+    search: Option<Search>,
+    /// The failures that were shown, so that none is shown at each keystroke.
+    told: Vec<String>,
+}
+
+pub struct Projects {
+    entries: BTreeMap<Origin, Entry>,
+    /// It grows whenever a definition may have changed.
+    pub generation: u64,
+    events: Sender<Event>,
+}
+
+fn load(origin: &Origin, config: Config, files: &Files) -> (Project, Vec<String>) {
+    let (project, failures) = Project::load(config, files.clone());
+    let neighbours = match origin {
+        Origin::Loose(folder) => files.list(folder, "td", 1),
+        _ => Vec::new(),
+    };
+    let failures = failures
+        .iter()
+        .map(|it| format!("cannot load {}: {}", it.path.display(), it.error));
+    (project.with_neighbours(neighbours), failures.collect())
+}
+
+fn publish_settings_fault(
+    path: &Path,
+    text: &[u8],
+    fault: Option<&ConfigError>,
+    client: &mut Client<'_>,
+) {
+    let text = String::from_utf8_lossy(text);
+    let positions = Positions::of_saved(&text, client.abilities.encoding);
+    let diagnostics: Vec<_> = (fault.iter())
+        .map(|it| json!({ "range": positions.span(&text, &it.range), "severity": 1, "source": "mlir-syntax", "message": it.message }))
+        .collect();
+    client.notify(
+        "textDocument/publishDiagnostics",
+        json!({ "uri": uri::from_path(path), "diagnostics": diagnostics }),
+    );
+}
+
+impl Entry {
+    /// Settings with a fault leave the last good ones in force.
+    fn read_settings(
+        &mut self,
+        path: &Path,
+        files: &Files,
+        client: &mut Client<'_>,
+    ) -> Option<Config> {
+        let text = files
+            .is_file(path)
+            .then(|| files.read(path, MAX_SETTINGS_BYTES).unwrap_or_default())?;
+        let is_new = self.settings.as_ref() != Some(&text);
+        // A folder that was missing may be there now.
+        if !is_new && !self.has_bad_settings {
+            return None;
+        }
+        let config = Config::read(path, files);
+        match &config {
+            Err(fault) if is_new => {
+                client.show(Level::Error, &fault.to_string());
+                publish_settings_fault(path, &text, Some(fault), client);
+            }
+            Ok(_) if self.has_bad_settings => publish_settings_fault(path, &text, None, client),
+            _ => {}
+        }
+        (self.settings, self.has_bad_settings) = (Some(text), config.is_err());
+        config.ok()
+    }
+
+    fn load(&mut self, origin: &Origin, config: Config, files: &Files, client: &mut Client<'_>) {
+        let failures;
+        (self.project, failures) = load(origin, config, files);
+        for failure in failures.iter().filter(|it| !self.told.contains(it)) {
+            match self.told.is_empty() && !files.has_unsaved() {
+                true => client.show(Level::Warning, failure),
+                false => client.log(Level::Warning, failure),
+            }
+        }
+        self.told = failures;
+    }
+}
+
+impl Projects {
+    pub fn new(events: Sender<Event>) -> Self {
+        Self {
+            entries: BTreeMap::new(),
+            generation: 0,
+            events,
+        }
+    }
+
+    /// Starts on a project that is new, and reads settings that have changed. Says whether they have.
+    pub fn update(&mut self, origin: &Origin, files: &Files, client: &mut Client<'_>) -> bool {
+        let is_new = !self.entries.contains_key(origin);
+        let entry = self.entries.entry(origin.clone()).or_insert_with(|| Entry {
+            project: Project::load(Config::default(), files.clone()).0,
+            generation: self.generation,
+            settings: None,
+            has_bad_settings: false,
+            search: None,
+            told: Vec::new(),
+        });
+        match origin {
+            Origin::Settings(path) => {
+                if let Some(config) = entry.read_settings(path, files, client) {
+                    entry.load(origin, config, files, client);
+                    entry.generation = self.generation;
+                    return !is_new;
+                }
+            }
+            _ if is_new => self.search(origin, files, client),
+            _ => {}
+        }
+        false
+    }
+
+    fn search(&mut self, origin: &Origin, files: &Files, client: &mut Client<'_>) {
+        let Some(entry) = self.entries.get_mut(origin) else {
+            return;
+        };
+        let (sender, result) = mpsc::channel();
+        let (origin, files, events) = (origin.clone(), files.clone(), self.events.clone());
+        thread::spawn(move || {
+            let config = match &origin {
+                Origin::Folder(root) => {
+                    discover(root, installed_llvm(), &files).to_guessed_config(&files)
+                }
+                _ => installed_llvm()
+                    .map(|llvm| llvm.to_guessed_config())
+                    .unwrap_or_default(),
+            };
+            drop(sender.send(load(&origin, config, &files).0));
+            drop(events.send(Event::Found));
+        });
+        let progress = entry.search.take().map_or_else(
+            || client.begin_progress("Looking for dialects"),
+            |it| it.progress,
+        );
+        entry.search = Some(Search {
+            result,
+            started: Instant::now(),
+            generation: self.generation,
+            progress,
+        });
+    }
+
+    /// Looks again through each folder that has no settings.
+    pub fn search_again(&mut self, files: &Files, client: &mut Client<'_>) {
+        let folders = self
+            .entries
+            .keys()
+            .filter(|origin| matches!(origin, Origin::Folder(_)));
+        for origin in folders.cloned().collect::<Vec<_>>() {
+            self.search(&origin, files, client);
+        }
+    }
+
+    /// Takes the result of a search if it has ended, or does within `wait`. Says whether it has.
+    pub fn adopt(&mut self, origin: &Origin, wait: Wait, client: &mut Client<'_>) -> bool {
+        let Some(entry) = self.entries.get_mut(origin) else {
+            return false;
+        };
+        let Some(search) = entry.search.take() else {
+            return false;
+        };
+        let timeout = match wait {
+            Wait::Never => Duration::ZERO,
+            Wait::Briefly => PATIENCE.saturating_sub(search.started.elapsed()),
+            Wait::ToTheEnd => Duration::MAX,
+        };
+        match search.result.recv_timeout(timeout) {
+            Ok(project) => (entry.project, entry.generation) = (project, search.generation),
+            Err(mpsc::RecvTimeoutError::Timeout) => {
+                entry.search = Some(search);
+                return false;
+            }
+            Err(mpsc::RecvTimeoutError::Disconnected) => {
+                client.show(Level::Error, "the search for dialects failed")
+            }
+        }
+        client.end_progress(search.progress);
+        true
+    }
+
+    /// Loads the definitions again if they may have changed.
+    pub fn freshen(&mut self, origin: &Origin, files: &Files, client: &mut Client<'_>) {
+        if let Some(entry) = self
+            .entries
+            .get_mut(origin)
+            .filter(|entry| entry.generation != self.generation)
+        {
+            entry.load(origin, entry.project.config().clone(), files, client);
+            entry.generation = self.generation;
+        }
+    }
+
+    /// # Panics
+    ///
+    /// Unless [`update`](Self::update) has seen `origin`.
+    pub fn get(&self, origin: &Origin) -> &Project {
+        &self.entries[origin].project
+    }
+
+    pub fn origins(&self) -> Vec<Origin> {
+        self.entries.keys().cloned().collect()
+    }
+
+    pub fn forget(&mut self, origin: &Origin, client: &mut Client<'_>) {
+        let Some(entry) = self.entries.remove(origin) else {
+            return;
+        };
+        client.end_progress(entry.search.and_then(|search| search.progress));
+        if let (Origin::Settings(path), true) = (origin, entry.has_bad_settings) {
+            publish_settings_fault(path, &[], None, client);
+        }
+    }
+}
+
+/// How long a search may hold up an answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    Never,
+    Briefly,
+    /// For an answer that must be complete.
+    ToTheEnd,
+}
