@@ -1,4 +1,4 @@
-"""What Helix and Zed call each of Neovim's captures. `None` drops the capture."""
+"""What Helix, Zed and Emacs call each of Neovim's captures. `None` drops the capture."""
 
 Table = dict[str, str | None]
 
@@ -43,6 +43,36 @@ ZED_HIGHLIGHTS: Table = {
     "keyword.directive": "preproc",
     "keyword.directive.define": "preproc",
     "variable.builtin": "variable.special",
+}
+
+# The name of Markdown's inline grammar.
+NEOVIM_PROSE, HELIX_PROSE, ZED_PROSE = "markdown_inline", "markdown.inline", "markdown-inline"
+
+# Emacs has a fixed set of faces, `font-lock-…-face`. A capture falls back from `a.b` to `a`.
+EMACS_FACES = {
+    "attribute": "preprocessor",
+    "attribute.builtin": "builtin",
+    "boolean": "constant",
+    "comment": "comment",
+    "constant": "constant",
+    "function": "function-call",
+    "function.builtin": "builtin",
+    "keyword": "keyword",
+    "keyword.directive": "preprocessor",
+    "keyword.exception": "warning",
+    "label": "constant",
+    "number": "number",
+    "operator": "operator",
+    "property": "property-name",
+    "punctuation": "punctuation",
+    "string": "string",
+    "string.escape": "escape",
+    "string.special": "doc",
+    "string.special.path": "string",
+    "string.special.symbol": "function-name",
+    "type": "type",
+    "variable": "variable-use",
+    "variable.parameter": "variable-name",
 }
 
 # By the kind of a pattern's outermost node. Any other definition is a plain variable.

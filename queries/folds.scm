@@ -11,4 +11,18 @@
 (block
   label: (block_label)) @fold
 
-(comment)+ @fold
+; A test's `// -----` is no part of a run.
+((comment)+ @fold
+  (#match? @fold "^//($|[^ ]| -?-?-?-?($|[^-]))"))
+
+((comment) @_marker
+  .
+  (comment)+ @fold
+  (#match? @_marker "^// -----")
+  (#match? @fold "^//($|[^ ]| -?-?-?-?($|[^-]))"))
+
+((comment)+ @fold
+  .
+  (comment) @_marker
+  (#match? @_marker "^// -----")
+  (#match? @fold "^//($|[^ ]| -?-?-?-?($|[^-]))"))

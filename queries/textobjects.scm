@@ -60,5 +60,15 @@
   .
   ","? @parameter.outer)
 
+; As in `iter_args(%x = %b)`.
+(paren_group
+  (value_def) @parameter.inner @parameter.outer
+  .
+  "=" @parameter.inner @parameter.outer
+  .
+  (value_use) @parameter.inner @parameter.outer
+  .
+  ","? @parameter.outer)
+
 ; A second pattern for single comments would make Helix cut these runs short.
 (comment)+ @comment.inner @comment.outer

@@ -8,12 +8,13 @@
   (#not-any-of? @_name "description" "summary" "assemblyFormat" "Documentation" "Content")
   (#set! injection.language "cpp"))
 
+; A description is indented, so Markdown's block grammar would take all of it for code.
 ((_
   name: (_) @_name
   value: (code_block
     content: (code_content) @injection.content))
   (#eq? @_name "description")
-  (#set! injection.language "markdown"))
+  (#set! injection.language "markdown_inline"))
 
 ([
   (parameter

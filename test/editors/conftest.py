@@ -8,7 +8,7 @@ from harness import Home
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("installed"))
-    for editor in "neovim", "helix":
+    for editor in "neovim", "helix", "emacs":
         home.install(editor).check_returncode()
     return home
 
@@ -20,6 +20,6 @@ def empty_home(tmp_path):
 
 @pytest.fixture
 def home(installed, empty_home):
-    """A home folder with both editors set up."""
+    """A home folder with the editors set up."""
     shutil.copytree(installed.path, empty_home.path, dirs_exist_ok=True)
     return empty_home

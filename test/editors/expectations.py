@@ -52,7 +52,7 @@ TEXT_OBJECTS = [
     ("loop.mlir", "addf", "ir", "it", LOOP_BODY),
     ("loop.mlir", "t.log", "ak", "aT", f"^exit(%out: f32):\n  {EXIT_BODY}"),
     ("loop.mlir", "t.log", "ik", "iT", EXIT_BODY),
-    ("loop.mlir", "%n: index", "aa", "aa", "%n: index,"),
+    ("loop.mlir", "%acc = %x", "ia", "ia", "%acc = %x"),
     ("loop.mlir", "!llvm.ptr", "ia", "ia", "%p: !llvm.ptr"),
     ("loop.mlir", "-----", "i/", "ic", "// -----"),
     ("loop.mlir", "CHECK", "a/", "ac", sample("loop.mlir").split("\nfunc.func")[0]),
@@ -60,6 +60,14 @@ TEXT_OBJECTS = [
     ("ops.td", "let", "af", "af", 'def AddOp : Op<"add"> {\n  let name = "sum";\n}'),
     ("ops.td", "string name", "ic", "it", "string name = mnemonic;"),
 ]
+
+# A call of several lines, as it must stand after it is typed with no indentation.
+CONTINUED = """\
+  %m = linalg.matmul
+    ins(%a, %b : f32, f32)
+    outs(%c : f32) -> f32
+  %z = t.next : f32
+"""
 
 # The file, the end of a line, and the indentation of a line opened below it.
 NEW_LINES = [

@@ -47,6 +47,17 @@ class Home:
     def install(self, *arguments):
         return self.run(ROOT / "editors/install", *arguments)
 
+    def emacs(self, name, text, lisp):
+        """Opens a file with the user's packages active, and returns the value of a Lisp form."""
+        form = f"""(let ((inhibit-message t))
+          (package-activate-all)
+          (find-file (getenv "FILE"))
+          (princ (json-serialize (vector {lisp}))))"""
+        self.env["FILE"] = str(self.write(name, text))
+        done = self.run("emacs", "--batch", "--eval", form)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)[0]
+
     def neovim(self, name, text, lua):
         """Opens a file as a user would, and returns the value of a Lua chunk."""
         script = self.write("chunk.lua", lua)
@@ -68,14 +79,14 @@ class Helix:
         # A socket's path must be short.
         self.folder = tempfile.TemporaryDirectory()
         self.tmux("new-session", "-d", "-x", "150", "-y", "80", "hx", self.file.name)
-        self.wait(lambda: " NOR " in self.tmux("capture-pane", "-p"))
+        self.wait_for(" NOR ")
         return self
 
     def __exit__(self, *_):
         self.tmux("kill-server")
         self.folder.cleanup()
         log = self.home.path / ".cache/helix/helix.log"
-        assert not [line for line in log.read_text().splitlines() if "syntax" in line]
+        assert not [line for line in log.read_text().splitlines() if "::syntax" in line]
 
     def tmux(self, *arguments):
         done = self.home.run("tmux", "-f", os.devnull, "-S", f"{self.folder.name}/tmux", *arguments)
@@ -88,12 +99,15 @@ class Helix:
             assert time.monotonic() < deadline, self.tmux("capture-pane", "-p")
             time.sleep(0.01)
 
+    def wait_for(self, text):
+        self.wait(lambda: text in self.tmux("capture-pane", "-p"))
+
     def edit(self, keys):
         """Types the keys, with `\\r` for Enter, and returns the saved text."""
         self.tmux("send-keys", "-l", keys)
         # Ctrl-Q leaves insert mode. Escape could be taken for the start of the next key.
         self.tmux("send-keys", "C-q", ":write", "Enter")
-        self.wait(lambda: " written" in self.tmux("capture-pane", "-p"))
+        self.wait_for(" written")
         return self.file.read_text()
 
     def colours(self):

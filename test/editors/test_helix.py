@@ -2,13 +2,14 @@ import re
 
 import pytest
 
-from expectations import CAPTURES, NEW_LINES, TEXT_OBJECTS
+from expectations import CAPTURES, CONTINUED, NEW_LINES, TEXT_OBJECTS
 from harness import ROOT, Helix, position, sample
 
 CONFIG = """
 [editor]
 gutters = []
 true-color = true
+lsp.enable = false
 [keys.insert]
 C-q = "normal_mode"
 [keys.normal]
@@ -54,3 +55,18 @@ def test_text_object(home, name, at, _, keys, selected):
     row, column = position(text, "", at)
     with Helix(home, name, text) as helix:
         assert helix.edit(f"{row + 1}gg{'l' * column}m{keys}d") == text.replace(selected, "", 1)
+
+
+def typed_in_a_function(home, lines):
+    with Helix(home, "a.mlir", "func.func @f() {\n}\n") as helix:
+        text = helix.edit("o" + "\r".join(line.strip() for line in lines.splitlines()))
+    return text.removeprefix("func.func @f() {\n").removesuffix("}\n")
+
+
+def test_an_operation_without_its_type_goes_on(home):
+    assert typed_in_a_function(home, CONTINUED) == CONTINUED
+
+
+@pytest.mark.parametrize("line", ["to %b : f32", ": f32", "%b : f32", "^next:"])
+def test_a_line_that_could_not_be_foreseen_causes_no_drift(home, line):
+    assert typed_in_a_function(home, f"t.op %a\n{line}\nt.last").endswith("\n  t.last\n")

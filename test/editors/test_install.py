@@ -20,6 +20,7 @@ def test_helix_keeps_settings_and_adds_its_entry_once(empty_home, own):
     assert path.read_bytes().startswith(own.encode())
     names = [entry["name"] for entry in tomllib.loads(path.read_text())["language"]]
     assert names.count("mlir") == 1
+    assert tomllib.loads(path.read_text())["language-server"]["mlir-syntax"]["args"] == ["lsp"]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,9 @@ def test_an_edited_query_survives(home, editor):
     assert query.read_text() == "; mine"
 
 
-@pytest.mark.parametrize("arguments", [[], ["emacs"], ["helix", "mlir", "c"], ["zed", "mlir"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["ed"], ["emacs", "mlir"], ["helix", "mlir", "c"], ["zed", "mlir"]]
+)
 def test_bad_arguments_write_nothing(empty_home, arguments):
     done = empty_home.install(*arguments)
     assert (done.returncode, bool(done.stderr)) == (2, True)

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from expectations import CAPTURES, NEW_LINES, TEXT_OBJECTS
-from harness import position, sample
+from expectations import CAPTURES, CONTINUED, NEW_LINES, TEXT_OBJECTS
+from harness import ROOT, SAMPLES, position, sample
 
 TEXT = "return table.concat(vim.fn.getline(1, '$'), '\\n') .. '\\n'"
 
@@ -121,3 +121,51 @@ def test_another_plugins_grammar_and_queries_are_not_mixed_in(home):
     lua = """vim.treesitter.get_parser():parse()
         return vim.treesitter.get_captures_at_pos(0, 0, 0)[1].capture"""
     assert home.neovim("a.mlir", "t.op\n", lua) == "function.call"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.mlir", f"func.func @f() {{\n{CONTINUED}}}\n"),
+        ("a.mlir", "func.func @f(\n  %a: i1,\n  %b: i1)\n  -> i1 {\n  t.a\n^next:\n  t.b\n}\n"),
+        ("a.td", 'def B : Op<"b", [\n  Pure]> {\n  let a = 1;\n}\n'),
+    ],
+)
+def test_typing_continuation_lines(home, name, text):
+    keys = "i" + "\\r".join(line.strip() for line in text.replace('"', '\\"').splitlines())
+    assert home.neovim(name, "", f'vim.cmd("normal {keys}");' + TEXT) == text
+
+
+@pytest.mark.parametrize("path", [SAMPLES / "styles.td", ROOT / "examples/pond/Pond.td"])
+def test_reindenting_keeps_the_usual_styles_of_ods(home, path):
+    text = path.read_text()
+    assert home.neovim("a.td", text, "vim.cmd('silent normal! gg=G');" + TEXT) == text
+
+
+@pytest.mark.parametrize(
+    ("at", "left"),
+    [("%a", "%b = %c, %d = %e"), ("%b", "%a = %z, %d = %e"), ("%d", "%a = %z, %b = %c")],
+)
+def test_deleting_an_argument_leaves_a_clean_list(home, at, left):
+    text = "t.for iter_args(%a = %z, %b = %c, %d = %e) {}\n"
+    lua = f"vim.fn.search('{at}');" + typing("daa") + TEXT
+    assert home.neovim("a.mlir", text, lua) == f"t.for iter_args({left}) {{}}\n"
+
+
+def test_a_marker_is_in_no_fold(home):
+    text = "// a\n// b\nt.a\n// -----\n// c\n// d\nt.b\n// e\n// f\n// -----\n\n// g\n// h\n"
+    lua = """vim.treesitter.get_parser():parse()
+        vim.cmd('normal! zx')
+        return vim.tbl_map(vim.fn.foldlevel, vim.fn.range(1, 13))"""
+    assert home.neovim("a.mlir", text, lua) == [1, 1, 0, 0, 1, 1, 0, 1, 1, 0, 0, 1, 1]
+
+
+def test_a_description_is_prose_with_coloured_examples(home):
+    text = sample("styles.td")
+    prose, example = position(text, "Adds `", "two"), position(text, "", "arith.addi")
+    lua = f"""vim.treesitter.get_parser():parse(true)
+        return {{
+          table.remove(vim.treesitter.get_captures_at_pos(0, {prose[0]}, {prose[1]})).lang,
+          vim.inspect_pos(0, {example[0]}, {example[1]}).extmarks[1].opts.hl_group,
+        }}"""
+    assert home.neovim("a.td", text, lua) == ["markdown_inline", "@function.call.mlir"]

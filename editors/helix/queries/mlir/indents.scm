@@ -32,3 +32,21 @@
 (custom_operation
   (identifier) @outdent
   (#match? @outdent "^(case|default|do|else|then)$"))
+
+(custom_operation
+  result: (_)
+  (op_name) .) @extend
+
+(custom_operation
+  result: (_)
+  (identifier)
+  .
+  (paren_group) .) @extend
+
+((block_label) @align @anchor
+  (#set! "scope" "all"))
+
+((op_name) @name
+  [(identifier) (value_use) (value_def) ":" "->" "attributes"] @align @anchor
+  (#not-same-line? @name @align)
+  (#set! "scope" "all"))

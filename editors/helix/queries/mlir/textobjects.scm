@@ -59,4 +59,13 @@
   .
   ","? @parameter.around)
 
+(paren_group
+  (value_def) @parameter.inside @parameter.around
+  .
+  "=" @parameter.inside @parameter.around
+  .
+  (value_use) @parameter.inside @parameter.around
+  .
+  ","? @parameter.around)
+
 (comment)+ @comment.inside @comment.around

@@ -12,7 +12,7 @@
   value: (code_block
     content: (code_content) @injection.content))
   (#eq? @_name "description")
-  (#set! injection.language "markdown"))
+  (#set! injection.language "markdown.inline"))
 
 ([
   (parameter

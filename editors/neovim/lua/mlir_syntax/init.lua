@@ -26,7 +26,7 @@ local function set_options()
   end
   if is_unset('indentexpr') then
     vim.bo.indentexpr = "v:lua.require'mlir_syntax.indent'.of_line(v:lnum)"
-    vim.bo.indentkeys = '0},0),0],0<>>,<:>,!^F,o,O'
+    vim.bo.indentkeys = '0},0),0],0<>>,<:>,!^F,o,O,*<Return>'
   end
   if is_unset('foldmethod') and is_unset('foldexpr') then
     local window = vim.wo[0][0]
@@ -55,20 +55,32 @@ local function mend_default_scheme()
   end
 end
 
+---@param root string
+---@param language string
+local function has_our_parser(root, language)
+  local parser = ('parser/%s.so'):format(language)
+  return vim.api.nvim_get_runtime_file(parser, false)[1] == vim.fs.joinpath(root, parser)
+end
+
 ---@param root string the plugin's folder
 function M.setup(root)
   take_precedence(root)
   mend_default_scheme()
+  if vim.g.mlir_syntax_server ~= false and vim.fn.executable(vim.lsp.config.mlir_syntax.cmd[1]) == 1 then
+    vim.lsp.enable('mlir_syntax')
+  end
   vim.api.nvim_create_autocmd('FileType', {
     group = vim.api.nvim_create_augroup('mlir_syntax', {}),
     pattern = { 'mlir', 'tablegen' },
     callback = function(event)
-      local parser = ('parser/%s.so'):format(event.match)
-      if vim.api.nvim_get_runtime_file(parser, false)[1] ~= vim.fs.joinpath(root, parser) then
+      if not has_our_parser(root, event.match) then
         return
       end
       vim.treesitter.start(event.buf)
       set_options()
+      if event.match == 'tablegen' and has_our_parser(root, 'mlir') then
+        require('mlir_syntax.examples').attach(event.buf)
+      end
       if not (vim.g.no_plugin_maps or vim.g[('no_%s_maps'):format(event.match)]) then
         require('mlir_syntax.textobjects').map_keys(event.match)
       end

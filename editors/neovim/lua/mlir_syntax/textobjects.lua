@@ -60,10 +60,25 @@ local function find(capture)
   return best
 end
 
+--- An item of a list takes the blanks after its comma. The last one takes the comma before it.
+local function with_separator(object)
+  local saved = vim.api.nvim_win_get_cursor(0)
+  local function search(from, pattern, flags)
+    vim.api.nvim_win_set_cursor(0, from)
+    local line, column = unpack(vim.fn.searchpos(pattern, flags))
+    return line > 0 and { line, column - 1 } or nil
+  end
+  local last = search(object.last, [[\%#,\_s*\s\|\%#,]], 'cenW')
+  local first = not last and search(object.first, [[,\_s*\%#]], 'bnW')
+  vim.api.nvim_win_set_cursor(0, saved)
+  return { first = first or object.first, last = last or object.last }
+end
+
 ---@param capture string such as `operation.outer`
 function M.select(capture)
   local object = find(capture)
   if object then
+    object = capture == 'parameter.outer' and with_separator(object) or object
     vim.cmd('normal! ' .. (vim.fn.mode():match('^[vV\22]') and '\27v' or 'v'))
     vim.api.nvim_win_set_cursor(0, object.first)
     vim.cmd('normal! o')

@@ -48,7 +48,7 @@ fn code_is_cpp_and_prose_is_not() {
         .collect();
     assert_eq!(
         found.join(" "),
-        "a:cpp b:cpp c:cpp d:markdown e:cpp f:cpp g:cpp"
+        "a:cpp b:cpp c:cpp d:markdown_inline e:cpp f:cpp g:cpp"
     );
 }
 

@@ -1,0 +1,37 @@
+/** @file Starts `mlir-syntax lsp` for MLIR and TableGen files. */
+
+import { commands, workspace } from 'vscode';
+import { LanguageClient } from 'vscode-languageclient/node.js';
+
+/** @type {LanguageClient | undefined} */
+let client;
+/** Restarts wait for one another, so that only one server runs. */
+let lastRestart = Promise.resolve();
+
+async function start() {
+  const command = workspace.getConfiguration('mlir-syntax').get('path', '') || 'mlir-syntax';
+  // The other schemes hold old versions of files, which must not stand in for the present ones.
+  const documentSelector = ['mlir', 'tablegen'].flatMap(language =>
+    ['file', 'untitled'].map(scheme => ({ language, scheme })));
+  client = new LanguageClient('mlir-syntax', 'mlir-syntax', { command, args: ['lsp'] }, { documentSelector });
+  await client.start();
+}
+
+function restart() {
+  // The client itself tells the user if the command cannot be run.
+  lastRestart = lastRestart.then(deactivate).then(start).catch(() => {});
+  return lastRestart;
+}
+
+/** @param {import('vscode').ExtensionContext} context */
+export async function activate(context) {
+  context.subscriptions.push(
+    commands.registerCommand('mlir-syntax.restart', restart),
+    workspace.onDidChangeConfiguration(event => event.affectsConfiguration('mlir-syntax.path') && restart()),
+  );
+  await restart();
+}
+
+export async function deactivate() {
+  if (client?.isRunning()) await client.dispose();
+}
