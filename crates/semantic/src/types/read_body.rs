@@ -1,0 +1,145 @@
+//! A dialect's own types and attributes.
+
+use std::ops::Range;
+
+use mlir_dialects::internal::Spelling;
+use mlir_source::Code;
+use tree_sitter_mlir::lexer::{self, TokenKind};
+
+use super::attr::{Attr, AttrKind};
+use super::compare::is_size_or_scalar;
+use super::reader::Reader;
+use super::store::{MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Store};
+use super::ty::{DialectType, Parameter, Ty, TyKind};
+
+type Parameters = Vec<(Box<str>, Parameter)>;
+
+fn is_alias(source: &[u8], token: &lexer::Token) -> bool {
+    matches!(token.kind, TokenKind::BangName | TokenKind::HashName)
+        && !source[token.range.clone()].contains(&b'.')
+        && source.get(token.range.end) != Some(&b'<')
+}
+
+impl Store<'_> {
+    /// Appends `text` on one line, with its aliases expanded.
+    fn expand(&self, text: &[u8], depth: usize, out: &mut Vec<u8>) -> Option<()> {
+        let mut end = 0;
+        for token in lexer::tokens(text, 0).filter(|token| token.kind != TokenKind::Comment) {
+            let (gap, word) = (&text[end..token.range.start], &text[token.range.clone()]);
+            out.extend(if gap.contains(&b'\n') { b" " } else { gap });
+            end = token.range.end;
+            match token.kind {
+                _ if !is_alias(text, &token) => out.extend(word),
+                TokenKind::BangName => {
+                    let ty = self.aliases.types.get(word).filter(|ty| ty.is_known())?;
+                    out.extend(ty.text().as_bytes());
+                }
+                _ if depth >= MAX_TYPE_DEPTH => return None,
+                _ => self.expand(self.aliases.attributes.get(word)?.1.as_ref()?, depth + 1, out)?,
+            }
+            if out.len() > MAX_TYPE_BYTES.min(self.spare_bytes) {
+                return None;
+            }
+        }
+        Some(())
+    }
+}
+
+impl Reader<'_, '_> {
+    /// This stretch of the text on one line, with its aliases expanded.
+    pub fn expanded(&mut self, range: Range<usize>) -> Option<String> {
+        let mut out = Vec::new();
+        let done = self.store.expand(&self.text[range.clone()], 0, &mut out);
+        if out.len() > MAX_TYPE_BYTES {
+            self.refuse(range);
+        }
+        self.store.spare_bytes = self.store.spare_bytes.saturating_sub(out.len() / 8);
+        done.and_then(|()| String::from_utf8(out).ok())
+    }
+
+    fn attached_body(&mut self) -> Option<Range<usize>> {
+        let start = self.at;
+        if self.rest().starts_with(b"<") {
+            self.body()?;
+        }
+        Some(start..self.at)
+    }
+
+    /// Reads what follows the name of a type that starts at `start`.
+    pub fn dialect_type(&mut self, name: &str, start: usize) -> Option<Ty> {
+        let range = self.attached_body()?;
+        let written = &self.text[range.clone()];
+        let dialect = name[1..].split('.').next().unwrap_or("");
+        let has_alias = || lexer::tokens(written, 0).any(|token| is_alias(written, &token));
+        // MLIR keeps the body of a dialect that it does not know as it is, aliases too.
+        let body = match self.store.is_loaded(dialect) {
+            true => self.expanded(range.clone()),
+            false if has_alias() => None,
+            false => String::from_utf8(written.to_vec()).ok(),
+        };
+        let definition = self.store.dialects.known(name);
+        let is_plain = matches!(written, [b'<', inside @ .., b'>'] if is_size_or_scalar(inside.trim_ascii()));
+        let parameters = self.parameters(name, range)?;
+        let Some(body) = body else {
+            return Some(self.store.unknown.clone());
+        };
+        let kind = TyKind::Dialect(DialectType {
+            name: name.into(),
+            parameters,
+            body: body.into(),
+            is_declared: definition.is_some(),
+            may_be_builtin: !name.contains('.')
+                || (is_plain && !definition.is_some_and(|it| it.is_declarative())),
+        });
+        Some(self.made(kind, start))
+    }
+
+    /// Reads what follows the name of an attribute.
+    pub fn dialect_attribute(&mut self, name: &str) -> Option<Attr> {
+        let body = self.attached_body()?;
+        self.parameters(name, body)?;
+        // Its dialect may give it another type than one that is written after it.
+        self.typed()?;
+        Some(Attr::new(AttrKind::Dialect(name.into()), None))
+    }
+
+    /// Holds a body to its format.
+    fn parameters(&mut self, name: &str, body: Range<usize>) -> Option<Parameters> {
+        let (mut found, text) = (Vec::new(), &self.text[body.clone()]);
+        let definition = self.store.dialects.known(name);
+        let Some((definition, read)) = definition.and_then(|it| Some((it, it.read_body(text)?)))
+        else {
+            return Some(found);
+        };
+        let placed = |range: Range<usize>| body.start + range.start..body.start + range.end;
+        let reading = match read {
+            Ok(reading) => reading,
+            Err(misfit) => {
+                let mut fault = misfit.diagnostic(Code::Format, text).moved(placed);
+                fault.message = fault.message.replace("the operation", &format!("`{name}`"));
+                (self.store.faults).add(!definition.details.is_guessed, fault);
+                return Some(found);
+            }
+        };
+        for spelled in &reading.attributes {
+            let (part, range) = (definition.signature().part(spelled.slot), placed(spelled.range.clone()));
+            let value = match part.details.spelling {
+                Spelling::Type => {
+                    let mut inner = Reader {
+                        store: self.store,
+                        text: &self.text[..range.end],
+                        at: range.start,
+                        depth: self.depth,
+                    };
+                    inner.ty().map(Parameter::Type)
+                }
+                Spelling::Integer => (str::from_utf8(&self.text[range]).ok())
+                    .and_then(|digits| digits.parse().ok())
+                    .map(Parameter::Integer),
+                _ => None,
+            };
+            found.extend(part.name().map(Into::into).zip(value));
+        }
+        Some(found)
+    }
+}
