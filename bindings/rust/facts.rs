@@ -30,6 +30,22 @@ impl Answer {
             _ => Self::Unknown,
         }
     }
+
+    /// Whether either holds.
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        self.opposite().and(other.opposite()).opposite()
+    }
+
+    /// Whether it does not hold.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Yes => Self::No,
+            Self::No => Self::Yes,
+            Self::Unknown => Self::Unknown,
+        }
+    }
 }
 
 /// Which symbol an operation defines.

@@ -49,6 +49,17 @@ impl<'s> Store<'s> {
         ty
     }
 
+    /// The type that starts at this offset, and its place.
+    pub fn leading_type(&mut self, start: usize) -> Option<(Ty, Range<usize>)> {
+        let mut reader = Reader {
+            text: self.source,
+            store: self,
+            at: start,
+            depth: 0,
+        };
+        Some((reader.ty()?, start..reader.at))
+    }
+
     /// The type called `name`, of which only the `<…>` is written.
     pub fn ty_with_name(&mut self, name: &str, body: Range<usize>) -> Ty {
         let start = body.start;

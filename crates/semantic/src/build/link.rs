@@ -1,0 +1,166 @@
+//! Resolves names with what the definitions say, and ties each use to its value.
+
+use mlir_dialects::internal::{Form, Traits};
+use mlir_source::{Code, Diagnostic, counted};
+use rustc_hash::FxHashMap;
+use tree_sitter_mlir::internal::{
+    Answer, Damage, Facts, HeaderRole, NameTable, OperationFacts, unquote,
+};
+use tree_sitter_mlir::lexer::{self, TokenKind};
+use tree_sitter_mlir::{Document, NameKind};
+
+use super::Notes;
+use crate::data::{Data, Id, Owner, Span, Typed, UseData, ValueData};
+use crate::types::Store;
+
+struct Known<'a> {
+    data: &'a Data,
+    header: &'a [UseData],
+}
+
+impl Facts for Known<'_> {
+    fn operation(&self, start: usize) -> OperationFacts {
+        let data = self.data;
+        let known = (data.op_starting_at(start)).and_then(|op| Some((op, data.definition(op)?)));
+        let Some((op, definition)) = known else {
+            return OperationFacts::default();
+        };
+        OperationFacts {
+            is_isolated: definition.has(Traits::ISOLATED).into(),
+            is_symbol_table: definition.has(Traits::SYMBOL_TABLE).into(),
+            symbol: data.op(op).symbol,
+            is_guessed: !data.op(op).is_trusted,
+        }
+    }
+
+    fn header_role(&self, start: usize) -> Option<HeaderRole> {
+        let found = (self.header).binary_search_by_key(&start, |it| it.span.start as usize);
+        self.header[found.ok()?].role
+    }
+
+    fn splits_at_markers(&self) -> bool {
+        false
+    }
+}
+
+pub fn link(document: &Document, data: &mut Data, notes: &mut Notes<'_>, store: &mut Store<'_>) {
+    let mut header = std::mem::take(&mut notes.header);
+    // Values may follow a region, as in `{…} until %done`.
+    header.sort_by_key(|item| item.span.start);
+    let facts = Known { data, header: &header };
+    let names = NameTable::of(document, &facts);
+    data.damage = Damage::of(document, |at| facts.operation(at).is_isolated == Answer::Yes);
+    data.named = vec![None; names.ids().len()];
+    data.names = names;
+
+    header.sort_by_key(|item| item.op);
+    for run in header.chunk_by_mut(|a, b| a.op == b.op) {
+        sort_header(data, run, store, document.source());
+    }
+    for (id, value) in data.values.iter().enumerate().filter(|it| it.1.index == 0) {
+        if let Some(name) = data.names.at(value.span.start as usize) {
+            data.named[name as usize] = Some(id as Id);
+        }
+    }
+    (0..data.uses.len()).for_each(|id| link_use(data, id, document.source()));
+    link_successors(data);
+    list_symbols(data, document.source());
+}
+
+/// Into definitions and uses.
+fn sort_header(data: &mut Data, run: &[UseData], store: &mut Store<'_>, source: &[u8]) {
+    let (op, first_value, first_use) = (run[0].op, data.values.len(), data.uses.len());
+    let is_opaque = !data.op(op).fits() || run.iter().any(|item| item.part.is_none());
+    for item in run {
+        let name = data.names.at(item.span.start as usize);
+        if name.is_none() || name.and_then(|name| data.names[name].definition) != name {
+            if let Some(name) = name {
+                data.named[name as usize] = Some(data.uses.len() as Id);
+            }
+            data.uses.push(UseData { name, typed: None, ..*item });
+            continue;
+        }
+        let is_readable = is_opaque && data.op(op).form != Form::Unreadable;
+        data.values.push(ValueData {
+            owner: Owner::Binding(op, item.part),
+            span: item.span,
+            index: 0,
+            count: 1,
+            typed: is_readable.then(|| listed_type(item.span, store, source)).flatten(),
+        });
+    }
+    data.parser_faults.take(false, &mut store.faults);
+    let op = &mut data.ops[op as usize];
+    op.bindings = (first_value..data.values.len()).into();
+    op.uses = (first_use..data.uses.len()).into();
+}
+
+/// The `T` of `(…, %name: T, …)`, as every dialect writes the arguments of a region.
+fn listed_type(name: Span, store: &mut Store<'_>, source: &[u8]) -> Option<Typed> {
+    let before = source[..name.start as usize].trim_ascii_end();
+    let previous_item = before.strip_suffix(b",").map(|list| {
+        let is_part = |byte: &&u8| lexer::is_word_byte(**byte) || b"%-".contains(byte);
+        &list[list.len() - list.iter().rev().take_while(is_part).count()..]
+    });
+    // In `(%a, %b : T, U)` the types come last.
+    if !before.ends_with(b"(") && previous_item.is_none_or(|item| item.starts_with(b"%")) {
+        return None;
+    }
+    let mut tokens = lexer::tokens(source, name.end as usize);
+    tokens.next().filter(|colon| source[colon.range.start] == b':')?;
+    let (ty, range) = store.leading_type(tokens.next()?.range.start)?;
+    let mut rest = lexer::tokens(source, range.end).filter(|it| it.kind != TokenKind::Comment);
+    matches!(&source[rest.next()?.range], b"," | b")" | b"{" | b"loc").then(|| Typed {
+        ty,
+        origin: range.into(),
+        is_written: true,
+        // A dialect may wrap the type that is written, as for an output port.
+        is_trusted: false,
+    })
+}
+
+fn link_use(data: &mut Data, id: usize, source: &[u8]) -> Option<()> {
+    let (span, name) = (data.uses[id].span, &data.names[data.uses[id].name?]);
+    let first = data.named[name.definition.filter(|_| !name.is_doubtful)? as usize]?;
+    let number = source[name.range().end..span.end as usize].trim_ascii_start();
+    let index = match number.strip_prefix(b"#") {
+        Some(digits) => str::from_utf8(digits).ok()?.parse().unwrap_or(u32::MAX),
+        None => 0,
+    };
+    let group = data.value(first);
+    if index < group.count {
+        data.uses[id].value = Some(first + index);
+    } else if data.uses[id].role != Some(HeaderRole::Mention) {
+        let text = String::from_utf8_lossy(&source[group.span.range()]);
+        let message = format!("`{text}` has {}", counted(group.count as usize, "value"));
+        let fault = Diagnostic::error(Code::UndefinedName, span.range(), message)
+            .with_related(group.span.range(), "it is defined here");
+        let is_certain = !matches!(group.owner, Owner::Binding(_, None));
+        data.parser_faults.add(is_certain, fault);
+    }
+    Some(())
+}
+
+fn link_successors(data: &mut Data) {
+    let labels = (0..).zip(&data.blocks);
+    let labels: FxHashMap<usize, Id> = (labels.filter_map(|(id, block)| Some((block.label?.start as usize, id)))).collect();
+    let names = &data.names;
+    for successor in &mut data.successors {
+        let label = (names.at(successor.span.start as usize)).and_then(|name| names[name].definition);
+        successor.block = label.and_then(|label| labels.get(&names[label].range().start).copied());
+    }
+}
+
+fn list_symbols(data: &mut Data, source: &[u8]) {
+    for id in data.names.ids() {
+        let name = &data.names[id];
+        if name.kind == NameKind::Symbol
+            && name.definition == Some(id)
+            && let Some(op) = data.op_at(name.range().start)
+        {
+            let text = &source[name.range()];
+            let key = (data.parent(op), unquote(text.strip_prefix(b"@").unwrap_or(text)).into());
+            data.symbols.entry(key).or_insert(op);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The types of one operation's parts, while they are worked out.
+
+use mlir_dialects::internal::{Kind, Slot, Target};
+use mlir_dialects::{Definition, Part};
+use smallvec::SmallVec;
+
+use crate::build::Note;
+use crate::data::{AttributeData, Data, Id, Span, Typed};
+use crate::types::Ty;
+
+/// One operand, result or argument.
+#[derive(Clone, Default)]
+pub struct Item {
+    pub typed: Option<Typed>,
+    /// The id of its use, or of the value that it binds.
+    pub id: Option<Id>,
+    pub span: Option<Span>,
+}
+
+/// The items of one part.
+#[derive(Default)]
+pub struct List {
+    pub items: SmallVec<[Item; 2]>,
+    /// It certainly has no more.
+    pub is_sized: bool,
+}
+
+/// One list for each part. It is used again and again, for its buffers.
+#[derive(Default)]
+pub struct Lists([Vec<List>; Kind::ALL.len()]);
+
+impl Lists {
+    pub fn reset(&mut self, definition: &Definition) {
+        for kind in [Kind::Operand, Kind::Result, Kind::Attribute, Kind::Argument] {
+            let lists = &mut self.0[kind as usize];
+            lists.clear();
+            lists.resize_with(definition.signature().parts(kind).len(), List::default);
+        }
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> &[List] {
+        &self.0[kind as usize]
+    }
+
+    /// `None` for a region or a successor.
+    pub fn get(&self, slot: Slot) -> Option<&List> {
+        self.0[slot.kind as usize].get(slot.index)
+    }
+
+    pub fn get_mut(&mut self, slot: Slot) -> Option<&mut List> {
+        self.0[slot.kind as usize].get_mut(slot.index)
+    }
+
+    pub fn items(&self, slot: Slot) -> &[Item] {
+        self.get(slot).map_or(&[], |list| &list.items)
+    }
+
+    /// The items of a part, if they are all of them.
+    pub fn whole(&self, slot: Slot) -> Option<&[Item]> {
+        let list = self.get(slot).filter(|list| list.is_sized)?;
+        Some(&list.items)
+    }
+
+    /// The items of every part of a kind, if they are all of them.
+    pub fn flat(&self, kind: Kind) -> Option<impl Iterator<Item = &Item> + Clone> {
+        let lists = self.of_kind(kind);
+        (lists.iter().all(|list| list.is_sized)).then(|| lists.iter().flat_map(|list| &list.items))
+    }
+}
+
+impl Item {
+    pub fn ty(&self) -> Option<&Ty> {
+        self.typed.as_ref().map(|typed| &typed.ty)
+    }
+}
+
+/// An operation with its definition, and what is known of its parts so far.
+#[derive(Clone, Copy)]
+pub struct Parts<'a> {
+    pub data: &'a Data,
+    pub op: Id,
+    pub definition: &'a Definition,
+    pub notes: &'a [Note<'a>],
+    pub lists: &'a Lists,
+}
+
+pub fn is_open(notes: &[Note<'_>], slot: Slot) -> bool {
+    (notes.iter()).any(|note| matches!(note, Note::OpenPart(open) if *open == slot))
+}
+
+pub fn has_open_type(notes: &[Note<'_>], slot: Slot) -> bool {
+    let covers = |target: &Target| target.covers(slot);
+    (notes.iter()).any(|note| matches!(note, Note::OpenType(target) if covers(target)))
+}
+
+/// What a message calls a part.
+pub fn described(definition: &Definition, slot: Slot) -> String {
+    let part: &Part = definition.signature().part(slot);
+    match part.name().or(part.details.alias.as_deref()) {
+        Some(name) => format!("`{name}`"),
+        None => format!("{} {}", slot.kind.noun(), slot.index + 1),
+    }
+}
+
+impl<'a> Parts<'a> {
+    /// The attribute in this part, if it is written just once.
+    pub fn attribute(self, slot: Slot) -> Option<&'a AttributeData> {
+        let mut all = (self.data.attributes_of(self.op).iter()).filter(|it| it.part == Some(slot));
+        all.next().filter(|_| all.next().is_none())
+    }
+
+    /// Where to report a fault of the whole operation.
+    pub fn name_range(self) -> std::ops::Range<usize> {
+        self.data.op(self.op).name.range()
+    }
+}
