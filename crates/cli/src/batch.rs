@@ -13,6 +13,30 @@ use crate::{Outcome, report, settings, terminal};
 /// Results are held back for no more files than this, so that output flows and memory is bounded.
 const FILES_AT_ONCE: usize = 256;
 
+#[derive(clap::Args)]
+pub struct Excludes {
+    /// Apply the project's excludes to the paths that are named, too, as a git hook needs
+    #[arg(long)]
+    force_exclude: bool,
+}
+
+impl Excludes {
+    /// Those of `paths` that are to be read.
+    pub fn apply(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let mut kept = Vec::new();
+        for path in paths {
+            let is_excluded = self.force_exclude && {
+                let config = settings::nearest(path)?;
+                (std::path::absolute(path)?.ancestors()).any(|it| config.excludes(it, it.is_dir()))
+            };
+            if !is_excluded {
+                kept.push(path.clone());
+            }
+        }
+        Ok(kept)
+    }
+}
+
 fn is_hidden(entry: &DirEntry) -> bool {
     entry.file_name().as_encoded_bytes().starts_with(b".")
 }

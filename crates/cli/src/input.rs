@@ -24,12 +24,17 @@ pub fn is_stdin(path: &Path) -> bool {
 
 /// The MLIR at `path`, parsed.
 pub fn document(path: &Path) -> Result<Document> {
+    Ok(Document::parse(read_mlir(path)?)?)
+}
+
+/// As [`read`], for a command that takes only MLIR.
+pub fn read_mlir(path: &Path) -> Result<Vec<u8>> {
     ensure!(
         Language::of(path) == Language::Mlir,
         "{} is TableGen, and this command takes MLIR",
         terminal::printable_path(path)
     );
-    Ok(Document::parse(read(path)?)?)
+    read(path)
 }
 
 /// The bytes of the file at `path`, or of standard input for `-`, if they are text within the limits.

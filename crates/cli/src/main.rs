@@ -6,6 +6,7 @@ mod batch;
 mod check;
 mod dialects;
 mod explain;
+mod fmt;
 mod highlight;
 mod init;
 mod input;
@@ -13,6 +14,7 @@ mod limits;
 mod lsp;
 mod ops;
 mod parse;
+mod patch;
 mod rename;
 mod report;
 mod settings;
@@ -45,6 +47,8 @@ enum Command {
     Init(init::Arguments),
     /// Report the faults in files
     Check(check::Arguments),
+    /// Format files as MLIR's printer would, keeping names and comments
+    Fmt(fmt::Arguments),
     /// Count the operations in files, or list them as JSON
     Ops(ops::Arguments),
     /// Describe an operation from its TableGen definition, or a fault by its code
@@ -85,6 +89,7 @@ fn main() -> ExitCode {
         Command::Parse(arguments) => parse::run(arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Check(arguments) => check::run(arguments),
+        Command::Fmt(arguments) => fmt::run(arguments),
         Command::Ops(arguments) => ops::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Rename(arguments) => rename::run(arguments),

@@ -4,12 +4,15 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use mlir_source::Code;
+use mlir_source::{Code, Diagnostic};
 
 use crate::terminal::{printable, printable_line, printable_path};
 
 /// How much of a long line is quoted on each side of a place, and of the place itself.
 const CONTEXT_BYTES: usize = 1000;
+
+/// Only so many faults are printed for people from one file; the rest are counted.
+pub const MAX_SHOWN: usize = 1000;
 
 /// Finds lines and columns in one text. It is fastest when asked in order.
 pub struct Source<'a> {
@@ -137,6 +140,22 @@ pub fn render(level: Level<'_>, remark: &Remark, notes: &[Remark]) -> String {
     let mut groups = vec![remark.group(level)];
     groups.extend(notes.iter().map(|note| note.group(Level::NOTE)));
     Renderer::styled().render(&groups) + "\n\n"
+}
+
+/// The first of `faults` in the file at `path`, and a count of the rest.
+pub fn diagnostics(level: Level<'_>, path: &Path, text: &[u8], faults: &[Diagnostic]) -> String {
+    let (mut source, mut out) = (Source::new(path, text), String::new());
+    for fault in faults.iter().take(MAX_SHOWN) {
+        let remark = source.remark(fault.range.clone(), &fault.message);
+        let notes: Vec<_> = (fault.related.iter())
+            .map(|related| source.remark(related.range.clone(), &related.message))
+            .collect();
+        out += &render(level.clone(), &remark.with_code(fault.code), &notes);
+    }
+    if faults.len() > MAX_SHOWN {
+        out += &placeless(level, &format!("and {} more", faults.len() - MAX_SHOWN));
+    }
+    out
 }
 
 fn placeless(level: Level<'_>, message: &str) -> String {

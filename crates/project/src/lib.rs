@@ -26,10 +26,12 @@ mod announced;
 
 mod check_mlir;
 mod check_tablegen;
+mod format;
 
 pub use check_tablegen::Evaluation;
 pub use config::{CONFIG_NAME, Config, ConfigError, Level};
 pub use discovery::{Discovery, Llvm, discover, installed_llvm};
+pub use format::format;
 pub use language::Language;
 pub use limits::{MAX_NESTING, Refusal, admit, admitted_depth};
 pub use lit::{Excuse, check_prefixes};

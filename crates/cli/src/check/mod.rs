@@ -38,6 +38,8 @@ pub struct Arguments {
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
+    #[command(flatten)]
+    excludes: batch::Excludes,
 }
 
 struct Checker<'a> {
@@ -102,7 +104,8 @@ impl<'a> Checker<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let files = batch::list(&arguments.paths, &[Language::Mlir, Language::TableGen])?;
+    let paths = arguments.excludes.apply(&arguments.paths)?;
+    let files = batch::list(&paths, &[Language::Mlir, Language::TableGen])?;
     let checker = Checker::new(arguments, &files)?;
     let mut total = Tally::default();
     let outcome = batch::run_on(

@@ -9,11 +9,8 @@ use mlir_project::{Finding, Report};
 use mlir_source::{Diagnostic, Severity, counted};
 use serde::Serialize;
 
-use crate::report::{self, Source};
+use crate::report::{self, MAX_SHOWN, Source};
 use crate::{Outcome, tablegen, terminal};
-
-/// Only so many are printed for people from one file; the rest are counted.
-const MAX_SHOWN: usize = 1000;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {

@@ -1,0 +1,117 @@
+//! Unified diffs, which `git apply -p0` and `patch -p0` take.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use crate::terminal;
+
+const CONTEXT_LINES: usize = 3;
+
+/// The lines that go, and those that come in their place.
+pub type Change = (Range<usize>, Range<usize>);
+
+pub fn lines(text: &[u8]) -> Vec<&[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+/// The diff of a file, or nothing if it is the same.
+pub fn of_file(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let (old, new) = (lines(old), lines(new));
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().copied());
+    input.update_after(new.iter().copied());
+    let widen = |range: Range<u32>| range.start as usize..range.end as usize;
+    let changes: Vec<_> = (Diff::compute(Algorithm::Myers, &input).hunks())
+        .map(|hunk| (widen(hunk.before), widen(hunk.after)))
+        .collect();
+    unified([path, path], &old, &new, &changes)
+}
+
+/// `changes` are in order. The context is taken from `old`.
+pub fn unified(names: [&str; 2], old: &[&[u8]], new: &[&[u8]], changes: &[Change]) -> Vec<u8> {
+    if changes.is_empty() {
+        return Vec::new();
+    }
+    let mut out = format!("--- {}\n+++ {}\n", names[0], names[1]).into_bytes();
+    for hunk in changes.chunk_by(|a, b| b.0.start - a.0.end <= 2 * CONTEXT_LINES) {
+        let (first, last) = (&hunk[0], &hunk[hunk.len() - 1]);
+        let before = first.0.start.min(first.1.start).min(CONTEXT_LINES);
+        let after = (old.len() - last.0.end).min(CONTEXT_LINES);
+        let place = |start: usize, end: usize| {
+            let count = end + after + before - start;
+            format!("{},{count}", start - before + usize::from(count > 0))
+        };
+        let (old_place, new_place) = (place(first.0.start, last.0.end), place(first.1.start, last.1.end));
+        out.extend(format!("@@ -{old_place} +{new_place} @@\n").bytes());
+        let mut at = first.0.start - before;
+        for (gone, come) in hunk {
+            push_lines(&mut out, b' ', &old[at..gone.start]);
+            push_lines(&mut out, b'-', &old[gone.clone()]);
+            push_lines(&mut out, b'+', &new[come.clone()]);
+            at = gone.end;
+        }
+        push_lines(&mut out, b' ', &old[at..at + after]);
+    }
+    out
+}
+
+fn push_lines(out: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
+    for line in lines {
+        out.push(sign);
+        out.extend_from_slice(line);
+        if !line.ends_with(b"\n") {
+            out.extend_from_slice(b"\n\\ No newline at end of file\n");
+        }
+    }
+}
+
+/// Prints a diff: byte for byte into a pipe or a file, and as text on a terminal.
+pub fn print(patch: &[u8]) -> io::Result<()> {
+    if AutoStream::choice(&io::stdout()) == ColorChoice::Never {
+        return print_source(patch);
+    }
+    let mut out = terminal::stdout();
+    for (number, line) in terminal::printable(&String::from_utf8_lossy(patch)).lines().enumerate() {
+        let style = match line.bytes().next() {
+            _ if number < 2 => Style::new().bold(),
+            Some(b'-') => AnsiColor::Red.on_default(),
+            Some(b'+') => AnsiColor::Green.on_default(),
+            Some(b'@') => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        writeln!(out, "{style}{line}{style:#}")?;
+    }
+    out.flush()
+}
+
+/// Prints a file's text likewise.
+pub fn print_source(text: &[u8]) -> io::Result<()> {
+    let mut out = terminal::stdout();
+    match io::stdout().is_terminal() {
+        true => out.write_all(terminal::printable(&String::from_utf8_lossy(text)).as_bytes())?,
+        false => out.write_all(text)?,
+    }
+    out.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    fn patch(old: &str, new: &str) -> String {
+        String::from_utf8(super::of_file("f", old.as_bytes(), new.as_bytes())).unwrap()
+    }
+
+    #[test]
+    fn distant_changes_get_a_hunk_each() {
+        assert_eq!(
+            patch("a\n1\n2\n3\n4\n5\n6\n7\nb", "1\n2\n3\n4\n5\n6\n7\nc\n"),
+            "--- f\n+++ f\n@@ -1,4 +1,3 @@\n-a\n 1\n 2\n 3\n\
+             @@ -6,4 +5,4 @@\n 5\n 6\n 7\n-b\n\\ No newline at end of file\n+c\n"
+        );
+        assert_eq!(patch("", "a\n"), "--- f\n+++ f\n@@ -0,0 +1,1 @@\n+a\n");
+        assert_eq!(patch("a\n", "a\n"), "");
+    }
+}

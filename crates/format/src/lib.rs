@@ -1,0 +1,196 @@
+//! Spacing as MLIR's printer writes it. It needs no dialect, no disk and no thread.
+//!
+//! ```
+//! let formatted = mlir_format::format(b"  %c=arith.addi %a,%b:i32\n", &Default::default())?;
+//! assert_eq!(formatted.text, b"%c = arith.addi %a, %b : i32\n");
+//! # Ok::<(), mlir_format::Error>(())
+//! ```
+//!
+//! This crate is internal to `mlir-syntax`: its API may change in any release.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+// Each module sees only those above it.
+
+mod ranges;
+mod words;
+
+mod comments;
+mod gaps;
+mod outline;
+mod seen;
+
+mod context;
+
+mod indent;
+mod page;
+mod spacing;
+
+mod layout;
+
+use std::ops::Range;
+
+use mlir_source::{Code, Diagnostic, Edit};
+use tree_sitter_mlir::internal::Damage;
+use tree_sitter_mlir::{Document, DocumentError};
+
+use comments::Comments;
+use outline::Outline;
+
+/// Recovery from a syntax error weighs bytes and lines, so new spacing can move what it skips.
+const MAX_ROUNDS: usize = 4;
+
+/// The little that can be chosen.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Spaces for each level.
+    pub indent_width: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { indent_width: 2 }
+    }
+}
+
+/// Why a text was not formatted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// It could not be parsed.
+    #[error(transparent)]
+    Document(#[from] DocumentError),
+    /// The result would differ in more than spacing, on this line from 1.
+    #[error("formatting would change a token on line {0}")]
+    TokensDiffer(usize),
+}
+
+/// A text after formatting.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Formatted<'a> {
+    original: &'a [u8],
+    /// The whole new text.
+    pub text: Vec<u8>,
+    /// The syntax errors, placed in the original text. Their operations are as they were.
+    pub faults: Vec<Diagnostic>,
+}
+
+impl Formatted<'_> {
+    /// Whether the text differs from the original.
+    pub fn is_changed(&self) -> bool {
+        self.text != self.original
+    }
+
+    /// The least edits that make the new text from the original, in order. Each changes only blanks.
+    pub fn edits(&self) -> Vec<Edit> {
+        gaps::edits(self.original, &self.text)
+    }
+
+    /// Those of the [`edits`](Self::edits) that lie on the lines of `range`.
+    pub fn edits_within(&self, range: Range<usize>) -> Vec<Edit> {
+        let lines = ranges::whole_lines(self.original, range);
+        let mut edits = self.edits();
+        edits.retain(|edit| {
+            let is_last_line = lines.end == self.original.len();
+            lines.start <= edit.range.start
+                && edit.range.end <= lines.end
+                && (edit.range.start < lines.end || is_last_line)
+        });
+        edits
+    }
+}
+
+/// Formats one module, or several that `// -----` lines part.
+///
+/// # Errors
+///
+/// See [`Error`].
+pub fn format<'a>(text: &'a [u8], options: &Options) -> Result<Formatted<'a>, Error> {
+    format_sections(text, ranges::between_markers(text), options)
+}
+
+/// Formats each of `sections`, which are in order and apart, as a module. The rest stays as it is.
+///
+/// # Errors
+///
+/// See [`Error`].
+pub fn format_sections<'a>(
+    original: &'a [u8],
+    mut sections: Vec<Range<usize>>,
+    options: &Options,
+) -> Result<Formatted<'a>, Error> {
+    let mut faults = Vec::new();
+    let mut text = round(original, &mut sections, options, Some(&mut faults))?;
+    if !faults.is_empty() && text != original {
+        text = settled(text, sections, options)?.unwrap_or_else(|| original.to_vec());
+    }
+    if let Some(at) = gaps::first_changed_token(original, &text) {
+        let line = memchr::memchr_iter(b'\n', &original[..at]).count() + 1;
+        return Err(Error::TokensDiffer(line));
+    }
+    Ok(Formatted {
+        original,
+        text,
+        faults,
+    })
+}
+
+fn settled(
+    mut text: Vec<u8>,
+    mut sections: Vec<Range<usize>>,
+    options: &Options,
+) -> Result<Option<Vec<u8>>, Error> {
+    for _ in 1..MAX_ROUNDS {
+        let next = round(&text, &mut sections, options, None)?;
+        if next == text {
+            return Ok(Some(text));
+        }
+        text = next;
+    }
+    Ok(None)
+}
+
+/// Formats once, and moves `sections` to their places in the result.
+fn round(
+    text: &[u8],
+    sections: &mut [Range<usize>],
+    options: &Options,
+    mut faults: Option<&mut Vec<Diagnostic>>,
+) -> Result<Vec<u8>, Error> {
+    let comments = Comments::of(text);
+    let mut out = Vec::with_capacity(text.len() + text.len() / 16);
+    let mut copied = 0;
+    for section in sections {
+        out.extend_from_slice(&text[copied..section.start]);
+        let document = Document::parse(&text[section.clone()])?;
+        if let Some(faults) = &mut faults {
+            faults.extend(syntax_errors(&document, section.start));
+        }
+        let outline = Outline::of(&document, section.start);
+        let start = out.len();
+        layout::write(text, section.clone(), &outline, &comments, options, &mut out);
+        copied = section.end;
+        *section = start..out.len();
+    }
+    out.extend_from_slice(&text[copied..]);
+    Ok(out)
+}
+
+fn syntax_errors(document: &Document, offset: usize) -> Vec<Diagnostic> {
+    if !document.tree().root_node().has_error() {
+        return Vec::new();
+    }
+    let mut faults = document.syntax_faults(&Damage::of(document, |_| false));
+    faults.retain(|fault| fault.code == Code::Syntax.name());
+    faults.sort_by_key(|fault| fault.range.start);
+    let convert = |fault: tree_sitter_mlir::Diagnostic| {
+        let error = Diagnostic::error(Code::Syntax, fault.range, fault.message);
+        (fault.note.into_iter())
+            .fold(error, |error, (range, note)| error.with_related(range, note))
+            .moved(|range| offset + range.start..offset + range.end)
+    };
+    faults.into_iter().map(convert).collect()
+}
