@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mlir_dialects::Definition;
 use mlir_dialects::internal::{Form, Slot, Traits};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use tree_sitter_mlir::internal::{Damage, DefinedSymbol, HeaderRole, NameId, NameTable};
 
@@ -70,6 +70,8 @@ pub struct OpData {
     pub block: Option<Id>,
     /// How many operations are around it.
     pub depth: u32,
+    /// The nearest operation around it that may be a symbol table.
+    pub table: Option<Id>,
     /// Those that are named.
     pub results: Span,
     pub bindings: Span,
@@ -176,6 +178,10 @@ pub struct Data {
     pub functions: FxHashMap<Id, FunctionType>,
     /// By the operation around the definition, and the bare name.
     pub symbols: FxHashMap<(Option<Id>, Box<[u8]>), Id>,
+    /// The same for names that an operation may define, for all that is known of it.
+    pub possible_symbols: FxHashSet<(Option<Id>, Box<[u8]>)>,
+    /// For a function that is cut out of a module: the rest of that, and its place there.
+    pub outer: Option<(Arc<Data>, Id)>,
     pub aliases: Arc<Aliases>,
     pub damage: Damage,
     /// What MLIR's parser would report.

@@ -31,7 +31,7 @@ pub struct Lists([Vec<List>; Kind::ALL.len()]);
 
 impl Lists {
     pub fn reset(&mut self, definition: &Definition) {
-        for kind in [Kind::Operand, Kind::Result, Kind::Attribute, Kind::Argument] {
+        for kind in [Kind::Operand, Kind::Result, Kind::Argument] {
             let lists = &mut self.0[kind as usize];
             lists.clear();
             lists.resize_with(definition.signature().parts(kind).len(), List::default);
@@ -42,7 +42,11 @@ impl Lists {
         &self.0[kind as usize]
     }
 
-    /// `None` for a region or a successor.
+    pub fn of_kind_mut(&mut self, kind: Kind) -> &mut [List] {
+        &mut self.0[kind as usize]
+    }
+
+    /// `None` for an attribute, a region or a successor.
     pub fn get(&self, slot: Slot) -> Option<&List> {
         self.0[slot.kind as usize].get(slot.index)
     }

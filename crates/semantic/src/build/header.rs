@@ -44,7 +44,9 @@ impl<'s> Collector<'_, 's> {
             (self.store.dialects).misfit(operation, it, &self.reading, || results.len())
         });
         let is_at_fault = misfit.is_some();
-        (misfit.into_iter()).for_each(|fault| self.data.parser_faults.add(is_trusted, fault));
+        if let Some(fault) = misfit.filter(|_| has_certain_name) {
+            self.data.parser_faults.add(is_trusted, fault);
+        }
 
         let parent = block.map(|block| self.data.region(self.data.block(block).region).op);
         let mut op = OpData {
@@ -59,6 +61,10 @@ impl<'s> Collector<'_, 's> {
             symbol: definition.map_or(DefinedSymbol::Unknown, |it| symbol(it, &self.reading)),
             block,
             depth: parent.map_or(0, |parent| self.data.op(parent).depth + 1),
+            table: parent.and_then(|parent| {
+                let may_be = !self.data.op(parent).is_trusted || self.data.has(parent, Traits::SYMBOL_TABLE);
+                if may_be { Some(parent) } else { self.data.op(parent).table }
+            }),
             results,
             bindings: Span::default(),
             uses: Span::default(),

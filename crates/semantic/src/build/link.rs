@@ -4,14 +4,14 @@ use mlir_dialects::internal::{Form, Traits};
 use mlir_source::{Code, Diagnostic, counted};
 use rustc_hash::FxHashMap;
 use tree_sitter_mlir::internal::{
-    Answer, Damage, Facts, HeaderRole, NameTable, OperationFacts, unquote,
+    Answer, Damage, DefinedSymbol, Facts, HeaderRole, NameTable, OperationFacts, unquote,
 };
 use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Document, NameKind};
 
 use super::Notes;
 use crate::data::{Data, Id, Owner, Span, Typed, UseData, ValueData};
-use crate::types::Store;
+use crate::types::{AttrKind, Store};
 
 struct Known<'a> {
     data: &'a Data,
@@ -89,7 +89,7 @@ fn sort_header(data: &mut Data, run: &[UseData], store: &mut Store<'_>, source: 
             typed: is_readable.then(|| listed_type(item.span, store, source)).flatten(),
         });
     }
-    data.parser_faults.take(false, &mut store.faults);
+    store.faults = Default::default();
     let op = &mut data.ops[op as usize];
     op.bindings = (first_value..data.values.len()).into();
     op.uses = (first_use..data.uses.len()).into();
@@ -155,12 +155,22 @@ fn list_symbols(data: &mut Data, source: &[u8]) {
     for id in data.names.ids() {
         let name = &data.names[id];
         if name.kind == NameKind::Symbol
-            && name.definition == Some(id)
             && let Some(op) = data.op_at(name.range().start)
         {
             let text = &source[name.range()];
             let key = (data.parent(op), unquote(text.strip_prefix(b"@").unwrap_or(text)).into());
-            data.symbols.entry(key).or_insert(op);
+            if name.definition == Some(id) {
+                data.symbols.entry(key).or_insert(op);
+            } else if data.op(op).symbol == DefinedSymbol::Unknown && !data.op(op).is_generic {
+                data.possible_symbols.insert(key);
+            }
+        }
+    }
+    for op in data.op_ids().filter(|&op| data.has(op, Traits::SYMBOL)).collect::<Vec<_>>() {
+        for attribute in &data.attributes[data.op(op).attributes.range()] {
+            if let AttrKind::String(name) = attribute.value.kind() {
+                data.possible_symbols.insert((data.parent(op), name.clone()));
+            }
         }
     }
 }

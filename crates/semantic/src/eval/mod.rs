@@ -14,7 +14,7 @@ pub use value::Val;
 
 use crate::build::Note;
 use crate::parts::{Item, Parts, is_open};
-use crate::types::{AttrKind, Store, Ty};
+use crate::types::{Attr, AttrKind, Store, Ty, TyKind};
 
 struct Evaluator<'a, 's> {
     store: &'a mut Store<'s>,
@@ -189,12 +189,19 @@ impl<'a> Evaluator<'a, '_> {
                         Some(each.reduce(Answer::or)?.into())
                     }
                     (_, [Val::Operation, rest @ ..]) => self.of_operation(name, rest),
-                    ("signature", [Val::Attr(symbol)]) => self.parts?.signature_of(symbol, self.store),
+                    ("signature", [Val::Attr(symbol)]) => self.signature(symbol),
                     _ => functions::call(name, &arguments, self.store)
                         .or_else(|| methods::call(call, &arguments, self.store, self.classes)),
                 }
             }
         }
+    }
+
+    fn signature(&mut self, symbol: &Attr) -> Option<Val> {
+        let parts = self.parts?;
+        let sides = parts.data.look_up(parts.op, symbol).function()?;
+        let [inputs, outputs] = sides.each_ref().map(|side| side.iter().cloned().collect::<Option<_>>());
+        Some(self.store.make(TyKind::Function(inputs?, outputs?)).into())
     }
 
     fn of_operation(&self, method: &str, arguments: &[Val]) -> Option<Val> {
