@@ -46,7 +46,7 @@ impl Dialects {
                 if let UnknownName::Misspelt(meant) = verdict
                     && !meant.details.is_guessed
                 {
-                    found.push(misspelt(operation, &name, meant));
+                    found.push(misspelt(document.source(), name_range(operation), &name, meant));
                 }
             }
         }
@@ -187,10 +187,10 @@ fn name_range(operation: Operation<'_>) -> std::ops::Range<usize> {
     (operation.name_node()).map_or(operation.range(), TypedNode::range)
 }
 
-/// The fault of `operation`, whose full name is `name`, with a fix.
-pub fn misspelt(operation: Operation<'_>, name: &str, meant: &Definition) -> Diagnostic {
-    let (range, meant) = (name_range(operation), meant.name());
-    let mended = match &operation.document().source()[range.clone()] {
+/// The fault of an operation whose full name, `name`, is written at `range`, with a fix.
+pub fn misspelt(source: &[u8], range: std::ops::Range<usize>, name: &str, meant: &Definition) -> Diagnostic {
+    let meant = meant.name();
+    let mended = match &source[range.clone()] {
         [b'"', ..] => format!("\"{meant}\""),
         written if written.contains(&b'.') => meant.to_owned(),
         _ => meant

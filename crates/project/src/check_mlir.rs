@@ -25,24 +25,23 @@ impl Project {
             Some(caches) => {
                 caches.resize_with(sections.len(), Cache::default);
                 (sections.par_iter().zip(caches))
-                    .map(|(section, cache)| self.check_section(section, cache))
+                    .map(|(section, cache)| self.check_section(section, Some(cache)))
                     .collect()
             }
             None => sections
                 .par_iter()
-                .map(|section| self.check_section(section, &mut Cache::default()))
+                .map(|section| self.check_section(section, None))
                 .collect(),
         };
         reports.into_iter().fold(Report::default(), Report::then)
     }
 
-    fn check_section(&self, section: &Section<'_>, cache: &mut Cache) -> Report {
-        let faults = mlir_semantic::check(
-            &section.text,
-            self.dialects(),
-            &self.options_for(section),
-            cache,
-        );
+    fn check_section(&self, section: &Section<'_>, cache: Option<&mut Cache>) -> Report {
+        let (dialects, options) = (self.dialects(), self.options_for(section));
+        let faults = match cache {
+            Some(cache) => mlir_semantic::check(&section.text, dialects, &options, cache),
+            None => mlir_semantic::verify(&section.text, dialects, &options),
+        };
         let announced = if faults.is_empty() {
             Vec::new()
         } else {

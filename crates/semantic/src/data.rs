@@ -176,6 +176,8 @@ pub struct Data {
     /// For the name of a value, the id of the first value that it defines, or of its use.
     pub named: Vec<Option<Id>>,
     pub functions: FxHashMap<Id, FunctionType>,
+    /// For each call, since it need not name its results.
+    pub result_types: FxHashMap<Id, Vec<Ty>>,
     /// By the operation around the definition, and the bare name.
     pub symbols: FxHashMap<(Option<Id>, Box<[u8]>), Id>,
     /// The same for names that an operation may define, for all that is known of it.

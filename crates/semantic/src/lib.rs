@@ -1,40 +1,58 @@
-//! One module's meaning: names, types and faults.
+//! Types and verification for MLIR of any dialect, from its `.td` files and with no LLVM build.
+//! Builtin, `func`, `arith` and the most common upstream operations need no `.td` file either.
+//!
+//! ```
+//! use mlir_dialects::Dialects;
+//! use mlir_semantic::{Model, Options, verify};
+//! use tree_sitter_mlir::Document;
+//!
+//! let text = "%x = arith.constant 1.5 : f32\n%less = arith.cmpi slt, %x, %x : f32";
+//! let (document, dialects) = (Document::parse(text)?, Dialects::default());
+//!
+//! let model = Model::of(&document, &dialects);
+//! let compare = model.operations().last().unwrap();
+//! assert_eq!(compare.results().next().unwrap().ty().unwrap().text(), "i1");
+//! assert!(compare.traits().any(|name| name == "Pure"));
+//!
+//! let faults = verify(text.as_bytes(), &dialects, &Options::default());
+//! assert_eq!(faults[0].code.name(), "constraint");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-use mlir_dialects::Dialects;
-use mlir_source::{Code, Diagnostic};
-use tree_sitter_mlir::Document;
+// The layers, in order. Each sees only those above it.
 
-/// What a check is to report.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// Also report any unknown operation of a loaded dialect, and near misses of a dialect's name.
-    pub strict: bool,
-    /// The text is a dump of one operation, so symbols may be defined outside it.
-    pub is_excerpt: bool,
-    /// The text is only parsed, as under `--verify-each=false` or `--mlir-very-unsafe-disable-verifier-on-parsing`.
-    pub skips_verifier: bool,
-}
+mod faults;
 
-/// What one check of a text leaves for the next.
-#[derive(Debug, Default)]
-pub struct Cache {}
+mod types;
 
-/// The faults in one module's text, in source order.
-pub fn check(text: &[u8], dialects: &Dialects, _: &Options, _: &mut Cache) -> Vec<Diagnostic> {
-    let Ok(document) = Document::parse(text) else {
-        return Vec::new();
-    };
-    let mut found = document.diagnostics();
-    found.extend(dialects.diagnostics(&document));
-    found.sort_by_key(|fault| fault.range.start);
-    let convert = |fault: tree_sitter_mlir::Diagnostic| {
-        let code = Code::named(fault.code).unwrap_or(Code::Syntax);
-        let plain = Diagnostic::error(code, fault.range, fault.message);
-        (fault.note.into_iter()).fold(plain, |plain, note| plain.with_related(note.0, note.1))
-    };
-    found.into_iter().map(convert).collect()
-}
+mod data;
+
+mod notes;
+mod symbols;
+
+mod parts;
+
+mod eval;
+
+mod build;
+mod solve;
+mod verify;
+
+mod model;
+mod report;
+
+mod cut;
+
+mod cache;
+
+pub use cache::verify;
+#[doc(hidden)]
+pub use cache::{Cache, Part, check};
+pub use model::{Attribute, Block, Model, Op, Operand, Region, Value};
+pub use report::Options;
+pub use types::{
+    Attr, AttrKind, Container, DialectType, ElementsForm, MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Parameter, Shaped, Ty, TyKind,
+};

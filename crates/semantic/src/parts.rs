@@ -4,7 +4,7 @@ use mlir_dialects::internal::{Kind, Slot, Target};
 use mlir_dialects::{Definition, Part};
 use smallvec::SmallVec;
 
-use crate::build::Note;
+use crate::notes::Note;
 use crate::data::{AttributeData, Data, Id, Span, Typed};
 use crate::types::Ty;
 

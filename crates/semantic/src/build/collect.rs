@@ -6,7 +6,7 @@ use tree_sitter::Node;
 use tree_sitter_mlir::internal::DefaultDialects;
 use tree_sitter_mlir::{Document, Operation, TypedNode};
 
-use super::Notes;
+use crate::notes::Notes;
 use crate::data::{BlockData, Data, Id, Owner, RegionData, Span, Typed, ValueData};
 use crate::types::Store;
 

@@ -10,7 +10,7 @@ use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Operation, TypedNode};
 
 use super::collect::Collector;
-use super::{Note, Written};
+use crate::notes::{Note, Written};
 use crate::data::{Id, OpData, OpKind, Owner, RegionData, Span, SuccessorData, UseData, ValueData};
 use crate::types::Ty;
 

@@ -9,7 +9,7 @@ use tree_sitter_mlir::internal::{
 use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Document, NameKind};
 
-use super::Notes;
+use crate::notes::Notes;
 use crate::data::{Data, Id, Owner, Span, Typed, UseData, ValueData};
 use crate::types::{AttrKind, Store};
 

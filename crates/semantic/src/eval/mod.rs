@@ -12,7 +12,7 @@ use tree_sitter_mlir::internal::Answer;
 
 pub use value::Val;
 
-use crate::build::Note;
+use crate::notes::Note;
 use crate::parts::{Item, Parts, is_open};
 use crate::types::{Attr, AttrKind, Store, Ty, TyKind};
 

@@ -33,6 +33,20 @@ impl Val {
         }
     }
 
+    pub fn is_false(&self) -> bool {
+        self.truth() == Answer::No
+    }
+
+    /// One type is a list of one.
+    pub fn as_list(&self) -> Option<&[Self]> {
+        match self {
+            Self::List(items) => Some(items),
+            Self::Type(_) => Some(std::slice::from_ref(self)),
+            Self::Absent => Some(&[]),
+            _ => None,
+        }
+    }
+
     pub fn int(&self) -> Option<i128> {
         match self {
             Self::Int(value) => Some(*value),

@@ -1,7 +1,7 @@
 //! The generic form states every type, with or without a definition.
 
 use super::{result_count_fault, type_count_fault};
-use crate::build::{Note, Written};
+use crate::notes::{Note, Written};
 use crate::data::{Data, Id, Typed};
 use crate::types::{Ty, TyKind};
 

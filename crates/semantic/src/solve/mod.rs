@@ -10,7 +10,7 @@ use mlir_source::{Code, Diagnostic, counted};
 use rustc_hash::FxHashMap;
 use tree_sitter_mlir::internal::HeaderRole;
 
-use crate::build::{Note, Notes};
+use crate::notes::{Note, Notes};
 use crate::data::{Data, Id, OpData, Owner, Typed};
 use crate::parts::{Item, Lists, Parts, is_open};
 use crate::types::{AttrKind, Store, Ty, TyKind};
@@ -78,6 +78,9 @@ pub fn solve<'s>(
             inspect(Parts { data, op: id, definition, notes, lists: &lists }, store);
         }
         let function = function_type(definition, &lists).filter(|_| is_trusted);
+        if let Some(all) = all_results.as_ref().filter(|_| data.has(id, Traits::DIRECT_CALL)) {
+            data.result_types.insert(id, all.iter().map(|it| it.ty.clone()).collect());
+        }
         data.functions.extend(function.map(|it| (id, it)));
         if parser_fault.is_some() {
             data.ops[id as usize].is_trusted = false;

@@ -6,7 +6,7 @@ use mlir_source::{Code, Diagnostic, counted};
 use smallvec::SmallVec;
 
 use super::{Solver, type_count_fault};
-use crate::build::{Note, Written};
+use crate::notes::{Note, Written};
 use crate::data::Typed;
 use crate::parts::{Item, has_open_type};
 use crate::types::{Ty, TyKind};

@@ -55,6 +55,10 @@ impl<'s> Store<'s> {
         }
     }
 
+    pub fn source(&self) -> &'s [u8] {
+        self.source
+    }
+
     /// `None` if it is past a limit.
     pub(super) fn try_make(&mut self, kind: TyKind) -> Option<Ty> {
         let inner_bytes: usize = kind.inner().map(|ty| ty.text().len()).sum();
