@@ -45,7 +45,7 @@ fn describe(definition: &Definition) -> Result<String> {
         "" => format!("{name}\n"),
         summary => format!("{name}: {summary}\n"),
     };
-    match definition.assembly_format() {
+    match definition.format() {
         Some(format) => writeln!(text, "\nSyntax:\n  {name} {format}")?,
         None => writeln!(text, "\nSyntax:\n  Generic, or defined in C++")?,
     }
@@ -68,7 +68,7 @@ fn describe(definition: &Definition) -> Result<String> {
 }
 
 fn explain(dialects: &Dialects, name: &str) -> Result<Outcome> {
-    let text = match dialects.definition(name) {
+    let text = match dialects.known(name) {
         Some(definition) => describe(definition)?,
         None => {
             let operations = dialects.definitions(name);
@@ -93,15 +93,10 @@ fn explain(dialects: &Dialects, name: &str) -> Result<Outcome> {
 fn explain_code(code: Code) -> String {
     let example = code.example().lines().map(|line| {
         format!("    {line}").trim_end().to_owned()
-            + "
-"
+            + "\n"
     });
     format!(
-        "{code}: {}
-
-This has the fault:
-
-{}",
+        "{code}: {}\n\nThis has the fault:\n\n{}",
         code.summary(),
         example.collect::<String>()
     )
@@ -118,7 +113,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         ),
         Some(name) => match Code::named(name) {
             Some(code) => explain_code(code),
-            None if !has_flags && settings::nearest(Path::new("."))?.root.is_none() => {
+            None if !has_flags && Dialects::default().known(name).is_none() && settings::nearest(Path::new("."))?.root.is_none() => {
                 bail!(
                     "`{name}` is no fault's code. For an operation, give --dialect or run `mlir-syntax init`"
                 )

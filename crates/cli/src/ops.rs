@@ -1,7 +1,6 @@
 //! `mlir-syntax ops`
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -9,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mlir_dialects::Dialects;
+use mlir_semantic::{Model, Op, Ty};
 use serde::Serialize;
-use tree_sitter_mlir::{Document, Operation, TypedNode};
+use tree_sitter_mlir::Document;
 
 use crate::input::{self, Language};
 use crate::terminal::{self, printable_line};
@@ -31,7 +31,7 @@ pub struct Arguments {
 #[derive(Serialize)]
 struct OperationRow<'a> {
     file: &'a str,
-    name: Cow<'a, str>,
+    name: &'a str,
     start: usize,
     end: usize,
     line: usize,
@@ -44,6 +44,7 @@ struct ResultRow<'a> {
     name: Cow<'a, str>,
     start: usize,
     count: usize,
+    types: Vec<Option<&'a str>>,
 }
 
 #[derive(Serialize)]
@@ -52,67 +53,73 @@ struct OperandRow<'a> {
     start: usize,
     definition: Option<usize>,
     role: Option<&'a str>,
+    #[serde(rename = "type")]
+    ty: Option<&'a str>,
 }
 
-fn row<'a>(file: &'a str, operation: Operation<'a>, dialects: &'a Dialects) -> OperationRow<'a> {
-    let matched = OnceCell::new();
-    let results = operation.results().map(|group| ResultRow {
-        name: group.name().map_or_else(|| group.text(), TypedNode::text),
-        start: group.range().start,
-        count: group.result_count(),
+/// `offset` is where the model's document starts in the file.
+fn row<'a>(file: &'a str, model: &'a Model<'_>, op: Op<'a>, offset: usize, line: usize) -> OperationRow<'a> {
+    let text = |range| String::from_utf8_lossy(&model.document().source()[range]);
+    let results = op.results().filter(|value| value.index() == 0).map(|first| ResultRow {
+        name: text(first.range()),
+        start: offset + first.range().start,
+        count: first.group().len(),
+        types: first.group().map(|value| value.ty().map(Ty::text)).collect(),
     });
-    let operands = operation.operands().map(|value| {
-        let start = value.range().start;
-        let definition = operation
-            .document()
-            .name_at(start)
-            .and_then(|name| name.definition());
+    let names = model.names();
+    let operands = op.operands().map(|operand| {
+        let definition = names.at(operand.range().start).and_then(|name| names[name].definition);
         OperandRow {
-            name: value.text(),
-            start,
-            definition: definition.map(|name| name.range().start),
-            role: (matched.get_or_init(|| dialects.matched(operation)).as_ref())
-                .and_then(|matched| matched.role(value)),
+            name: text(operand.range()),
+            start: offset + operand.range().start,
+            definition: definition.map(|name| offset + names[name].range().start),
+            role: operand.role(),
+            ty: operand.ty().map(Ty::text),
         }
     });
-    let mut operands: Vec<_> = operands.collect();
-
-    let roles = operation.arith().map(|arith| arith.kind().operand_names());
-    if let Some(roles) = roles.filter(|roles| roles.len() == operands.len()) {
-        operands
-            .iter_mut()
-            .zip(roles)
-            .for_each(|(operand, role)| operand.role = operand.role.or(Some(role)));
-    }
     OperationRow {
         file,
-        name: operation.name(),
-        start: operation.range().start,
-        end: operation.range().end,
-        line: operation.raw().start_position().row + 1,
+        name: op.name(),
+        start: offset + op.range().start,
+        end: offset + op.range().end,
+        line,
         results: results.collect(),
-        operands,
+        operands: operands.collect(),
     }
 }
 
-fn json_lines(path: &Path, document: &Document, dialects: &Dialects) -> Result<Vec<u8>> {
-    let file = path.to_string_lossy();
-    let mut lines = Vec::new();
-    for operation in document.operations() {
-        serde_json::to_writer(&mut lines, &row(&file, operation, dialects))?;
-        lines.push(b'\n');
+/// Also says whether there is a syntax error.
+fn json_lines(path: &Path, dialects: &Dialects) -> Result<(Vec<u8>, bool)> {
+    let (file, text) = (path.to_string_lossy(), input::read_mlir(path)?);
+    let (mut lines, mut is_broken) = (Vec::new(), false);
+    let (mut counted, mut line) = (0, 1);
+    for section in mlir_project::sections(&text) {
+        let document = Document::parse(section.text)?;
+        is_broken |= document.tree().root_node().has_error();
+        let model = Model::of(&document, dialects);
+        for op in model.operations() {
+            let start = section.range.start + op.range().start;
+            line += memchr::memchr_iter(b'\n', &text[counted..start]).count();
+            counted = start;
+            serde_json::to_writer(&mut lines, &row(&file, &model, op, section.range.start, line))?;
+            lines.push(b'\n');
+        }
     }
-    Ok(lines)
+    Ok((lines, is_broken))
 }
 
 type Counts = BTreeMap<String, usize>;
 
-fn count(document: &Document) -> Counts {
-    let mut counts = Counts::new();
-    for operation in document.operations() {
-        *counts.entry(operation.name().into_owned()).or_default() += 1;
+fn count(path: &Path) -> Result<(Counts, bool)> {
+    let (mut counts, mut is_broken) = (Counts::new(), false);
+    for section in mlir_project::sections(&input::read_mlir(path)?) {
+        let document = Document::parse(section.text)?;
+        is_broken |= document.tree().root_node().has_error();
+        for operation in document.operations() {
+            *counts.entry(operation.name().into_owned()).or_default() += 1;
+        }
     }
-    counts
+    Ok((counts, is_broken))
 }
 
 /// Dialects, and the operations of each, with the most frequent first.
@@ -144,17 +151,12 @@ fn write_table(out: &mut impl Write, counts: &Counts) -> io::Result<()> {
 /// A file with a syntax error still gives the operations that it has, and a warning.
 fn for_each_document<T: Send>(
     paths: &[PathBuf],
-    work: impl Fn(&Path, &Document) -> Result<T> + Sync,
+    work: impl Fn(&Path) -> Result<(T, bool)> + Sync,
     mut collect: impl FnMut(T) -> io::Result<()>,
 ) -> Result<Outcome> {
     let read = |path: &Path| {
-        let document = input::document(path)?;
-        let broken = document
-            .tree()
-            .root_node()
-            .has_error()
-            .then(|| terminal::printable_path(path));
-        Ok((work(path, &document)?, broken))
+        let (result, is_broken) = work(path)?;
+        Ok((result, is_broken.then(|| terminal::printable_path(path))))
     };
     batch::run(paths, &[Language::Mlir], read, |(result, broken)| {
         collect(result)?;
@@ -170,7 +172,7 @@ fn for_each_document<T: Send>(
 fn list(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
     let mut out = terminal::stdout();
     if arguments.json {
-        let work = |path: &Path, document: &Document| json_lines(path, document, dialects);
+        let work = |path: &Path| json_lines(path, dialects);
         return for_each_document(&arguments.paths, work, |lines| {
             out.write_all(&lines)?;
             out.flush()
@@ -183,7 +185,7 @@ fn list(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
             .for_each(|(name, count)| *totals.entry(name).or_default() += count);
         Ok(())
     };
-    let outcome = for_each_document(&arguments.paths, |_, document| Ok(count(document)), add)?;
+    let outcome = for_each_document(&arguments.paths, count, add)?;
     write_table(&mut out, &totals)?;
     out.flush()?;
     Ok(outcome)

@@ -1,16 +1,19 @@
 //! `mlir-syntax rename`
 
-use std::fs;
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::PathBuf;
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
-use tree_sitter_mlir::{Document, Name, RenameError};
+use mlir_dialects::Dialects;
+use mlir_semantic::Model;
+use tree_sitter_mlir::internal::{NameId, NameTable};
+use tree_sitter_mlir::{Document, NameKind, RenameError};
 
 use crate::report::{self, Source};
-use crate::{Outcome, input, terminal};
+use crate::{Outcome, dialects, input, terminal};
 
 /// How many of the candidates for an ambiguous name a message lists.
 const MAX_LISTED: usize = 10;
@@ -32,86 +35,81 @@ pub struct Arguments {
     /// Replace the file instead of printing the result
     #[arg(long)]
     in_place: bool,
+    #[command(flatten)]
+    dialects: dialects::Arguments,
 }
 
-/// `@f`, `@"f"` and the string in `sym_name = "f"` are one name.
-fn is_spelled(name: Name<'_>, wanted: &str) -> bool {
-    let sigil = name.kind().sigil();
-    let text = name.text();
-    let bare = text.strip_prefix(sigil).unwrap_or(&text);
-    wanted
-        .strip_prefix(sigil)
-        .is_some_and(|wanted| wanted.trim_matches('"') == bare.trim_matches('"'))
+/// A section of the file, with its names.
+struct Module {
+    start: usize,
+    document: Document,
+    names: NameTable,
 }
 
-fn choose<'a>(document: &'a Document, arguments: &Arguments) -> Result<Name<'a>> {
-    let Arguments {
-        file,
-        old,
-        line,
-        column,
-        ..
-    } = arguments;
-    ensure!(
-        old.starts_with(['%', '^', '@', '!', '#']),
-        "write the present name with its sigil, as in `%{old}` or `@{old}`"
-    );
-    let mut source = Source::new(file, document.source());
+fn resolve(document: &Document, dialects: &Dialects) -> NameTable {
+    Model::of(document, dialects).into_names().expect("nothing else holds the model")
+}
+
+impl Module {
+    fn range(&self, name: NameId) -> Range<usize> {
+        self.in_file(self.names[name].range())
+    }
+
+    fn in_file(&self, range: Range<usize>) -> Range<usize> {
+        self.start + range.start..self.start + range.end
+    }
+
+    fn text(&self, name: NameId) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.document.source()[self.names[name].range()])
+    }
+
+    /// `@f`, `@"f"` and the string in `sym_name = "f"` are one name.
+    fn spelled(&self, wanted: &str) -> impl Iterator<Item = NameId> {
+        self.names.ids().filter(move |&name| {
+            let (sigil, text) = (self.names[name].kind.sigil(), self.text(name));
+            let bare = text.strip_prefix(sigil).unwrap_or(&text);
+            (wanted.strip_prefix(sigil)).is_some_and(|wanted| wanted.trim_matches('"') == bare.trim_matches('"'))
+        })
+    }
+
+    fn is_definition(&self, name: NameId) -> bool {
+        self.names[name].definition == Some(name)
+    }
+}
+
+/// `None` if the file has no such name.
+fn choose<'a>(modules: &'a [Module], source: &mut Source<'_>, arguments: &Arguments) -> Result<Option<(&'a Module, NameId)>> {
+    let Arguments { old, line, column, .. } = arguments;
     let mut candidates = Vec::new();
-    for name in document.names().filter(|name| is_spelled(*name, old)) {
-        let (at_line, at_column) = source.position(name.range().start);
-        let columns = at_column..at_column + name.text().chars().count();
-        if line.is_none_or(|line| line == at_line)
-            && column.is_none_or(|column| columns.contains(&column))
-        {
-            candidates.push(name.definition().unwrap_or(name));
+    for module in modules {
+        for name in module.spelled(old) {
+            let (at_line, at_column) = source.position(module.range(name).start);
+            let columns = at_column..at_column + module.text(name).chars().count();
+            if line.is_none_or(|line| line == at_line) && column.is_none_or(|column| columns.contains(&column)) {
+                candidates.push((module, module.names[name].definition.unwrap_or(name)));
+            }
         }
     }
-    if candidates.iter().any(|name| name.is_definition()) {
-        candidates.retain(|name| name.is_definition());
+    if candidates.iter().any(|(module, name)| module.is_definition(*name)) {
+        candidates.retain(|(module, name)| module.is_definition(*name));
     } else {
         candidates.truncate(1);
     }
-    candidates.sort_by_key(|name| name.range().start);
-    candidates.dedup();
-
-    match candidates[..] {
-        [only] => Ok(only),
-        [] if line.is_some() => bail!("there is no `{old}` at that place"),
-        [] => bail!("there is no `{old}` in {}", file.display()),
-        _ => {
-            let places = candidates.iter().take(MAX_LISTED).map(|name| {
-                let (line, column) = source.position(name.range().start);
-                format!("{line}:{column}")
-            });
-            let more = (candidates.len() > MAX_LISTED).then(|| "…".to_owned());
-            bail!(
-                "{} things are named `{old}`, defined at {}; choose one with --line, and --column if need be",
-                candidates.len(),
-                places.chain(more).collect::<Vec<_>>().join(", ")
-            )
-        }
+    candidates.sort_by_key(|(module, name)| module.range(*name).start);
+    candidates.dedup_by_key(|(module, name)| module.range(*name).start);
+    if candidates.len() <= 1 {
+        return Ok(candidates.pop());
     }
-}
-
-/// A reader sees the old contents or the new, never a part. A link to the file stays a link.
-fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
-    let path = fs::canonicalize(path)?;
-    let metadata = fs::metadata(&path)?;
-    ensure!(metadata.is_file(), "it is not a regular file");
-    ensure!(!metadata.permissions().readonly(), "it is read-only");
-    let mut new = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(contents)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only some users may give a file away. For the others it becomes their own.
-        let _ = fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-    }
-    new.as_file().set_permissions(metadata.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
-    Ok(())
+    let places = candidates.iter().take(MAX_LISTED).map(|(module, name)| {
+        let (line, column) = source.position(module.range(*name).start);
+        format!("{line}:{column}")
+    });
+    let more = (candidates.len() > MAX_LISTED).then(|| "…".to_owned());
+    bail!(
+        "{} things are named `{old}`, defined at {}; choose one with --line, and --column if need be",
+        candidates.len(),
+        places.chain(more).collect::<Vec<_>>().join(", ")
+    )
 }
 
 fn print(contents: &[u8]) -> io::Result<()> {
@@ -124,53 +122,78 @@ fn print(contents: &[u8]) -> io::Result<()> {
     out.flush()
 }
 
-fn refuse(
-    name: Name<'_>,
-    document: &Document,
-    arguments: &Arguments,
-    error: &RenameError,
-) -> Outcome {
-    let mut source = Source::new(&arguments.file, document.source());
-    let message = format!("cannot rename `{}`: {error}", arguments.old);
+fn refuse(module: &Module, name: NameId, source: &mut Source<'_>, old: &str, error: &RenameError) -> Outcome {
     let notes = match error {
-        RenameError::Collision { other } => vec![source.remark(other.clone(), "this is the other")],
+        RenameError::Collision { other } => vec![source.remark(module.in_file(other.clone()), "this is the other")],
+        RenameError::Unsure { place } => {
+            vec![source.remark(module.in_file(place.clone()), "load the dialect of this operation to settle it")]
+        }
         RenameError::SyntaxError => {
-            let first = document.diagnostics().into_iter().take(1);
-            first
-                .map(|fault| source.remark(fault.range, &fault.message))
-                .collect()
+            let first = module.document.diagnostics().into_iter().take(1);
+            first.map(|fault| source.remark(module.in_file(fault.range), &fault.message)).collect()
         }
         _ => Vec::new(),
     };
-    terminal::tell(&report::render(
-        Level::ERROR,
-        &source.remark(name.range(), &message),
-        &notes,
-    ));
+    let remark = source.remark(module.range(name), &format!("cannot rename `{old}`: {error}"));
+    terminal::tell(&report::render(Level::ERROR, &remark, &notes));
     match error {
         RenameError::SyntaxError | RenameError::Undefined => Outcome::Faults,
         _ => Outcome::CouldNotRun,
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let path = &arguments.file;
-    ensure!(
-        !(arguments.in_place && input::is_stdin(path)),
-        "--in-place needs a file, not standard input"
-    );
-    let mut document = input::document(path)?;
-    let name = choose(&document, arguments)?;
-    let edits = match name.rename(&arguments.new) {
-        Ok(edits) => edits,
-        Err(error) => return Ok(refuse(name, &document, arguments, &error)),
+/// A dialect may look a symbol up in a table of its own choice.
+fn warn_of_leftovers(module: &Module, name: NameId, source: &mut Source<'_>, old: &str) {
+    let is_symbol = module.names[name].kind == NameKind::Symbol;
+    for other in module.spelled(old).filter(|&it| is_symbol && module.names[it].definition.is_none()) {
+        let message = format!("this `{old}` is left as it is, since it is not known what it refers to");
+        terminal::tell(&report::render(Level::WARNING, &source.remark(module.range(other), &message), &[]));
+    }
+}
+
+fn rename(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
+    let Arguments { file: path, old, .. } = arguments;
+    let text = input::read_mlir(path)?;
+    let mut modules = Vec::new();
+    for section in mlir_project::sections(&text) {
+        let document = Document::parse(section.text)?;
+        let names = resolve(&document, dialects);
+        modules.push(Module { start: section.range.start, document, names });
+    }
+    let mut source = Source::new(path, &text);
+    let Some((module, name)) = choose(&modules, &mut source, arguments)? else {
+        match arguments.line {
+            Some(_) => bail!("there is no `{old}` at that place"),
+            None => bail!("there is no `{old}` in {}", path.display()),
+        }
     };
-    document.edit(&edits)?;
+    let edits = match module.names.rename(&module.document, name, &arguments.new, |it| resolve(it, dialects)) {
+        Ok(edits) => edits,
+        Err(error) => return Ok(refuse(module, name, &mut source, old, &error)),
+    };
+    warn_of_leftovers(module, name, &mut source, old);
+
+    let (mut renamed, mut copied) = (Vec::with_capacity(text.len()), 0);
+    for edit in &edits {
+        let range = module.in_file(edit.range.clone());
+        renamed.extend([&text[copied..range.start], edit.text.as_bytes()].into_iter().flatten());
+        copied = range.end;
+    }
+    renamed.extend_from_slice(&text[copied..]);
     if !arguments.in_place {
-        print(document.source())?;
+        print(&renamed)?;
     } else if !edits.is_empty() {
-        replace_file(path, document.source())
-            .with_context(|| format!("cannot replace {}", path.display()))?;
+        mlir_source::replace_file(path, &renamed).with_context(|| format!("cannot replace {}", path.display()))?;
     }
     Ok(Outcome::Clean)
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let Arguments { file, old, .. } = arguments;
+    ensure!(!(arguments.in_place && input::is_stdin(file)), "--in-place needs a file, not standard input");
+    ensure!(
+        old.starts_with(['%', '^', '@', '!', '#']),
+        "write the present name with its sigil, as in `%{old}` or `@{old}`"
+    );
+    (arguments.dialects).with_near(&[file], |dialects| rename(arguments, dialects))
 }

@@ -62,7 +62,7 @@ pub fn link(document: &Document, data: &mut Data, notes: &mut Notes<'_>, store: 
             data.named[name as usize] = Some(id as Id);
         }
     }
-    (0..data.uses.len()).for_each(|id| link_use(data, id, document.source()));
+    (0..data.uses.len()).for_each(|id| _ = link_use(data, id, document.source()));
     link_successors(data);
     list_symbols(data, document.source());
 }
