@@ -91,10 +91,10 @@ fn explain(dialects: &Dialects, name: &str) -> Result<Outcome> {
 }
 
 fn explain_code(code: Code) -> String {
-    let example = code.example().lines().map(|line| {
-        format!("    {line}").trim_end().to_owned()
-            + "\n"
-    });
+    let example = code
+        .example()
+        .lines()
+        .map(|line| format!("    {line}").trim_end().to_owned() + "\n");
     format!(
         "{code}: {}\n\nThis has the fault:\n\n{}",
         code.summary(),
@@ -113,7 +113,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         ),
         Some(name) => match Code::named(name) {
             Some(code) => explain_code(code),
-            None if !has_flags && Dialects::default().known(name).is_none() && settings::nearest(Path::new("."))?.root.is_none() => {
+            None if !has_flags
+                && Dialects::default().known(name).is_none()
+                && settings::nearest(Path::new("."))?.root.is_none() =>
+            {
                 bail!(
                     "`{name}` is no fault's code. For an operation, give --dialect or run `mlir-syntax init`"
                 )

@@ -58,17 +58,31 @@ struct OperandRow<'a> {
 }
 
 /// `offset` is where the model's document starts in the file.
-fn row<'a>(file: &'a str, model: &'a Model<'_>, op: Op<'a>, offset: usize, line: usize) -> OperationRow<'a> {
+fn row<'a>(
+    file: &'a str,
+    model: &'a Model<'_>,
+    op: Op<'a>,
+    offset: usize,
+    line: usize,
+) -> OperationRow<'a> {
     let text = |range| String::from_utf8_lossy(&model.document().source()[range]);
-    let results = op.results().filter(|value| value.index() == 0).map(|first| ResultRow {
-        name: text(first.range()),
-        start: offset + first.range().start,
-        count: first.group().len(),
-        types: first.group().map(|value| value.ty().map(Ty::text)).collect(),
-    });
+    let results = op
+        .results()
+        .filter(|value| value.index() == 0)
+        .map(|first| ResultRow {
+            name: text(first.range()),
+            start: offset + first.range().start,
+            count: first.group().len(),
+            types: first
+                .group()
+                .map(|value| value.ty().map(Ty::text))
+                .collect(),
+        });
     let names = model.names();
     let operands = op.operands().map(|operand| {
-        let definition = names.at(operand.range().start).and_then(|name| names[name].definition);
+        let definition = names
+            .at(operand.range().start)
+            .and_then(|name| names[name].definition);
         OperandRow {
             name: text(operand.range()),
             start: offset + operand.range().start,
@@ -101,7 +115,10 @@ fn json_lines(path: &Path, dialects: &Dialects) -> Result<(Vec<u8>, bool)> {
             let start = section.range.start + op.range().start;
             line += memchr::memchr_iter(b'\n', &text[counted..start]).count();
             counted = start;
-            serde_json::to_writer(&mut lines, &row(&file, &model, op, section.range.start, line))?;
+            serde_json::to_writer(
+                &mut lines,
+                &row(&file, &model, op, section.range.start, line),
+            )?;
             lines.push(b'\n');
         }
     }

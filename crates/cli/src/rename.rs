@@ -47,7 +47,9 @@ struct Module {
 }
 
 fn resolve(document: &Document, dialects: &Dialects) -> NameTable {
-    Model::of(document, dialects).into_names().expect("nothing else holds the model")
+    Model::of(document, dialects)
+        .into_names()
+        .expect("nothing else holds the model")
 }
 
 impl Module {
@@ -68,7 +70,8 @@ impl Module {
         self.names.ids().filter(move |&name| {
             let (sigil, text) = (self.names[name].kind.sigil(), self.text(name));
             let bare = text.strip_prefix(sigil).unwrap_or(&text);
-            (wanted.strip_prefix(sigil)).is_some_and(|wanted| wanted.trim_matches('"') == bare.trim_matches('"'))
+            (wanted.strip_prefix(sigil))
+                .is_some_and(|wanted| wanted.trim_matches('"') == bare.trim_matches('"'))
         })
     }
 
@@ -78,19 +81,30 @@ impl Module {
 }
 
 /// `None` if the file has no such name.
-fn choose<'a>(modules: &'a [Module], source: &mut Source<'_>, arguments: &Arguments) -> Result<Option<(&'a Module, NameId)>> {
-    let Arguments { old, line, column, .. } = arguments;
+fn choose<'a>(
+    modules: &'a [Module],
+    source: &mut Source<'_>,
+    arguments: &Arguments,
+) -> Result<Option<(&'a Module, NameId)>> {
+    let Arguments {
+        old, line, column, ..
+    } = arguments;
     let mut candidates = Vec::new();
     for module in modules {
         for name in module.spelled(old) {
             let (at_line, at_column) = source.position(module.range(name).start);
             let columns = at_column..at_column + module.text(name).chars().count();
-            if line.is_none_or(|line| line == at_line) && column.is_none_or(|column| columns.contains(&column)) {
+            if line.is_none_or(|line| line == at_line)
+                && column.is_none_or(|column| columns.contains(&column))
+            {
                 candidates.push((module, module.names[name].definition.unwrap_or(name)));
             }
         }
     }
-    if candidates.iter().any(|(module, name)| module.is_definition(*name)) {
+    if candidates
+        .iter()
+        .any(|(module, name)| module.is_definition(*name))
+    {
         candidates.retain(|(module, name)| module.is_definition(*name));
     } else {
         candidates.truncate(1);
@@ -122,19 +136,35 @@ fn print(contents: &[u8]) -> io::Result<()> {
     out.flush()
 }
 
-fn refuse(module: &Module, name: NameId, source: &mut Source<'_>, old: &str, error: &RenameError) -> Outcome {
+fn refuse(
+    module: &Module,
+    name: NameId,
+    source: &mut Source<'_>,
+    old: &str,
+    error: &RenameError,
+) -> Outcome {
     let notes = match error {
-        RenameError::Collision { other } => vec![source.remark(module.in_file(other.clone()), "this is the other")],
+        RenameError::Collision { other } => {
+            vec![source.remark(module.in_file(other.clone()), "this is the other")]
+        }
         RenameError::Unsure { place } => {
-            vec![source.remark(module.in_file(place.clone()), "load the dialect of this operation to settle it")]
+            vec![source.remark(
+                module.in_file(place.clone()),
+                "load the dialect of this operation to settle it",
+            )]
         }
         RenameError::SyntaxError => {
             let first = module.document.diagnostics().into_iter().take(1);
-            first.map(|fault| source.remark(module.in_file(fault.range), &fault.message)).collect()
+            first
+                .map(|fault| source.remark(module.in_file(fault.range), &fault.message))
+                .collect()
         }
         _ => Vec::new(),
     };
-    let remark = source.remark(module.range(name), &format!("cannot rename `{old}`: {error}"));
+    let remark = source.remark(
+        module.range(name),
+        &format!("cannot rename `{old}`: {error}"),
+    );
     terminal::tell(&report::render(Level::ERROR, &remark, &notes));
     match error {
         RenameError::SyntaxError | RenameError::Undefined => Outcome::Faults,
@@ -145,20 +175,34 @@ fn refuse(module: &Module, name: NameId, source: &mut Source<'_>, old: &str, err
 /// A dialect may look a symbol up in a table of its own choice.
 fn warn_of_leftovers(module: &Module, name: NameId, source: &mut Source<'_>, old: &str) {
     let is_symbol = module.names[name].kind == NameKind::Symbol;
-    for other in module.spelled(old).filter(|&it| is_symbol && module.names[it].definition.is_none()) {
-        let message = format!("this `{old}` is left as it is, since it is not known what it refers to");
-        terminal::tell(&report::render(Level::WARNING, &source.remark(module.range(other), &message), &[]));
+    for other in module
+        .spelled(old)
+        .filter(|&it| is_symbol && module.names[it].definition.is_none())
+    {
+        let message =
+            format!("this `{old}` is left as it is, since it is not known what it refers to");
+        terminal::tell(&report::render(
+            Level::WARNING,
+            &source.remark(module.range(other), &message),
+            &[],
+        ));
     }
 }
 
 fn rename(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
-    let Arguments { file: path, old, .. } = arguments;
+    let Arguments {
+        file: path, old, ..
+    } = arguments;
     let text = input::read_mlir(path)?;
     let mut modules = Vec::new();
     for section in mlir_project::sections(&text) {
         let document = Document::parse(section.text)?;
         let names = resolve(&document, dialects);
-        modules.push(Module { start: section.range.start, document, names });
+        modules.push(Module {
+            start: section.range.start,
+            document,
+            names,
+        });
     }
     let mut source = Source::new(path, &text);
     let Some((module, name)) = choose(&modules, &mut source, arguments)? else {
@@ -167,7 +211,11 @@ fn rename(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
             None => bail!("there is no `{old}` in {}", path.display()),
         }
     };
-    let edits = match module.names.rename(&module.document, name, &arguments.new, |it| resolve(it, dialects)) {
+    let edits = match module
+        .names
+        .rename(&module.document, name, &arguments.new, |it| {
+            resolve(it, dialects)
+        }) {
         Ok(edits) => edits,
         Err(error) => return Ok(refuse(module, name, &mut source, old, &error)),
     };
@@ -176,21 +224,29 @@ fn rename(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
     let (mut renamed, mut copied) = (Vec::with_capacity(text.len()), 0);
     for edit in &edits {
         let range = module.in_file(edit.range.clone());
-        renamed.extend([&text[copied..range.start], edit.text.as_bytes()].into_iter().flatten());
+        renamed.extend(
+            [&text[copied..range.start], edit.text.as_bytes()]
+                .into_iter()
+                .flatten(),
+        );
         copied = range.end;
     }
     renamed.extend_from_slice(&text[copied..]);
     if !arguments.in_place {
         print(&renamed)?;
     } else if !edits.is_empty() {
-        mlir_source::replace_file(path, &renamed).with_context(|| format!("cannot replace {}", path.display()))?;
+        mlir_source::replace_file(path, &renamed)
+            .with_context(|| format!("cannot replace {}", path.display()))?;
     }
     Ok(Outcome::Clean)
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let Arguments { file, old, .. } = arguments;
-    ensure!(!(arguments.in_place && input::is_stdin(file)), "--in-place needs a file, not standard input");
+    ensure!(
+        !(arguments.in_place && input::is_stdin(file)),
+        "--in-place needs a file, not standard input"
+    );
     ensure!(
         old.starts_with(['%', '^', '@', '!', '#']),
         "write the present name with its sigil, as in `%{old}` or `@{old}`"

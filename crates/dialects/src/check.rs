@@ -46,7 +46,12 @@ impl Dialects {
                 if let UnknownName::Misspelt(meant) = verdict
                     && !meant.details.is_guessed
                 {
-                    found.push(misspelt(document.source(), name_range(operation), &name, meant));
+                    found.push(misspelt(
+                        document.source(),
+                        name_range(operation),
+                        &name,
+                        meant,
+                    ));
                 }
             }
         }
@@ -188,7 +193,12 @@ fn name_range(operation: Operation<'_>) -> std::ops::Range<usize> {
 }
 
 /// The fault of an operation whose full name, `name`, is written at `range`, with a fix.
-pub fn misspelt(source: &[u8], range: std::ops::Range<usize>, name: &str, meant: &Definition) -> Diagnostic {
+pub fn misspelt(
+    source: &[u8],
+    range: std::ops::Range<usize>,
+    name: &str,
+    meant: &Definition,
+) -> Diagnostic {
     let meant = meant.name();
     let mended = match &source[range.clone()] {
         [b'"', ..] => format!("\"{meant}\""),

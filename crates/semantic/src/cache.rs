@@ -22,11 +22,20 @@ struct Piece {
 }
 
 impl Piece {
-    fn new(text: &[u8], dialects: &Dialects, options: &Options, outer: Option<(Arc<Data>, Id)>) -> Option<Self> {
+    fn new(
+        text: &[u8],
+        dialects: &Dialects,
+        options: &Options,
+        outer: Option<(Arc<Data>, Id)>,
+    ) -> Option<Self> {
         let document = Document::parse(text).ok()?;
         let data = Arc::new(analyse(&document, dialects, outer));
         let faults = faults(&document, &data, dialects, options);
-        Some(Self { document, data, faults })
+        Some(Self {
+            document,
+            data,
+            faults,
+        })
     }
 
     /// With a syntax error, its layout is the best sign of where it ends.
@@ -48,14 +57,21 @@ pub struct Cache {
 
 impl fmt::Debug for Cache {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cache").field("functions", &self.cuts.len()).finish_non_exhaustive()
+        f.debug_struct("Cache")
+            .field("functions", &self.cuts.len())
+            .finish_non_exhaustive()
     }
 }
 
 /// The faults in one module's text, in source order. With the `cache` of the last check, only the
 /// functions that have changed are analysed again.
 #[doc(hidden)]
-pub fn check(text: &[u8], dialects: &Dialects, options: &Options, cache: &mut Cache) -> Vec<Diagnostic> {
+pub fn check(
+    text: &[u8],
+    dialects: &Dialects,
+    options: &Options,
+    cache: &mut Cache,
+) -> Vec<Diagnostic> {
     cache.check(text, dialects, options, true)
 }
 
@@ -65,10 +81,19 @@ pub fn verify(text: &[u8], dialects: &Dialects, options: &Options) -> Vec<Diagno
 }
 
 impl Cache {
-    fn check(&mut self, text: &[u8], dialects: &Dialects, options: &Options, keeps: bool) -> Vec<Diagnostic> {
+    fn check(
+        &mut self,
+        text: &[u8],
+        dialects: &Dialects,
+        options: &Options,
+        keeps: bool,
+    ) -> Vec<Diagnostic> {
         let setting = Some((dialects.version(), options.clone()));
         if self.setting != setting {
-            *self = Self { setting, ..Self::default() };
+            *self = Self {
+                setting,
+                ..Self::default()
+            };
         }
         if text.len() >= cut::MIN_BYTES
             && let Some(found) = self.check_in_pieces(text, dialects, options, keeps)
@@ -77,44 +102,79 @@ impl Cache {
         }
         (self.cuts, self.functions) = (Vec::new(), Vec::new());
         self.set_outline(text, dialects, options);
-        self.outline.as_ref().map_or(Vec::new(), |whole| whole.faults.clone())
+        self.outline
+            .as_ref()
+            .map_or(Vec::new(), |whole| whole.faults.clone())
     }
 
     fn set_outline(&mut self, text: &[u8], dialects: &Dialects, options: &Options) {
-        if self.outline.as_ref().is_none_or(|old| old.document.source() != text) {
+        if self
+            .outline
+            .as_ref()
+            .is_none_or(|old| old.document.source() != text)
+        {
             (self.outline, self.functions) = (None, Vec::new());
             self.outline = Piece::new(text, dialects, options, None);
         }
     }
 
-    fn check_in_pieces(&mut self, text: &[u8], dialects: &Dialects, options: &Options, keeps: bool) -> Option<Vec<Diagnostic>> {
-        let stands_alone = |it: &mlir_dialects::Definition| it.has(Traits::FUNCTION) && it.has(Traits::ISOLATED);
+    fn check_in_pieces(
+        &mut self,
+        text: &[u8],
+        dialects: &Dialects,
+        options: &Options,
+        keeps: bool,
+    ) -> Option<Vec<Diagnostic>> {
+        let stands_alone =
+            |it: &mlir_dialects::Definition| it.has(Traits::FUNCTION) && it.has(Traits::ISOLATED);
         let (outline, cuts) = cut::cut(text, |name| dialects.known(name).is_some_and(stands_alone));
         cuts.first()?;
         self.set_outline(&outline, dialects, options);
-        let outline = self.outline.as_ref().filter(|it| it.data.damage.is_none())?;
+        let outline = self
+            .outline
+            .as_ref()
+            .filter(|it| it.data.damage.is_none())?;
         let stub_of = |cut: &Cut| {
             let op = outline.data.op_starting_at(cut.stub)?;
-            let ends_in_line = outline.data.op(op).span.end as usize <= cut.gap + cut.range.end - cut.body.end;
+            let ends_in_line =
+                outline.data.op(op).span.end as usize <= cut.gap + cut.range.end - cut.body.end;
             (ends_in_line && outline.data.op(op).span.contains(cut.gap)).then_some(op)
         };
         let stubs: Vec<_> = cuts.iter().map(stub_of).collect::<Option<_>>()?;
 
-        let mut old: Vec<_> = std::mem::take(&mut self.functions).into_iter().map(Some).collect();
+        let mut old: Vec<_> = std::mem::take(&mut self.functions)
+            .into_iter()
+            .map(Some)
+            .collect();
         old.resize_with(cuts.len(), || None);
         let checked = (old.into_par_iter().zip(&cuts).zip(stubs)).map(|((old, cut), stub)| {
             let text = &text[cut.range.clone()];
             let outer = || Some((Arc::clone(&outline.data), stub));
             let piece = old.filter(|old| old.document.source() == text);
-            let piece = piece.or_else(|| Piece::new(text, dialects, options, outer())).filter(Piece::is_one_function)?;
-            let moved = |fault: &Diagnostic| fault.clone().moved(|it| cut.range.start + it.start..cut.range.start + it.end);
-            Some((piece.faults.iter().map(moved).collect::<Vec<_>>(), keeps.then_some(piece)))
+            let piece = piece
+                .or_else(|| Piece::new(text, dialects, options, outer()))
+                .filter(Piece::is_one_function)?;
+            let moved = |fault: &Diagnostic| {
+                fault
+                    .clone()
+                    .moved(|it| cut.range.start + it.start..cut.range.start + it.end)
+            };
+            Some((
+                piece.faults.iter().map(moved).collect::<Vec<_>>(),
+                keeps.then_some(piece),
+            ))
         });
-        let (inside, functions): (Vec<_>, Vec<_>) = checked.collect::<Option<Vec<_>>>()?.into_iter().unzip();
+        let (inside, functions): (Vec<_>, Vec<_>) =
+            checked.collect::<Option<Vec<_>>>()?.into_iter().unzip();
 
-        let moved = |range: Range<usize>| cut::outer(&cuts, range.start)..cut::outer(&cuts, range.end);
+        let moved =
+            |range: Range<usize>| cut::outer(&cuts, range.start)..cut::outer(&cuts, range.end);
         let mut found: Vec<_> = inside.into_iter().flatten().collect();
-        for fault in outline.faults.iter().map(|fault| fault.clone().moved(moved)) {
+        for fault in outline
+            .faults
+            .iter()
+            .map(|fault| fault.clone().moved(moved))
+        {
             // A function cannot see its neighbours, nor the operation around it.
             let is_in_function = cut_at(&cuts, fault.range.start).is_some();
             if !is_in_function || matches!(fault.code, Code::DuplicateName | Code::Placement) {
@@ -130,18 +190,27 @@ impl Cache {
     /// What is around the functions that were cut out: the whole text, if it is small. It has the
     /// first and the last line of each, and so every symbol and alias at the top of a module.
     pub fn outline(&self) -> Option<Part<'_>> {
-        Some(Part { piece: self.outline.as_ref()?, place: Place::Around(&self.cuts) })
+        Some(Part {
+            piece: self.outline.as_ref()?,
+            place: Place::Around(&self.cuts),
+        })
     }
 
     /// The functions that were cut out, in source order.
     pub fn functions(&self) -> impl Iterator<Item = Part<'_>> {
-        (self.functions.iter().zip(&self.cuts)).map(|(piece, cut)| Part { piece, place: Place::At(cut) })
+        (self.functions.iter().zip(&self.cuts)).map(|(piece, cut)| Part {
+            piece,
+            place: Place::At(cut),
+        })
     }
 
     /// The function at this byte of the text, or else the outline.
     pub fn part_at(&self, offset: usize) -> Option<Part<'_>> {
         match cut_at(&self.cuts, offset) {
-            Some(index) => Some(Part { piece: self.functions.get(index)?, place: Place::At(&self.cuts[index]) }),
+            Some(index) => Some(Part {
+                piece: self.functions.get(index)?,
+                place: Place::At(&self.cuts[index]),
+            }),
             None => self.outline(),
         }
     }
@@ -173,7 +242,10 @@ impl<'a> Part<'a> {
 
     /// Its meaning. This is cheap.
     pub fn model(self) -> Model<'a> {
-        Model { document: &self.piece.document, data: Arc::clone(&self.piece.data) }
+        Model {
+            document: &self.piece.document,
+            data: Arc::clone(&self.piece.data),
+        }
     }
 
     /// For a function, where its operation starts in the outline.
@@ -187,7 +259,9 @@ impl<'a> Part<'a> {
     /// From an offset in the checked text to one in this part, if it has that byte.
     pub fn inner(self, offset: usize) -> Option<usize> {
         match self.place {
-            Place::At(cut) => (cut.range.start..=cut.range.end).contains(&offset).then(|| offset - cut.range.start),
+            Place::At(cut) => (cut.range.start..=cut.range.end)
+                .contains(&offset)
+                .then(|| offset - cut.range.start),
             Place::Around(cuts) => cut::inner(cuts, offset),
         }
     }

@@ -28,7 +28,10 @@ pub fn cut(text: &[u8], mut is_function: impl FnMut(&str) -> bool) -> (Vec<u8>, 
     while let Some(end) = memchr::memchr(b'\n', &text[start..]).map(|length| start + length + 1) {
         let line = &text[start..end];
         let indent = &line[..line.len() - line.trim_ascii_start().len()];
-        let name = line[indent.len()..].split(|byte| *byte == b' ').next().and_then(|it| str::from_utf8(it).ok());
+        let name = line[indent.len()..]
+            .split(|byte| *byte == b' ')
+            .next()
+            .and_then(|it| str::from_utf8(it).ok());
         if !line.trim_ascii_end().ends_with(b"{") || !name.is_some_and(&mut is_function) {
             start = end;
             continue;
@@ -39,9 +42,15 @@ pub fn cut(text: &[u8], mut is_function: impl FnMut(&str) -> bool) -> (Vec<u8>, 
         };
         let stub = outline.len() + start + indent.len() - copied;
         outline.extend_from_slice(&text[copied..end]);
-        let range = start..memchr::memchr(b'\n', &text[last_line..]).map_or(text.len(), |at| last_line + at);
+        let range = start
+            ..memchr::memchr(b'\n', &text[last_line..]).map_or(text.len(), |at| last_line + at);
         (copied, start) = (last_line, range.end);
-        cuts.push(Cut { range, body: end..last_line, stub, gap: outline.len() });
+        cuts.push(Cut {
+            range,
+            body: end..last_line,
+            stub,
+            gap: outline.len(),
+        });
     }
     outline.extend_from_slice(&text[copied..]);
     (outline, cuts)
@@ -56,5 +65,7 @@ pub fn outer(cuts: &[Cut], offset: usize) -> usize {
 /// From the whole text to the outline, unless that leaves the byte out.
 pub fn inner(cuts: &[Cut], offset: usize) -> Option<usize> {
     let before = cuts[..cuts.partition_point(|cut| cut.body.start <= offset)].last();
-    before.map_or(Some(offset), |cut| Some(offset.checked_sub(cut.body.end)? + cut.gap))
+    before.map_or(Some(offset), |cut| {
+        Some(offset.checked_sub(cut.body.end)? + cut.gap)
+    })
 }

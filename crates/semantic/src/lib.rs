@@ -54,5 +54,6 @@ pub use cache::{Cache, Part, check};
 pub use model::{Attribute, Block, Model, Op, Operand, Region, Value};
 pub use report::Options;
 pub use types::{
-    Attr, AttrKind, Container, DialectType, ElementsForm, MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Parameter, Shaped, Ty, TyKind,
+    Attr, AttrKind, Container, DialectType, ElementsForm, MAX_TYPE_BYTES, MAX_TYPE_DEPTH,
+    Parameter, Shaped, Ty, TyKind,
 };

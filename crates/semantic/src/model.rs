@@ -17,14 +17,20 @@ use crate::types::{Attr, Store, Ty};
 use crate::verify::Verifier;
 
 /// `outer` is the outline that `document` is cut out of, and its place there.
-pub(crate) fn analyse(document: &Document, dialects: &Dialects, outer: Option<(Arc<Data>, Id)>) -> Data {
+pub(crate) fn analyse(
+    document: &Document,
+    dialects: &Dialects,
+    outer: Option<(Arc<Data>, Id)>,
+) -> Data {
     let aliases = outer.as_ref().map(|outer| Arc::clone(&outer.0.aliases));
     let mut store = Store::new(document.source(), dialects, aliases.unwrap_or_default());
     let (mut data, mut notes) = collect(document, &mut store);
     data.outer = outer;
     link(document, &mut data, &mut notes, &mut store);
     let mut verifier = Verifier::default();
-    solve(&mut data, &notes, &mut store, |parts, store| verifier.inspect(parts, store));
+    solve(&mut data, &notes, &mut store, |parts, store| {
+        verifier.inspect(parts, store)
+    });
     verifier.finish(&mut data, document.source());
     data.aliases = store.aliases;
     data
@@ -72,7 +78,11 @@ macro_rules! handle {
 /// The handle of another thing in the same model.
 macro_rules! at {
     ($name:ident, $from:expr, $id:expr) => {
-        $name { document: $from.document, data: &$from.data, id: $id }
+        $name {
+            document: $from.document,
+            data: &$from.data,
+            id: $id,
+        }
     };
 }
 
@@ -111,7 +121,10 @@ fn known(typed: Option<&Typed>) -> Option<&Ty> {
 impl<'d> Model<'d> {
     /// Analyses `document` as one module. A `// -----` line means nothing here.
     pub fn of(document: &'d Document, dialects: &Dialects) -> Self {
-        Self { document, data: Arc::new(analyse(document, dialects, None)) }
+        Self {
+            document,
+            data: Arc::new(analyse(document, dialects, None)),
+        }
     }
 
     /// What it was made from.
@@ -140,13 +153,18 @@ impl<'d> Model<'d> {
 
     /// The use whose name covers this byte.
     pub fn operand_at(&self, offset: usize) -> Option<Operand<'_>> {
-        let name = (self.data.names.at(offset)).filter(|&name| self.data.names[name].definition != Some(name))?;
+        let name = (self.data.names.at(offset))
+            .filter(|&name| self.data.names[name].definition != Some(name))?;
         Some(at!(Operand, self, self.data.named[name as usize]?))
     }
 
     /// The type that `!name` stands for.
     pub fn type_alias(&self, name: &str) -> Option<&Ty> {
-        self.data.aliases.types.get(name.as_bytes()).filter(|ty| ty.is_known())
+        self.data
+            .aliases
+            .types
+            .get(name.as_bytes())
+            .filter(|ty| ty.is_known())
     }
 
     /// The attribute that `#name` stands for.
@@ -169,7 +187,9 @@ impl<'d> Model<'d> {
 
 impl fmt::Debug for Model<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Model").field("operations", &self.data.ops.len()).finish_non_exhaustive()
+        f.debug_struct("Model")
+            .field("operations", &self.data.ops.len())
+            .finish_non_exhaustive()
     }
 }
 
@@ -192,8 +212,13 @@ impl<'a> Op<'a> {
     /// Its node in the tree.
     pub fn syntax(self) -> Option<Operation<'a>> {
         let name = self.name_range();
-        let node = self.document.tree().root_node().descendant_for_byte_range(name.start, name.end);
-        std::iter::successors(node, tree_sitter::Node::parent).find_map(|node| Operation::from_raw(node, self.document))
+        let node = self
+            .document
+            .tree()
+            .root_node()
+            .descendant_for_byte_range(name.start, name.end);
+        std::iter::successors(node, tree_sitter::Node::parent)
+            .find_map(|node| Operation::from_raw(node, self.document))
     }
 
     /// What a `.td` file or an overlay says about it.
@@ -218,32 +243,53 @@ impl<'a> Op<'a> {
 
     /// The results that it names.
     pub fn results(self) -> impl ExactSizeIterator<Item = Value<'a>> {
-        self.data.op(self.id).results.ids().map(move |id| at!(Value, self, id))
+        self.data
+            .op(self.id)
+            .results
+            .ids()
+            .map(move |id| at!(Value, self, id))
     }
 
     /// The values that it binds for its regions, such as a loop's counter.
     pub fn bindings(self) -> impl ExactSizeIterator<Item = Value<'a>> {
-        self.data.op(self.id).bindings.ids().map(move |id| at!(Value, self, id))
+        self.data
+            .op(self.id)
+            .bindings
+            .ids()
+            .map(move |id| at!(Value, self, id))
     }
 
     /// The values that it uses outside its regions, in source order.
     pub fn operands(self) -> impl ExactSizeIterator<Item = Operand<'a>> {
-        self.data.op(self.id).uses.ids().map(move |id| at!(Operand, self, id))
+        self.data
+            .op(self.id)
+            .uses
+            .ids()
+            .map(move |id| at!(Operand, self, id))
     }
 
     /// The attributes that could be read.
     pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
-        self.data.attributes_of(self.id).iter().map(move |data| Attribute { op: self, data })
+        self.data
+            .attributes_of(self.id)
+            .iter()
+            .map(move |data| Attribute { op: self, data })
     }
 
     /// The attribute with this name.
     pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {
-        self.attributes().filter(|it| it.name() == Some(name)).last()
+        self.attributes()
+            .filter(|it| it.name() == Some(name))
+            .last()
     }
 
     /// Its regions.
     pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'a>> {
-        self.data.op(self.id).regions.iter().map(move |&id| at!(Region, self, id))
+        self.data
+            .op(self.id)
+            .regions
+            .iter()
+            .map(move |&id| at!(Region, self, id))
     }
 
     /// The blocks that it may branch to.
@@ -264,7 +310,13 @@ impl<'a> Op<'a> {
 
     /// For a function, the types of its inputs and those of its outputs.
     pub fn signature(self) -> Option<[&'a [Option<Ty>]; 2]> {
-        Some(self.data.functions.get(&self.id)?.each_ref().map(Vec::as_slice))
+        Some(
+            self.data
+                .functions
+                .get(&self.id)?
+                .each_ref()
+                .map(Vec::as_slice),
+        )
     }
 
     /// The operation that a symbol refers to from here.
@@ -294,7 +346,8 @@ impl<'a> Value<'a> {
     /// The values that share its name.
     pub fn group(self) -> impl ExactSizeIterator<Item = Self> {
         let value = self.data.value(self.id);
-        (self.id - value.index..self.id - value.index + value.count).map(move |id| at!(Value, self, id))
+        (self.id - value.index..self.id - value.index + value.count)
+            .map(move |id| at!(Value, self, id))
     }
 
     /// Its type.
@@ -322,10 +375,15 @@ impl<'a> Value<'a> {
     pub fn role(self) -> Option<&'a str> {
         let owner = self.owner();
         let part = match self.data.value(self.id).owner {
-            Owner::Binding(_, slot) => owner.part(slot.filter(|slot| slot.kind == Kind::Argument))?,
+            Owner::Binding(_, slot) => {
+                owner.part(slot.filter(|slot| slot.kind == Kind::Argument))?
+            }
             Owner::Result(op) => match owner.definition()?.results() {
                 [only] => only,
-                all if all.iter().all(|it| it.arity() == mlir_dialects::Arity::Single) => {
+                all if all
+                    .iter()
+                    .all(|it| it.arity() == mlir_dialects::Arity::Single) =>
+                {
                     all.get((self.id - self.data.op(op).results.start) as usize)?
                 }
                 _ => return None,
@@ -338,9 +396,13 @@ impl<'a> Value<'a> {
     /// Its uses, in source order.
     pub fn uses(self) -> impl Iterator<Item = Operand<'a>> {
         let (data, names) = (self.data, &self.data.names);
-        let all = names.at(self.range().start).into_iter().flat_map(|name| names.uses_of(name));
+        let all = names
+            .at(self.range().start)
+            .into_iter()
+            .flat_map(|name| names.uses_of(name));
         let all = all.filter_map(|name| data.named[name as usize]);
-        all.filter(move |&id| data.uses[id as usize].value == Some(self.id)).map(move |id| at!(Operand, self, id))
+        all.filter(move |&id| data.uses[id as usize].value == Some(self.id))
+            .map(move |id| at!(Operand, self, id))
     }
 }
 
@@ -371,12 +433,18 @@ impl<'a> Operand<'a> {
 
     /// The declared operand that it is, or is among.
     pub fn part(self) -> Option<&'a Part> {
-        self.user().part(self.get().part.filter(|slot| slot.kind == Kind::Operand))
+        self.user()
+            .part(self.get().part.filter(|slot| slot.kind == Kind::Operand))
     }
 
     /// The place of that among the declared operands, which is their order in the generic form.
     pub fn part_index(self) -> Option<usize> {
-        Some(self.get().part.filter(|slot| slot.kind == Kind::Operand)?.index)
+        Some(
+            self.get()
+                .part
+                .filter(|slot| slot.kind == Kind::Operand)?
+                .index,
+        )
     }
 
     /// The name of that, such as `lhs`.
@@ -398,7 +466,11 @@ impl<'a> Region<'a> {
 
     /// Its blocks.
     pub fn blocks(self) -> impl ExactSizeIterator<Item = Block<'a>> {
-        self.data.region(self.id).blocks.iter().map(move |&id| at!(Block, self, id))
+        self.data
+            .region(self.id)
+            .blocks
+            .iter()
+            .map(move |&id| at!(Block, self, id))
     }
 }
 
@@ -415,12 +487,20 @@ impl<'a> Block<'a> {
 
     /// The arguments in its label.
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Value<'a>> {
-        self.data.block(self.id).arguments.ids().map(move |id| at!(Value, self, id))
+        self.data
+            .block(self.id)
+            .arguments
+            .ids()
+            .map(move |id| at!(Value, self, id))
     }
 
     /// Its operations.
     pub fn operations(self) -> impl DoubleEndedIterator<Item = Op<'a>> + ExactSizeIterator {
-        self.data.block(self.id).ops.iter().map(move |&id| at!(Op, self, id))
+        self.data
+            .block(self.id)
+            .ops
+            .iter()
+            .map(move |&id| at!(Op, self, id))
     }
 }
 

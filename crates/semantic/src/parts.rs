@@ -4,8 +4,8 @@ use mlir_dialects::internal::{Kind, Slot, Target};
 use mlir_dialects::{Definition, Part};
 use smallvec::SmallVec;
 
-use crate::notes::Note;
 use crate::data::{AttributeData, Data, Id, Span, Typed};
+use crate::notes::Note;
 use crate::types::Ty;
 
 /// One operand, result or argument.

@@ -27,30 +27,60 @@ fn coded(fault: tree_sitter_mlir::Diagnostic) -> Diagnostic {
 }
 
 /// In source order.
-pub fn faults(document: &Document, data: &Data, dialects: &Dialects, options: &Options) -> Vec<Diagnostic> {
+pub fn faults(
+    document: &Document,
+    data: &Data,
+    dialects: &Dialects,
+    options: &Options,
+) -> Vec<Diagnostic> {
     let (source, damage) = (document.source(), &data.damage);
     let is_outside = |fault: &Diagnostic| {
         let (aliases, name) = (&data.aliases, &source[fault.range.clone()]);
-        data.outer.is_some() && (aliases.types.contains_key(name) || aliases.attributes.contains_key(name))
+        data.outer.is_some()
+            && (aliases.types.contains_key(name) || aliases.attributes.contains_key(name))
     };
-    let mut found: Vec<_> = document.syntax_faults(damage).into_iter().map(coded).collect();
-    let names = data.names.faults(source, damage).into_iter().map(coded).filter(|it| !is_outside(it));
-    found.extend((0..).zip(names).map(|(count, fault)| match count < MAX_FIXES {
-        true => fix_name(data, source, fault),
-        false => fault,
-    }));
+    let mut found: Vec<_> = document
+        .syntax_faults(damage)
+        .into_iter()
+        .map(coded)
+        .collect();
+    let names = data
+        .names
+        .faults(source, damage)
+        .into_iter()
+        .map(coded)
+        .filter(|it| !is_outside(it));
+    found.extend(
+        (0..)
+            .zip(names)
+            .map(|(count, fault)| match count < MAX_FIXES {
+                true => fix_name(data, source, fault),
+                false => fault,
+            }),
+    );
 
     let guessed = data.parser_faults.guessed.iter().filter(|_| options.strict);
     let parsed = (data.parser_faults.certain.iter().chain(guessed).cloned())
         .chain(unknown_operations(data, source, dialects, options.strict));
     found.extend(parsed.filter(|fault| damage.is_intact(fault.range.start)));
 
-    let may_be_outside = |fault: &Diagnostic| options.is_excerpt && fault.code == Code::UndefinedSymbol;
-    let verified = data.verifier_faults.certain.iter().filter(|_| !options.skips_verifier);
-    found.extend(verified.filter(|it| damage.is_sound(it.range.start) && !may_be_outside(it)).cloned());
+    let may_be_outside =
+        |fault: &Diagnostic| options.is_excerpt && fault.code == Code::UndefinedSymbol;
+    let verified = data
+        .verifier_faults
+        .certain
+        .iter()
+        .filter(|_| !options.skips_verifier);
+    found.extend(
+        verified
+            .filter(|it| damage.is_sound(it.range.start) && !may_be_outside(it))
+            .cloned(),
+    );
 
     // The first that is found at a place is the cause of the others.
     found.sort_by_key(|fault| fault.range.start);
-    found.dedup_by(|later, first| later.range.start == first.range.start && later.severity <= first.severity);
+    found.dedup_by(|later, first| {
+        later.range.start == first.range.start && later.severity <= first.severity
+    });
     found
 }

@@ -59,7 +59,9 @@ impl Data {
         let key = (table, name.into());
         match self.symbols.get(&key) {
             Some(&op) => Lookup::Found(self, op),
-            None if self.possible_symbols.contains(&key) || !self.damage.is_none() => Lookup::Unknown,
+            None if self.possible_symbols.contains(&key) || !self.damage.is_none() => {
+                Lookup::Unknown
+            }
             None => Lookup::Missing(self, table),
         }
     }

@@ -34,12 +34,15 @@ impl Collector<'_, '_> {
         for range in &self.reading.dictionaries {
             let entries = self.store.entries(range.clone());
             op.has_all_attributes &= entries.is_some();
-            (self.data.attributes).extend(entries.into_iter().flatten().map(|entry| AttributeData {
-                part: definition.and_then(|it| it.signature().find(Kind::Attribute, &entry.key)),
-                key: Some((entry.key, entry.key_range.into())),
-                span: entry.range.into(),
-                value: entry.value,
-                is_exact: true,
+            (self.data.attributes).extend(entries.into_iter().flatten().map(|entry| {
+                AttributeData {
+                    part: definition
+                        .and_then(|it| it.signature().find(Kind::Attribute, &entry.key)),
+                    key: Some((entry.key, entry.key_range.into())),
+                    span: entry.range.into(),
+                    value: entry.value,
+                    is_exact: true,
+                }
             }));
         }
         op.attributes = (first..self.data.attributes.len()).into();
@@ -59,15 +62,22 @@ impl Collector<'_, '_> {
                 match (plain.kind(), ty.as_ref().map(|ty| ty.kind())) {
                     (AttrKind::Integer(_), _) if text[0].is_ascii_alphabetic() => plain,
                     (AttrKind::Integer(_), Some(TyKind::Integer(..) | TyKind::Index))
-                    | (AttrKind::Float(_), Some(TyKind::Float(_))) => Attr::new(plain.kind().clone(), ty),
+                    | (AttrKind::Float(_), Some(TyKind::Float(_))) => {
+                        Attr::new(plain.kind().clone(), ty)
+                    }
                     (AttrKind::Integer(_) | AttrKind::Float(_), _) => Attr::unknown(),
                     _ => plain,
                 }
             }
             (Spelling::DenseArray, ..) => match read().kind() {
                 AttrKind::Array(items) => {
-                    let items = items.iter().map(|item| Attr::new(item.kind().clone(), None));
-                    Attr::new(AttrKind::DenseArray(self.store.unknown.clone(), items.collect()), None)
+                    let items = items
+                        .iter()
+                        .map(|item| Attr::new(item.kind().clone(), None));
+                    Attr::new(
+                        AttrKind::DenseArray(self.store.unknown.clone(), items.collect()),
+                        None,
+                    )
                 }
                 _ => Attr::unknown(),
             },

@@ -6,8 +6,8 @@ use tree_sitter::Node;
 use tree_sitter_mlir::internal::DefaultDialects;
 use tree_sitter_mlir::{Document, Operation, TypedNode};
 
-use crate::notes::Notes;
 use crate::data::{BlockData, Data, Id, Owner, RegionData, Span, Typed, ValueData};
+use crate::notes::Notes;
 use crate::types::Store;
 
 #[derive(Clone, Copy)]
@@ -72,9 +72,9 @@ impl Collector<'_, '_> {
             return None;
         }
         match (node.kind(), inside) {
-            ("region", Some(Inside::Operation(op))) => {
-                Some(Some(Inside::Region(self.region(op, node.byte_range().into())?)))
-            }
+            ("region", Some(Inside::Operation(op))) => Some(Some(Inside::Region(
+                self.region(op, node.byte_range().into())?,
+            ))),
             ("block", Some(Inside::Region(region))) => {
                 Some(Some(Inside::Block(self.add_block(region, node))))
             }
@@ -107,13 +107,18 @@ impl Collector<'_, '_> {
         let data = &mut self.data;
         let own = &data.op(op).regions;
         let place = own.partition_point(|&id| data.region(id).span.start < span.start);
-        if let Some(&known) = own.get(place).filter(|&&id| data.region(id).span.start == span.start) {
+        if let Some(&known) = own
+            .get(place)
+            .filter(|&&id| data.region(id).span.start == span.start)
+        {
             return Some(known);
         }
         let is_attribute = (data.attributes_of(op).iter()).any(|it| {
             it.span.contains(span.start as usize) || span.contains(it.span.start as usize)
         });
-        let has_none = data.definition(op).is_some_and(|it| it.regions().is_empty());
+        let has_none = data
+            .definition(op)
+            .is_some_and(|it| it.regions().is_empty());
         if data.op(op).form == Form::Format && (has_none || is_attribute) {
             return None;
         }
@@ -144,7 +149,8 @@ impl Collector<'_, '_> {
 
     fn add_argument(&mut self, block: Id, node: Node<'_>) {
         let arguments = &mut self.data.blocks[block as usize].arguments;
-        let Some(name) = (node.child(0)).filter(|_| arguments.end as usize == self.data.values.len())
+        let Some(name) =
+            (node.child(0)).filter(|_| arguments.end as usize == self.data.values.len())
         else {
             return;
         };

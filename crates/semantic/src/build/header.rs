@@ -10,8 +10,8 @@ use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Operation, TypedNode};
 
 use super::collect::Collector;
-use crate::notes::{Note, Written};
 use crate::data::{Id, OpData, OpKind, Owner, RegionData, Span, SuccessorData, UseData, ValueData};
+use crate::notes::{Note, Written};
 use crate::types::Ty;
 
 impl<'s> Collector<'_, 's> {
@@ -62,8 +62,13 @@ impl<'s> Collector<'_, 's> {
             block,
             depth: parent.map_or(0, |parent| self.data.op(parent).depth + 1),
             table: parent.and_then(|parent| {
-                let may_be = !self.data.op(parent).is_trusted || self.data.has(parent, Traits::SYMBOL_TABLE);
-                if may_be { Some(parent) } else { self.data.op(parent).table }
+                let may_be =
+                    !self.data.op(parent).is_trusted || self.data.has(parent, Traits::SYMBOL_TABLE);
+                if may_be {
+                    Some(parent)
+                } else {
+                    self.data.op(parent).table
+                }
             }),
             results,
             bindings: Span::default(),
@@ -116,7 +121,10 @@ impl<'s> Collector<'_, 's> {
             _ => {}
         }
         for group in operation.results() {
-            add(group.name().map_or(group.range(), TypedNode::range), group.result_count());
+            add(
+                group.name().map_or(group.range(), TypedNode::range),
+                group.result_count(),
+            );
         }
         (operation.name_node()).map_or(range.end..range.end, TypedNode::range)
     }
@@ -126,7 +134,10 @@ impl<'s> Collector<'_, 's> {
             return *known;
         }
         let dialects = Some(self.store.dialects).filter(|_| !name.starts_with(['!', '#']));
-        let made = (self.data.kinds.len() as Id, dialects.and_then(|it| it.known(name)));
+        let made = (
+            self.data.kinds.len() as Id,
+            dialects.and_then(|it| it.known(name)),
+        );
         self.data.kinds.push(OpKind {
             name: name.into(),
             definition: dialects.and_then(|it| it.shared(name)),
@@ -145,7 +156,10 @@ impl<'s> Collector<'_, 's> {
         };
         let is_in_region = parent.is_none_or(|region| region.part.is_some());
         let stated = parent.map_or(Some("builtin"), |region| {
-            data.definition(region.op)?.details.default_dialect.as_deref()
+            data.definition(region.op)?
+                .details
+                .default_dialect
+                .as_deref()
         });
         let follows_whole = siblings.last().is_none_or(|&last| data.op(last).fits());
         (stated == Some(dialect) || matches!(name, "builtin.module"))
@@ -155,21 +169,24 @@ impl<'s> Collector<'_, 's> {
 
     fn add_items(&mut self, id: Id, op: &mut OpData) {
         let (reading, data) = (&self.reading, &mut self.data);
-        self.notes.header.extend(reading.values.iter().map(|placed| UseData {
-            op: id,
-            span: placed.range.clone().into(),
-            name: None,
-            part: placed.part,
-            role: placed.role,
-            value: None,
-            typed: None,
-        }));
+        self.notes
+            .header
+            .extend(reading.values.iter().map(|placed| UseData {
+                op: id,
+                span: placed.range.clone().into(),
+                name: None,
+                part: placed.part,
+                role: placed.role,
+                value: None,
+                typed: None,
+            }));
         let first = data.successors.len();
-        data.successors.extend(reading.successors.iter().map(|placed| SuccessorData {
-            span: placed.range.clone().into(),
-            part: placed.part,
-            block: None,
-        }));
+        data.successors
+            .extend(reading.successors.iter().map(|placed| SuccessorData {
+                span: placed.range.clone().into(),
+                part: placed.part,
+                block: None,
+            }));
         op.successors = (first..data.successors.len()).into();
         for placed in &reading.regions {
             op.regions.push(data.regions.len() as Id);
@@ -188,22 +205,39 @@ impl<'s> Collector<'_, 's> {
             let (place, range) = self.reading.types[index].clone();
             let ty = self.written_type(&place, range.clone(), definition);
             let span = range.into();
-            self.notes.all.push(Note::Written(Written { place, ty, span }));
+            self.notes
+                .all
+                .push(Note::Written(Written { place, ty, span }));
         }
         let (reading, notes) = (&self.reading, &mut self.notes);
         if let Some(definition) = definition {
             let has_requirements = !definition.details.requirements.is_empty();
-            let varies = |slot: &&_| definition.signature().part(**slot).arity() != mlir_dialects::Arity::Single;
-            let entries = reading.entries.iter().filter(varies).filter(|_| has_requirements);
+            let varies = |slot: &&_| {
+                definition.signature().part(**slot).arity() != mlir_dialects::Arity::Single
+            };
+            let entries = reading
+                .entries
+                .iter()
+                .filter(varies)
+                .filter(|_| has_requirements);
             notes.all.extend(entries.copied().map(Note::Entry));
-            notes.all.extend(reading.open_parts.iter().copied().map(Note::OpenPart));
-            notes.all.extend(reading.open_types.iter().copied().map(Note::OpenType));
+            notes
+                .all
+                .extend(reading.open_parts.iter().copied().map(Note::OpenPart));
+            notes
+                .all
+                .extend(reading.open_types.iter().copied().map(Note::OpenType));
         }
         notes.runs.push((first..notes.all.len()).into());
     }
 
     /// A format leaves out the name of a type whose class it knows.
-    fn written_type(&mut self, place: &Types<'_>, range: Range<usize>, definition: Option<&Definition>) -> Ty {
+    fn written_type(
+        &mut self,
+        place: &Types<'_>,
+        range: Range<usize>,
+        definition: Option<&Definition>,
+    ) -> Ty {
         let details = match (place, definition) {
             (Types::Next(Target::Part(slot)), Some(definition)) => {
                 &definition.signature().part(*slot).details
@@ -224,14 +258,19 @@ fn symbol(definition: &Definition, reading: &Reading<'_>) -> DefinedSymbol {
         return DefinedSymbol::Unknown;
     }
     let may_define = |part: &mlir_dialects::Part| {
-        matches!(part.name(), Some("sym_name" | "inner_sym")) || part.details.spelling == Spelling::SymbolName
+        matches!(part.name(), Some("sym_name" | "inner_sym"))
+            || part.details.spelling == Spelling::SymbolName
     };
     if reading.form != Form::Format {
         let is_plain = !definition.has(Traits::SYMBOL)
             && !definition.details.is_approximate
             && !definition.attributes().iter().any(may_define)
             && definition.regions().is_empty();
-        return if is_plain { DefinedSymbol::None } else { DefinedSymbol::Unknown };
+        return if is_plain {
+            DefinedSymbol::None
+        } else {
+            DefinedSymbol::Unknown
+        };
     }
     let mut found = DefinedSymbol::None;
     for &(start, slots) in &reading.symbols {

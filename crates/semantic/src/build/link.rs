@@ -9,8 +9,8 @@ use tree_sitter_mlir::internal::{
 use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Document, NameKind};
 
-use crate::notes::Notes;
 use crate::data::{Data, Id, Owner, Span, Typed, UseData, ValueData};
+use crate::notes::Notes;
 use crate::types::{AttrKind, Store};
 
 struct Known<'a> {
@@ -47,9 +47,14 @@ pub fn link(document: &Document, data: &mut Data, notes: &mut Notes<'_>, store: 
     let mut header = std::mem::take(&mut notes.header);
     // Values may follow a region, as in `{…} until %done`.
     header.sort_by_key(|item| item.span.start);
-    let facts = Known { data, header: &header };
+    let facts = Known {
+        data,
+        header: &header,
+    };
     let names = NameTable::of(document, &facts);
-    data.damage = Damage::of(document, |at| facts.operation(at).is_isolated == Answer::Yes);
+    data.damage = Damage::of(document, |at| {
+        facts.operation(at).is_isolated == Answer::Yes
+    });
     data.named = vec![None; names.ids().len()];
     data.names = names;
 
@@ -77,7 +82,11 @@ fn sort_header(data: &mut Data, run: &[UseData], store: &mut Store<'_>, source: 
             if let Some(name) = name {
                 data.named[name as usize] = Some(data.uses.len() as Id);
             }
-            data.uses.push(UseData { name, typed: None, ..*item });
+            data.uses.push(UseData {
+                name,
+                typed: None,
+                ..*item
+            });
             continue;
         }
         let is_readable = is_opaque && data.op(op).form != Form::Unreadable;
@@ -86,7 +95,9 @@ fn sort_header(data: &mut Data, run: &[UseData], store: &mut Store<'_>, source: 
             span: item.span,
             index: 0,
             count: 1,
-            typed: is_readable.then(|| listed_type(item.span, store, source)).flatten(),
+            typed: is_readable
+                .then(|| listed_type(item.span, store, source))
+                .flatten(),
         });
     }
     store.faults = Default::default();
@@ -107,7 +118,9 @@ fn listed_type(name: Span, store: &mut Store<'_>, source: &[u8]) -> Option<Typed
         return None;
     }
     let mut tokens = lexer::tokens(source, name.end as usize);
-    tokens.next().filter(|colon| source[colon.range.start] == b':')?;
+    tokens
+        .next()
+        .filter(|colon| source[colon.range.start] == b':')?;
     let (ty, range) = store.leading_type(tokens.next()?.range.start)?;
     let mut rest = lexer::tokens(source, range.end).filter(|it| it.kind != TokenKind::Comment);
     matches!(&source[rest.next()?.range], b"," | b")" | b"{" | b"loc").then(|| Typed {
@@ -143,10 +156,12 @@ fn link_use(data: &mut Data, id: usize, source: &[u8]) -> Option<()> {
 
 fn link_successors(data: &mut Data) {
     let labels = (0..).zip(&data.blocks);
-    let labels: FxHashMap<usize, Id> = (labels.filter_map(|(id, block)| Some((block.label?.start as usize, id)))).collect();
+    let labels: FxHashMap<usize, Id> =
+        (labels.filter_map(|(id, block)| Some((block.label?.start as usize, id)))).collect();
     let names = &data.names;
     for successor in &mut data.successors {
-        let label = (names.at(successor.span.start as usize)).and_then(|name| names[name].definition);
+        let label =
+            (names.at(successor.span.start as usize)).and_then(|name| names[name].definition);
         successor.block = label.and_then(|label| labels.get(&names[label].range().start).copied());
     }
 }
@@ -158,7 +173,10 @@ fn list_symbols(data: &mut Data, source: &[u8]) {
             && let Some(op) = data.op_at(name.range().start)
         {
             let text = &source[name.range()];
-            let key = (data.parent(op), unquote(text.strip_prefix(b"@").unwrap_or(text)).into());
+            let key = (
+                data.parent(op),
+                unquote(text.strip_prefix(b"@").unwrap_or(text)).into(),
+            );
             if name.definition == Some(id) {
                 data.symbols.entry(key).or_insert(op);
             } else if data.op(op).symbol == DefinedSymbol::Unknown && !data.op(op).is_generic {
@@ -166,10 +184,15 @@ fn list_symbols(data: &mut Data, source: &[u8]) {
             }
         }
     }
-    for op in data.op_ids().filter(|&op| data.has(op, Traits::SYMBOL)).collect::<Vec<_>>() {
+    for op in data
+        .op_ids()
+        .filter(|&op| data.has(op, Traits::SYMBOL))
+        .collect::<Vec<_>>()
+    {
         for attribute in &data.attributes[data.op(op).attributes.range()] {
             if let AttrKind::String(name) = attribute.value.kind() {
-                data.possible_symbols.insert((data.parent(op), name.clone()));
+                data.possible_symbols
+                    .insert((data.parent(op), name.clone()));
             }
         }
     }

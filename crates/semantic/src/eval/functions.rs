@@ -4,7 +4,9 @@ use tree_sitter_mlir::Dimension;
 use tree_sitter_mlir::internal::Answer;
 
 use super::value::Val;
-use crate::types::{AttrKind, Container, ElementsForm, Shaped, Store, Ty, TyKind, all, compatible_shapes};
+use crate::types::{
+    AttrKind, Container, ElementsForm, Shaped, Store, Ty, TyKind, all, compatible_shapes,
+};
 
 /// `repeat` makes no longer list.
 const MAX_REPEATS: i128 = 1 << 16;
@@ -48,7 +50,10 @@ fn flattened(values: &[Val]) -> Option<Vec<Val>> {
 
 fn with_first(items: &[Val], relation: impl Fn(&Val, &Val) -> Answer) -> Val {
     let first = items.iter().find(|item| !matches!(item, Val::Unknown));
-    all(items.iter().map(|item| first.map_or(Answer::Unknown, |first| relation(first, item)))).into()
+    all(items
+        .iter()
+        .map(|item| first.map_or(Answer::Unknown, |first| relation(first, item))))
+    .into()
 }
 
 fn same_shape(ours: &Ty, theirs: &Ty) -> Option<bool> {
@@ -58,15 +63,23 @@ fn same_shape(ours: &Ty, theirs: &Ty) -> Option<bool> {
 
 fn reshaped(shaped: &Shaped, shape: Vec<Dimension>, store: &mut Store<'_>) -> Val {
     let shape = Some(shape);
-    store.make(TyKind::Shaped(Shaped { shape, ..shaped.clone() })).into()
+    store
+        .make(TyKind::Shaped(Shaped {
+            shape,
+            ..shaped.clone()
+        }))
+        .into()
 }
 
 pub fn call(name: &str, arguments: &[Val], store: &mut Store<'_>) -> Option<Val> {
     Some(match (name, arguments) {
         ("element", [Val::Type(ty)]) => element(ty).into(),
-        ("element", [Val::List(items)]) => {
-            Val::List(items.iter().map(|it| it.ty().and_then(element).into()).collect())
-        }
+        ("element", [Val::List(items)]) => Val::List(
+            items
+                .iter()
+                .map(|it| it.ty().and_then(element).into())
+                .collect(),
+        ),
         ("scalar", [Val::Type(ty)]) => match ty.shaped() {
             Some(shaped) if shaped.container == Container::MemRef => ty.clone().into(),
             _ => element(ty).into(),
@@ -82,12 +95,16 @@ pub fn call(name: &str, arguments: &[Val], store: &mut Store<'_>) -> Option<Val>
         ("compatible_shapes", [Val::List(items)]) => with_first(items, |a, b| {
             (a.ty().zip(b.ty())).map_or(Answer::Unknown, |(a, b)| compatible_shapes(a, b))
         }),
-        ("repeat", [item, Val::Int(count @ 0..=MAX_REPEATS)]) => Val::List(vec![item.clone(); *count as usize]),
+        ("repeat", [item, Val::Int(count @ 0..=MAX_REPEATS)]) => {
+            Val::List(vec![item.clone(); *count as usize])
+        }
         ("tensors", values) => {
             let mut found = Vec::new();
             for value in flattened(values)? {
                 let ty = value.ty().filter(|ty| ty.is_builtin())?;
-                let is_tensor = ty.shaped().is_some_and(|it| it.container == Container::Tensor);
+                let is_tensor = ty
+                    .shaped()
+                    .is_some_and(|it| it.container == Container::Tensor);
                 found.extend(is_tensor.then_some(value));
             }
             Val::List(found)

@@ -9,7 +9,12 @@ use super::functions::{element, like, width};
 use super::value::{DYNAMIC, Val};
 use crate::types::{Attr, AttrKind, Container, Parameter, Shaped, Store, Ty, TyKind};
 
-pub fn call(call: &Call, arguments: &[Val], store: &mut Store<'_>, classes: &Classes) -> Option<Val> {
+pub fn call(
+    call: &Call,
+    arguments: &[Val],
+    store: &mut Store<'_>,
+    classes: &Classes,
+) -> Option<Val> {
     let name = &*call.name;
     match (name, arguments) {
         ("cast" | "static_cast" | "ArrayRef" | "SmallVector", [value]) => Some(value.clone()),
@@ -25,14 +30,20 @@ pub fn call(call: &Call, arguments: &[Val], store: &mut Store<'_>, classes: &Cla
         ("back", [list]) => list.items()?.pop(),
         ("equal", [ours, theirs]) => Some(ours.equals(theirs).into()),
         ("get", [Val::Builder, rest @ ..]) => constructed(&call.scope, rest, store, classes),
-        ("getType", [Val::Builder, rest @ ..]) => constructed(call.classes.first()?, rest, store, classes),
+        ("getType", [Val::Builder, rest @ ..]) => {
+            constructed(call.classes.first()?, rest, store, classes)
+        }
         (_, [Val::Builder, rest @ ..]) => built(name, rest, store).map(Val::from),
         ("hasTrait", [Val::Type(ty)]) if call.classes.first()?.ends_with("ValueSemantics") => {
-            let has_it = ty.shaped().is_some_and(|it| it.container != Container::MemRef);
+            let has_it = ty
+                .shaped()
+                .is_some_and(|it| it.container != Container::MemRef);
             ty.is_builtin().then(|| has_it.into())
         }
         (_, [Val::Type(ty), rest @ ..]) => {
-            let of_shaped = ty.shaped().and_then(|it| of_shaped(name, ty, it, rest, store));
+            let of_shaped = ty
+                .shaped()
+                .and_then(|it| of_shaped(name, ty, it, rest, store));
             of_shaped.or_else(|| of_type(name, ty, rest, store))
         }
         (_, [Val::Attr(attribute)]) => of_attribute(name, attribute),
@@ -51,7 +62,12 @@ pub fn call(call: &Call, arguments: &[Val], store: &mut Store<'_>, classes: &Cla
 }
 
 /// `Class::get(context, …)`
-fn constructed(class: &str, arguments: &[Val], store: &mut Store<'_>, classes: &Classes) -> Option<Val> {
+fn constructed(
+    class: &str,
+    arguments: &[Val],
+    store: &mut Store<'_>,
+    classes: &Classes,
+) -> Option<Val> {
     Some(Val::from(match (class, arguments) {
         ("IntegerType", [Val::Int(width)]) => store.integer((*width).try_into().ok()?),
         ("IndexType", []) => store.make(TyKind::Index),
@@ -81,7 +97,10 @@ fn built(method: &str, arguments: &[Val], store: &mut Store<'_>) -> Option<Ty> {
 fn of_type(method: &str, ty: &Ty, arguments: &[Val], store: &mut Store<'_>) -> Option<Val> {
     let kind = ty.kind();
     if let TyKind::Dialect(dialect) = kind {
-        let is_asked = |name: &str| (method.strip_prefix("get")).is_some_and(|it| it.eq_ignore_ascii_case(&name.replace('_', "")));
+        let is_asked = |name: &str| {
+            (method.strip_prefix("get"))
+                .is_some_and(|it| it.eq_ignore_ascii_case(&name.replace('_', "")))
+        };
         match dialect.parameters.iter().find(|it| is_asked(&it.0)) {
             Some((_, Parameter::Type(ty))) => return Some(ty.clone().into()),
             Some((_, Parameter::Integer(value))) => return Some((*value).into()),
@@ -99,7 +118,10 @@ fn of_type(method: &str, ty: &Ty, arguments: &[Val], store: &mut Store<'_>) -> O
         TyKind::Integer(_, signedness) => Some(*signedness),
         _ => None,
     };
-    let (is_index, is_float) = (matches!(kind, TyKind::Index), matches!(kind, TyKind::Float(_)));
+    let (is_index, is_float) = (
+        matches!(kind, TyKind::Index),
+        matches!(kind, TyKind::Float(_)),
+    );
     let is = |asked| signedness == Some(asked) && has_width;
     Some(Val::from(match (method, kind) {
         ("isInteger", _) => signedness.is_some() && has_width,
@@ -125,7 +147,9 @@ fn of_type(method: &str, ty: &Ty, arguments: &[Val], store: &mut Store<'_>) -> O
         ("getNumResults", TyKind::Function(_, outputs)) => return Some(outputs.len().into()),
         ("getI1SameShape", _) => {
             // Several dialects have a function of this name, and all agree on these.
-            let is_plain = ty.shaped().is_none_or(|it| it.container == Container::Vector);
+            let is_plain = ty
+                .shaped()
+                .is_none_or(|it| it.container == Container::Vector);
             let flag = store.integer(1);
             return like(ty, &flag, store).filter(|_| is_plain).map(Val::from);
         }
@@ -133,7 +157,13 @@ fn of_type(method: &str, ty: &Ty, arguments: &[Val], store: &mut Store<'_>) -> O
     }))
 }
 
-fn of_shaped(method: &str, ty: &Ty, shaped: &Shaped, arguments: &[Val], store: &mut Store<'_>) -> Option<Val> {
+fn of_shaped(
+    method: &str,
+    ty: &Ty,
+    shaped: &Shaped,
+    arguments: &[Val],
+    store: &mut Store<'_>,
+) -> Option<Val> {
     let size = |dimension: &Dimension| match *dimension {
         Dimension::Fixed(size) | Dimension::Scalable(size) => i128::from(size),
         _ => DYNAMIC,
@@ -146,17 +176,27 @@ fn of_shaped(method: &str, ty: &Ty, shaped: &Shaped, arguments: &[Val], store: &
         ("hasRank", []) => shape.is_some().into(),
         ("getRank", []) => shape?.len().into(),
         ("getShape", []) => Val::List(shape?.iter().map(|it| size(it).into()).collect()),
-        ("getDimSize", [Val::Int(index)]) => size(shape?.get(usize::try_from(*index).ok()?)?).into(),
+        ("getDimSize", [Val::Int(index)]) => {
+            size(shape?.get(usize::try_from(*index).ok()?)?).into()
+        }
         ("hasStaticShape", []) => (dynamic == Some(0)).into(),
         ("getNumDynamicDims", []) => dynamic.into(),
-        ("getNumElements", []) if dynamic == Some(0) => {
-            shape?.iter().map(size).try_fold(1, i128::checked_mul).into()
-        }
+        ("getNumElements", []) if dynamic == Some(0) => shape?
+            .iter()
+            .map(size)
+            .try_fold(1, i128::checked_mul)
+            .into(),
         ("isScalable", []) => is_scalable(ty).into(),
-        ("allDimsScalable", []) => shape?.iter().all(|it| matches!(it, Dimension::Scalable(_))).into(),
-        ("getScalableDims", []) => {
-            Val::List(shape?.iter().map(|it| matches!(it, Dimension::Scalable(_)).into()).collect())
-        }
+        ("allDimsScalable", []) => shape?
+            .iter()
+            .all(|it| matches!(it, Dimension::Scalable(_)))
+            .into(),
+        ("getScalableDims", []) => Val::List(
+            shape?
+                .iter()
+                .map(|it| matches!(it, Dimension::Scalable(_)).into())
+                .collect(),
+        ),
         ("clone", [Val::Type(element)]) => like(ty, element, store).into(),
         _ => return None,
     })
@@ -176,7 +216,14 @@ fn of_attribute(method: &str, attribute: &Attr) -> Option<Val> {
             value.filter(|value| *value < 1 << (bits - 1)).into()
         }
         ("getValue" | "getAffineMap", AttrKind::AffineMap { .. }) => Val::Attr(attribute.clone()),
-        ("getNumInputs", AttrKind::AffineMap { dimensions, symbols, .. }) => (dimensions + symbols).into(),
+        (
+            "getNumInputs",
+            AttrKind::AffineMap {
+                dimensions,
+                symbols,
+                ..
+            },
+        ) => (dimensions + symbols).into(),
         ("getNumDims", AttrKind::AffineMap { dimensions, .. }) => (*dimensions).into(),
         ("getNumResults", AttrKind::AffineMap { results, .. }) => (*results).into(),
         ("getNumInputs", AttrKind::IntegerSet(inputs)) => (*inputs).into(),

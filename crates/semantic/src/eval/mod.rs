@@ -25,7 +25,12 @@ struct Evaluator<'a, 's> {
 }
 
 /// The value of `snippet` for an operation, for one type or attribute, or for both.
-pub fn evaluate(snippet: &Snippet, store: &mut Store<'_>, parts: Option<Parts<'_>>, subject: Option<Val>) -> Val {
+pub fn evaluate(
+    snippet: &Snippet,
+    store: &mut Store<'_>,
+    parts: Option<Parts<'_>>,
+    subject: Option<Val>,
+) -> Val {
     let mut evaluator = Evaluator {
         store,
         classes: &snippet.classes,
@@ -54,18 +59,24 @@ impl<'a> Evaluator<'a, '_> {
             Expression::Not(inner) => self.value(inner).truth().opposite().into(),
             Expression::Chain(first, rest) => {
                 let first = self.value(first);
-                (rest.iter()).fold(first, |left, (operator, right)| self.binary(left, operator, right))
+                (rest.iter()).fold(first, |left, (operator, right)| {
+                    self.binary(left, operator, right)
+                })
             }
             Expression::Choice(parts) => match self.value(&parts[0]).truth() {
                 Answer::Yes => self.value(&parts[1]),
                 Answer::No => self.value(&parts[2]),
                 Answer::Unknown => Val::Unknown,
             },
-            Expression::Apply(function, arguments) => match (&**function, &self.values(arguments)[..]) {
-                (Expression::Call(call), [left, right]) if &*call.name == "equal_to" => left.equals(right).into(),
-                (_, [only]) => self.apply(function, only.clone()),
-                _ => Val::Unknown,
-            },
+            Expression::Apply(function, arguments) => {
+                match (&**function, &self.values(arguments)[..]) {
+                    (Expression::Call(call), [left, right]) if &*call.name == "equal_to" => {
+                        left.equals(right).into()
+                    }
+                    (_, [only]) => self.apply(function, only.clone()),
+                    _ => Val::Unknown,
+                }
+            }
             Expression::Call(call) => self.call(call).unwrap_or(Val::Unknown),
         }
     }
@@ -92,7 +103,9 @@ impl<'a> Evaluator<'a, '_> {
         }
         let right = self.value(right);
         let numbers = left.int().zip(right.int());
-        let computed = |compute: fn(i128, i128) -> Option<i128>| numbers.and_then(|(a, b)| compute(a, b)).into();
+        let computed = |compute: fn(i128, i128) -> Option<i128>| {
+            numbers.and_then(|(a, b)| compute(a, b)).into()
+        };
         let compared = |holds: fn(&i128, &i128) -> bool| numbers.map(|(a, b)| holds(&a, &b)).into();
         match operator {
             "&&" => left.truth().and(right.truth()).into(),
@@ -129,11 +142,16 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn slot(&self, name: &str) -> Option<Slot> {
-        self.parts?.definition.signature().named(name.strip_prefix('$')?)
+        self.parts?
+            .definition
+            .signature()
+            .named(name.strip_prefix('$')?)
     }
 
     fn all_of_kind(&self, kind: Kind) -> Option<Val> {
-        Some(Val::List(self.parts?.lists.flat(kind)?.map(item_value).collect()))
+        Some(Val::List(
+            self.parts?.lists.flat(kind)?.map(item_value).collect(),
+        ))
     }
 
     fn part(&self, slot: Slot) -> Option<Val> {
@@ -141,15 +159,21 @@ impl<'a> Evaluator<'a, '_> {
         if slot.kind == Kind::Attribute {
             let attribute = parts.attribute(slot)?;
             // An overlay's number may be one item of an array.
-            let may_differ = !attribute.is_exact && matches!(attribute.value.kind(), AttrKind::Integer(_));
+            let may_differ =
+                !attribute.is_exact && matches!(attribute.value.kind(), AttrKind::Integer(_));
             return (!may_differ).then(|| Val::Attr(attribute.value.clone()));
         }
-        Some(match (parts.definition.signature().part(slot).arity(), parts.lists.whole(slot)?) {
-            (Arity::Single | Arity::Optional, [only]) => item_value(only),
-            (Arity::Optional, []) => Val::Absent,
-            (Arity::Variadic, items) => Val::List(items.iter().map(item_value).collect()),
-            _ => Val::Unknown,
-        })
+        Some(
+            match (
+                parts.definition.signature().part(slot).arity(),
+                parts.lists.whole(slot)?,
+            ) {
+                (Arity::Single | Arity::Optional, [only]) => item_value(only),
+                (Arity::Optional, []) => Val::Absent,
+                (Arity::Variadic, items) => Val::List(items.iter().map(item_value).collect()),
+                _ => Val::Unknown,
+            },
+        )
     }
 
     /// How many separate stretches of the custom form a part takes.
@@ -157,13 +181,20 @@ impl<'a> Evaluator<'a, '_> {
         let (Expression::Name(name), Some(parts)) = (argument, self.parts) else {
             return None;
         };
-        let slot = self.slot(name).filter(|slot| !is_open(parts.notes, *slot))?;
+        let slot = self
+            .slot(name)
+            .filter(|slot| !is_open(parts.notes, *slot))?;
         let count = match parts.definition.signature().part(slot).arity() {
             Arity::Single if slot.kind == Kind::Attribute => {
                 let all = parts.data.attributes_of(parts.op).iter();
-                all.filter(|it| it.part == Some(slot) && it.key.is_none()).count()
+                all.filter(|it| it.part == Some(slot) && it.key.is_none())
+                    .count()
             }
-            _ => (parts.notes.iter().filter(|note| matches!(note, Note::Entry(it) if *it == slot))).count(),
+            _ => (parts
+                .notes
+                .iter()
+                .filter(|note| matches!(note, Note::Entry(it) if *it == slot)))
+            .count(),
         };
         (parts.data.op(parts.op).form == Form::Format).then(|| count.into())
     }
@@ -173,7 +204,9 @@ impl<'a> Evaluator<'a, '_> {
             ("entries", [part]) => self.entries(part),
             ("all_of" | "any_of" | "none_of", [list, function]) => {
                 let each = self.value(list).items()?.into_iter();
-                let each: Vec<_> = each.map(|item| self.apply(function, item).truth()).collect();
+                let each: Vec<_> = each
+                    .map(|item| self.apply(function, item).truth())
+                    .collect();
                 let any = each.iter().copied().fold(Answer::No, Answer::or);
                 Some(Val::from(match &*call.name {
                     "all_of" => crate::types::all(each),
@@ -185,7 +218,8 @@ impl<'a> Evaluator<'a, '_> {
                 let arguments = self.values(arguments);
                 match (name, &arguments[..]) {
                     ("isa", [subject]) => {
-                        let each = (call.classes.iter()).map(|it| classes::is_a(subject, it, self.classes));
+                        let each = (call.classes.iter())
+                            .map(|it| classes::is_a(subject, it, self.classes));
                         Some(each.reduce(Answer::or)?.into())
                     }
                     (_, [Val::Operation, rest @ ..]) => self.of_operation(name, rest),
@@ -200,12 +234,18 @@ impl<'a> Evaluator<'a, '_> {
     fn signature(&mut self, symbol: &Attr) -> Option<Val> {
         let parts = self.parts?;
         let sides = parts.data.look_up(parts.op, symbol).function()?;
-        let [inputs, outputs] = sides.each_ref().map(|side| side.iter().cloned().collect::<Option<_>>());
+        let [inputs, outputs] = sides
+            .each_ref()
+            .map(|side| side.iter().cloned().collect::<Option<_>>());
         Some(self.store.make(TyKind::Function(inputs?, outputs?)).into())
     }
 
     fn of_operation(&self, method: &str, arguments: &[Val]) -> Option<Val> {
-        let kind = if method.contains("Operand") { Kind::Operand } else { Kind::Result };
+        let kind = if method.contains("Operand") {
+            Kind::Operand
+        } else {
+            Kind::Result
+        };
         let all = self.all_of_kind(kind)?;
         match (method, arguments) {
             ("getOperand" | "getResult", [index]) => all.at(index.int()?),

@@ -1,8 +1,8 @@
 //! The generic form states every type, with or without a definition.
 
 use super::{result_count_fault, type_count_fault};
-use crate::notes::{Note, Written};
 use crate::data::{Data, Id, Typed};
+use crate::notes::{Note, Written};
 use crate::types::{Ty, TyKind};
 
 pub fn written_signature<'a>(notes: &'a [Note<'a>]) -> Option<(&'a Written<'a>, [&'a [Ty]; 2])> {
@@ -16,7 +16,12 @@ pub fn written_signature<'a>(notes: &'a [Note<'a>]) -> Option<(&'a Written<'a>, 
 }
 
 pub fn part_of(whole: &Written<'_>, ty: &Ty) -> Typed {
-    Typed { ty: ty.clone(), origin: whole.span, is_written: false, is_trusted: true }
+    Typed {
+        ty: ty.clone(),
+        origin: whole.span,
+        is_written: false,
+        is_trusted: true,
+    }
 }
 
 /// Returns whether there is a type for each operand and result.
@@ -30,9 +35,16 @@ pub fn apply(data: &mut Data, id: Id, notes: &[Note<'_>]) -> bool {
     } else if results.len() != 0 && results.len() != outputs.len() {
         result_count_fault(data, id, outputs.len())
     } else {
-        let uses = data.uses[uses.range()].iter_mut().map(|it| &mut it.typed).zip(inputs);
-        let results = data.values[results.range()].iter_mut().map(|it| &mut it.typed).zip(outputs);
-        uses.chain(results).for_each(|(typed, ty)| *typed = Some(part_of(whole, ty)));
+        let uses = data.uses[uses.range()]
+            .iter_mut()
+            .map(|it| &mut it.typed)
+            .zip(inputs);
+        let results = data.values[results.range()]
+            .iter_mut()
+            .map(|it| &mut it.typed)
+            .zip(outputs);
+        uses.chain(results)
+            .for_each(|(typed, ty)| *typed = Some(part_of(whole, ty)));
         return true;
     };
     data.parser_faults.certain.push(fault);

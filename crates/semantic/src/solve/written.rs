@@ -6,8 +6,8 @@ use mlir_source::{Code, Diagnostic, counted};
 use smallvec::SmallVec;
 
 use super::{Solver, type_count_fault};
-use crate::notes::{Note, Written};
 use crate::data::Typed;
+use crate::notes::{Note, Written};
 use crate::parts::{Item, has_open_type};
 use crate::types::{Ty, TyKind};
 
@@ -20,7 +20,12 @@ fn all_written<'a>(notes: &'a [Note<'a>]) -> impl Iterator<Item = &'a Written<'a
 
 impl Solver<'_, '_> {
     fn typed(&self, written: &Written<'_>, ty: &Ty) -> Typed {
-        Typed { ty: ty.clone(), origin: written.span, is_written: *ty == written.ty, is_trusted: self.is_trusted }
+        Typed {
+            ty: ty.clone(),
+            origin: written.span,
+            is_written: *ty == written.ty,
+            is_trusted: self.is_trusted,
+        }
     }
 
     pub fn take_written_types(&mut self) {
@@ -30,7 +35,8 @@ impl Solver<'_, '_> {
                 Types::Next(target) if done.contains(&target) => {}
                 Types::Next(target) => {
                     done.push(target);
-                    let all = all_written(self.notes).filter(|it| matches!(it.place, Types::Next(other) if other == target));
+                    let all = all_written(self.notes)
+                        .filter(|it| matches!(it.place, Types::Next(other) if other == target));
                     let types: SmallVec<[_; 2]> = all.map(|it| self.typed(it, &it.ty)).collect();
                     if !self.may_lack_types(target) {
                         self.assign(target, &types, written);
@@ -38,7 +44,9 @@ impl Solver<'_, '_> {
                 }
                 Types::Each(targets) => {
                     let typed = self.typed(written, &written.ty);
-                    targets.iter().for_each(|target| self.assign_each(*target, &typed));
+                    targets
+                        .iter()
+                        .for_each(|target| self.assign_each(*target, &typed));
                 }
                 Types::Function(targets) => self.assign_function(targets, written),
                 Types::InDirective(targets) => self.assign_in_directive(targets, written),
@@ -50,33 +58,55 @@ impl Solver<'_, '_> {
     }
 
     fn slots(&self, target: Target) -> impl Iterator<Item = Slot> + use<> {
-        self.definition.signature().slots(target.kind()).filter(move |slot| target.covers(*slot))
+        self.definition
+            .signature()
+            .slots(target.kind())
+            .filter(move |slot| target.covers(*slot))
     }
 
     fn may_lack_types(&self, target: Target) -> bool {
         let is_one = matches!(target, Target::Part(slot) if self.arity(slot) == Arity::Single);
-        !is_one && self.slots(target).any(|slot| has_open_type(self.notes, slot))
+        !is_one
+            && self
+                .slots(target)
+                .any(|slot| has_open_type(self.notes, slot))
     }
 
     /// A list of types that a format has a place for, and the text leaves out, is empty.
     pub fn size_unwritten(&mut self) {
         let signature = self.definition.signature();
         let is_declarative = self.definition.is_declarative();
-        for slot in [Kind::Operand, Kind::Result, Kind::Argument].into_iter().flat_map(|kind| signature.slots(kind)) {
+        for slot in [Kind::Operand, Kind::Result, Kind::Argument]
+            .into_iter()
+            .flat_map(|kind| signature.slots(kind))
+        {
             let is_sized = self.lists.whole(slot).is_some();
             let is_open_to_it = match slot.kind {
                 Kind::Operand => is_declarative && is_sized && !self.lists.items(slot).is_empty(),
-                _ => !is_sized && self.lists.items(slot).is_empty() && signature.part(slot).details.region.is_none(),
+                _ => {
+                    !is_sized
+                        && self.lists.items(slot).is_empty()
+                        && signature.part(slot).details.region.is_none()
+                }
             };
-            if !is_open_to_it || self.op.form != Form::Format || self.arity(slot) == Arity::Single || self.all_results.is_some() && slot.kind == Kind::Result {
+            if !is_open_to_it
+                || self.op.form != Form::Format
+                || self.arity(slot) == Arity::Single
+                || self.all_results.is_some() && slot.kind == Kind::Result
+            {
                 continue;
             }
             let is_written = all_written(self.notes).any(|written| match &written.place {
                 Types::Next(target) => target.covers(slot),
                 Types::Function(targets) => targets.iter().any(|it| it.covers(slot)),
-                Types::Each(targets) | Types::InDirective(targets) => targets.iter().any(|it| it.covers(slot)),
+                Types::Each(targets) | Types::InDirective(targets) => {
+                    targets.iter().any(|it| it.covers(slot))
+                }
             });
-            if !is_written && !has_open_type(self.notes, slot) && self.definition.writes_type_of(slot) {
+            if !is_written
+                && !has_open_type(self.notes, slot)
+                && self.definition.writes_type_of(slot)
+            {
                 self.assign_list(slot, &[]);
             }
         }
@@ -98,7 +128,11 @@ impl Solver<'_, '_> {
             }
             _ if written.ty.is_builtin() => {
                 let message = format!("expected a function type, found `{}`", written.ty);
-                self.parser_fault.get_or_insert(Diagnostic::error(Code::Format, written.span.range(), message));
+                self.parser_fault.get_or_insert(Diagnostic::error(
+                    Code::Format,
+                    written.span.range(),
+                    message,
+                ));
             }
             _ => {}
         }
@@ -109,17 +143,33 @@ impl Solver<'_, '_> {
         let TyKind::Function(inputs, outputs) = written.ty.kind() else {
             return;
         };
-        let covers_all = |kind| self.slots(Target::All(kind)).all(|slot| targets.iter().any(|it| it.covers(slot)));
-        let has = |kind, types: &[Ty]| self.lists.flat(kind).is_some_and(|all| all.count() == types.len());
+        let covers_all = |kind| {
+            self.slots(Target::All(kind))
+                .all(|slot| targets.iter().any(|it| it.covers(slot)))
+        };
+        let has = |kind, types: &[Ty]| {
+            self.lists
+                .flat(kind)
+                .is_some_and(|all| all.count() == types.len())
+        };
         let has_results = has(Kind::Result, outputs) || self.op.results.len() == outputs.len();
-        if covers_all(Kind::Operand) && covers_all(Kind::Result) && has(Kind::Operand, inputs) && has_results {
-            self.assign_function([Target::All(Kind::Operand), Target::All(Kind::Result)], written);
+        if covers_all(Kind::Operand)
+            && covers_all(Kind::Result)
+            && has(Kind::Operand, inputs)
+            && has_results
+        {
+            self.assign_function(
+                [Target::All(Kind::Operand), Target::All(Kind::Result)],
+                written,
+            );
         }
     }
 
     fn assign(&mut self, target: Target, types: &[Typed], written: &Written<'_>) {
         match target {
-            Target::Part(slot) if types.is_empty() => self.assign_list_at(slot, types, written.span.range()),
+            Target::Part(slot) if types.is_empty() => {
+                self.assign_list_at(slot, types, written.span.range())
+            }
             Target::Part(slot) => self.assign_list(slot, types),
             Target::All(Kind::Result) => self.assign_results(types.to_vec()),
             Target::All(kind) => match self.lists.flat(kind).map(Iterator::count) {
@@ -131,7 +181,13 @@ impl Solver<'_, '_> {
                         }
                     }
                 }
-                Some(count) => _ = self.parser_fault.get_or_insert(type_count_fault(count, types.len(), written.span.range())),
+                Some(count) => {
+                    _ = self.parser_fault.get_or_insert(type_count_fault(
+                        count,
+                        types.len(),
+                        written.span.range(),
+                    ))
+                }
                 None => {}
             },
         }
@@ -139,16 +195,21 @@ impl Solver<'_, '_> {
 
     pub fn assign_list(&mut self, slot: Slot, types: &[Typed]) {
         let ends = types.first().zip(types.last());
-        let range = ends.map_or(self.op.name.range(), |(first, last)| first.origin.start as usize..last.origin.end as usize);
+        let range = ends.map_or(self.op.name.range(), |(first, last)| {
+            first.origin.start as usize..last.origin.end as usize
+        });
         self.assign_list_at(slot, types, range);
     }
 
     fn assign_list_at(&mut self, slot: Slot, types: &[Typed], range: std::ops::Range<usize>) {
         let arity = self.arity(slot);
-        let Some(list) = self.lists.get_mut(slot) else { return };
+        let Some(list) = self.lists.get_mut(slot) else {
+            return;
+        };
         if !list.is_sized && list.items.is_empty() && slot.kind != Kind::Operand {
             if arity == Arity::Optional && types.len() > 1 {
-                self.parser_fault.get_or_insert(type_count_fault(1, types.len(), range));
+                self.parser_fault
+                    .get_or_insert(type_count_fault(1, types.len(), range));
                 return;
             }
             list.items.resize_with(types.len(), Item::default);
@@ -156,21 +217,47 @@ impl Solver<'_, '_> {
         }
         match list.items.len() {
             _ if !list.is_sized => {}
-            count if count == types.len() => (0..).zip(types).for_each(|(index, typed)| self.unify(slot, index, typed)),
+            count if count == types.len() => (0..)
+                .zip(types)
+                .for_each(|(index, typed)| self.unify(slot, index, typed)),
             // MLIR reads the type of an optional operand that is not there, and drops it.
             0 if arity == Arity::Optional => {}
-            count => _ = self.parser_fault.get_or_insert(type_count_fault(count, types.len(), range)),
+            count => {
+                _ = self
+                    .parser_fault
+                    .get_or_insert(type_count_fault(count, types.len(), range))
+            }
         }
     }
 
     pub fn assign_results(&mut self, types: Vec<Typed>) {
         let parts = self.definition.results();
-        let singles = parts.iter().filter(|part| part.arity() == Arity::Single).count();
-        let is_bounded = parts.iter().all(|part| matches!(part.arity(), Arity::Single | Arity::Optional));
+        let singles = parts
+            .iter()
+            .filter(|part| part.arity() == Arity::Single)
+            .count();
+        let is_bounded = parts
+            .iter()
+            .all(|part| matches!(part.arity(), Arity::Single | Arity::Optional));
         if types.len() < singles || (is_bounded && types.len() > parts.len()) {
-            let expected = counted(if types.len() < singles { singles } else { parts.len() }, "result");
-            let message = format!("`{}`: expected {expected}, found {}", self.definition.name(), types.len());
-            self.verifier_fault.get_or_insert(Diagnostic::error(Code::Count, self.op.name.range(), message));
+            let expected = counted(
+                if types.len() < singles {
+                    singles
+                } else {
+                    parts.len()
+                },
+                "result",
+            );
+            let message = format!(
+                "`{}`: expected {expected}, found {}",
+                self.definition.name(),
+                types.len()
+            );
+            self.verifier_fault.get_or_insert(Diagnostic::error(
+                Code::Count,
+                self.op.name.range(),
+                message,
+            ));
         } else if self.divide_results(types.len()) {
             let mut rest = types.iter();
             for slot in self.slots(Target::All(Kind::Result)) {
@@ -187,7 +274,10 @@ impl Solver<'_, '_> {
         let lists = self.lists.of_kind_mut(Kind::Result);
         let taken: usize = lists.iter().map(|list| list.items.len()).sum();
         let open = lists.iter().filter(|list| !list.is_sized).count();
-        let Some(spare) = count.checked_sub(taken).filter(|&spare| spare == 0 || open == 1) else {
+        let Some(spare) = count
+            .checked_sub(taken)
+            .filter(|&spare| spare == 0 || open == 1)
+        else {
             return false;
         };
         for list in lists.iter_mut().filter(|list| !list.is_sized) {
@@ -207,7 +297,9 @@ impl Solver<'_, '_> {
             for written in all_written(notes) {
                 if let Types::Each(targets) = written.place {
                     let typed = self.typed(written, &written.ty);
-                    targets.iter().for_each(|target| self.assign_each(*target, &typed));
+                    targets
+                        .iter()
+                        .for_each(|target| self.assign_each(*target, &typed));
                 }
             }
         }

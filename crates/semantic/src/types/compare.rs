@@ -79,8 +79,8 @@ fn same_dialect_types(ours: &DialectType, theirs: &DialectType) -> Answer {
     if ours.name == theirs.name {
         return same_texts(&ours.body, &theirs.body);
     }
-    let is_apart = dialect(&ours.name) != dialect(&theirs.name)
-        || (ours.is_declared && theirs.is_declared);
+    let is_apart =
+        dialect(&ours.name) != dialect(&theirs.name) || (ours.is_declared && theirs.is_declared);
     match is_apart && !ours.may_be_builtin && !theirs.may_be_builtin {
         true => Answer::No,
         false => Answer::Unknown,

@@ -35,7 +35,11 @@ impl Store<'_> {
                     out.extend(ty.text().as_bytes());
                 }
                 _ if depth >= MAX_TYPE_DEPTH => return None,
-                _ => self.expand(self.aliases.attributes.get(word)?.1.as_ref()?, depth + 1, out)?,
+                _ => self.expand(
+                    self.aliases.attributes.get(word)?.1.as_ref()?,
+                    depth + 1,
+                    out,
+                )?,
             }
             if out.len() > MAX_TYPE_BYTES.min(self.spare_bytes) {
                 return None;
@@ -78,7 +82,8 @@ impl Reader<'_, '_> {
             false => String::from_utf8(written.to_vec()).ok(),
         };
         let definition = self.store.dialects.known(name);
-        let is_plain = matches!(written, [b'<', inside @ .., b'>'] if is_size_or_scalar(inside.trim_ascii()));
+        let is_plain =
+            matches!(written, [b'<', inside @ .., b'>'] if is_size_or_scalar(inside.trim_ascii()));
         let parameters = self.parameters(name, range)?;
         let Some(body) = body else {
             return Some(self.store.unknown.clone());
@@ -122,7 +127,10 @@ impl Reader<'_, '_> {
             }
         };
         for spelled in &reading.attributes {
-            let (part, range) = (definition.signature().part(spelled.slot), placed(spelled.range.clone()));
+            let (part, range) = (
+                definition.signature().part(spelled.slot),
+                placed(spelled.range.clone()),
+            );
             let value = match part.details.spelling {
                 Spelling::Type => {
                     let mut inner = Reader {

@@ -183,7 +183,8 @@ impl Reader<'_, '_> {
 
     fn check_layout(&mut self, shaped: &Shaped, dimensions: usize, range: Range<usize>) {
         if let Some(rank) = (shaped.shape.as_ref().map(Vec::len)).filter(|it| *it != dimensions) {
-            let message = format!("this layout is for rank {dimensions}, but the memref has rank {rank}");
+            let message =
+                format!("this layout is for rank {dimensions}, but the memref has rank {rank}");
             let fault = Diagnostic::error(Code::Literal, range, message);
             self.store.faults.add(true, fault);
         }

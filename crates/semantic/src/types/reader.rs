@@ -81,7 +81,10 @@ impl<'s> Store<'s> {
     pub fn attribute(&mut self, range: Range<usize>) -> Attr {
         let text = &self.source[range.clone()];
         let is_short = text.len() <= MAX_TYPE_BYTES;
-        if let Some(known) = is_short.then(|| self.attributes_by_source.get(text)).flatten() {
+        if let Some(known) = is_short
+            .then(|| self.attributes_by_source.get(text))
+            .flatten()
+        {
             return known.clone();
         }
         let faults = self.faults.len();

@@ -26,12 +26,18 @@ fn order_of(data: &Data, region: &RegionData) -> Option<Order> {
     let dominators = simple_fast(&graph, NodeIndex::new(0));
     let mut children = vec![Vec::new(); region.blocks.len()];
     for node in graph.node_indices() {
-        dominators.immediate_dominator(node).into_iter().for_each(|parent| children[parent.index()].push(node.index()));
+        dominators
+            .immediate_dominator(node)
+            .into_iter()
+            .for_each(|parent| children[parent.index()].push(node.index()));
     }
     let (mut order, mut pending) = (Order::default(), vec![0]);
     while let Some(&index) = pending.last() {
         let count = order.len();
-        order.entry(region.blocks[index]).or_insert((count, count)).1 = count;
+        order
+            .entry(region.blocks[index])
+            .or_insert((count, count))
+            .1 = count;
         match children[index].pop() {
             Some(child) => pending.push(child),
             None => _ = pending.pop(),
@@ -50,22 +56,33 @@ struct Walk<'a> {
 }
 
 pub fn check(data: &Data, source: &[u8], faults: &mut Vec<Diagnostic>) {
-    let mut walk = Walk { data, around: Vec::new(), isolated: Vec::new(), orders: FxHashMap::default() };
+    let mut walk = Walk {
+        data,
+        around: Vec::new(),
+        isolated: Vec::new(),
+        orders: FxHashMap::default(),
+    };
     for (id, op) in (0..).zip(&data.ops) {
         walk.around.truncate(op.depth as usize);
         walk.isolated.truncate(op.depth as usize);
         walk.around.push(id);
-        let is_operand = |it: &&UseData| op.is_generic || (op.is_trusted && it.role == Some(HeaderRole::Use));
+        let is_operand =
+            |it: &&UseData| op.is_generic || (op.is_trusted && it.role == Some(HeaderRole::Use));
         for operand in data.uses_in(id).iter().filter(is_operand) {
             let Some(value) = operand.value else { continue };
             if let Some((code, problem)) = walk.problem(data.value(value).owner) {
-                let message = format!("`{}` {problem}", String::from_utf8_lossy(&source[operand.span.range()]));
+                let message = format!(
+                    "`{}` {problem}",
+                    String::from_utf8_lossy(&source[operand.span.range()])
+                );
                 let fault = Diagnostic::error(code, operand.span.range(), message);
-                faults.push(fault.with_related(data.value(value).span.range(), "it is defined here"));
+                faults
+                    .push(fault.with_related(data.value(value).span.range(), "it is defined here"));
             }
         }
         let own = (op.is_trusted && data.has(id, Traits::ISOLATED)).then_some(id);
-        walk.isolated.push(own.or(walk.isolated.last().copied().flatten()));
+        walk.isolated
+            .push(own.or(walk.isolated.last().copied().flatten()));
     }
 }
 
@@ -80,22 +97,49 @@ impl Walk<'_> {
         let region_id = data.block(home).region;
         let (region, holder) = (data.region(region_id), data.op(data.region(region_id).op));
         let user = *self.around.get(holder.depth as usize + 1)?;
-        let block = data.op(user).block.filter(|&block| data.block(block).region == region_id)?;
-        if let Some(wall) = self.isolated.last().copied().flatten().filter(|&op| data.op(op).depth > holder.depth) {
-            return Some((Code::Dominance, format!("is defined outside `{}`, which is isolated", data.name(wall))));
+        let block = data
+            .op(user)
+            .block
+            .filter(|&block| data.block(block).region == region_id)?;
+        if let Some(wall) = self
+            .isolated
+            .last()
+            .copied()
+            .flatten()
+            .filter(|&op| data.op(op).depth > holder.depth)
+        {
+            return Some((
+                Code::Dominance,
+                format!(
+                    "is defined outside `{}`, which is isolated",
+                    data.name(wall)
+                ),
+            ));
         }
         if block == home && result_of.is_none_or(|op| op < user) {
             return None;
         }
-        let is_ordered = holder.is_trusted && holder.fits() && region.part.is_some() && !data.has(region.op, Traits::GRAPH);
+        let is_ordered = holder.is_trusted
+            && holder.fits()
+            && region.part.is_some()
+            && !data.has(region.op, Traits::GRAPH);
         is_ordered.then_some(())?;
-        let order = self.orders.entry(region_id).or_insert_with(|| order_of(data, region)).as_ref()?;
+        let order = self
+            .orders
+            .entry(region_id)
+            .or_insert_with(|| order_of(data, region))
+            .as_ref()?;
         // Nothing is asked of code that cannot run.
         let (at, _) = *order.get(&block)?;
         match order.get(&home) {
-            _ if block == home => Some((Code::Dominance, "is used before it is defined".to_owned())),
+            _ if block == home => {
+                Some((Code::Dominance, "is used before it is defined".to_owned()))
+            }
             Some(&(first, end)) if (first..end).contains(&at) => None,
-            _ => Some((Code::Dominance, "is not defined on every path to here".to_owned())),
+            _ => Some((
+                Code::Dominance,
+                "is not defined on every path to here".to_owned(),
+            )),
         }
     }
 }

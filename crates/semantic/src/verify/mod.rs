@@ -51,11 +51,23 @@ impl Verifier {
         data.parser_faults.certain.append(&mut self.faults);
     }
 
-    fn fails(&mut self, predicate: &Snippet, address: usize, subject: impl FnOnce() -> Val, store: &mut Store<'_>) -> bool {
-        let verdict = self.verdicts.entry((predicate, address)).or_insert_with(|| {
-            let subject = subject();
-            (evaluate(predicate, store, None, Some(subject.clone())).is_false(), subject)
-        });
+    fn fails(
+        &mut self,
+        predicate: &Snippet,
+        address: usize,
+        subject: impl FnOnce() -> Val,
+        store: &mut Store<'_>,
+    ) -> bool {
+        let verdict = self
+            .verdicts
+            .entry((predicate, address))
+            .or_insert_with(|| {
+                let subject = subject();
+                (
+                    evaluate(predicate, store, None, Some(subject.clone())).is_false(),
+                    subject,
+                )
+            });
         verdict.0
     }
 }
