@@ -212,6 +212,7 @@ def report_commands(label: str, files: Sequence[Path]) -> None:
         "Bare parse": [OURS, "parse"],
         "`ops --json`": [CLI, "ops", "--json"],
         "`check`": [CLI, "check"],
+        "`fmt --check`": [CLI, "fmt", "--check"],
         "`highlight`": [CLI, "highlight", "--color", "always"],
     }
     if MLIR_INCLUDE.is_dir():

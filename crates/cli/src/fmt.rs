@@ -42,7 +42,11 @@ fn format(path: &Path, arguments: &Arguments) -> Result<Done> {
     let output = if arguments.diff {
         patch::of_file(&name, &text, &formatted.text)
     } else if arguments.check {
-        Vec::from(if is_changed { name + "\n" } else { String::new() })
+        Vec::from(if is_changed {
+            name + "\n"
+        } else {
+            String::new()
+        })
     } else if input::is_stdin(path) {
         formatted.text
     } else {

@@ -45,7 +45,10 @@ pub fn unified(names: [&str; 2], old: &[&[u8]], new: &[&[u8]], changes: &[Change
             let count = end + after + before - start;
             format!("{},{count}", start - before + usize::from(count > 0))
         };
-        let (old_place, new_place) = (place(first.0.start, last.0.end), place(first.1.start, last.1.end));
+        let (old_place, new_place) = (
+            place(first.0.start, last.0.end),
+            place(first.1.start, last.1.end),
+        );
         out.extend(format!("@@ -{old_place} +{new_place} @@\n").bytes());
         let mut at = first.0.start - before;
         for (gone, come) in hunk {
@@ -75,7 +78,10 @@ pub fn print(patch: &[u8]) -> io::Result<()> {
         return print_source(patch);
     }
     let mut out = terminal::stdout();
-    for (number, line) in terminal::printable(&String::from_utf8_lossy(patch)).lines().enumerate() {
+    for (number, line) in terminal::printable(&String::from_utf8_lossy(patch))
+        .lines()
+        .enumerate()
+    {
         let style = match line.bytes().next() {
             _ if number < 2 => Style::new().bold(),
             Some(b'-') => AnsiColor::Red.on_default(),

@@ -76,7 +76,12 @@ fn line_offset(text: &[u8]) -> Option<isize> {
         _ => return None,
     };
     let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    Some(sign * str::from_utf8(&rest[..digits]).ok()?.parse::<isize>().ok()?)
+    Some(
+        sign * str::from_utf8(&rest[..digits])
+            .ok()?
+            .parse::<isize>()
+            .ok()?,
+    )
 }
 
 fn counted(text: &[u8]) -> RangeSet {
@@ -107,7 +112,9 @@ impl Directive {
         let colon = memchr(b':', comment.text)?;
         let name = comment.text[2..colon].trim_ascii_start();
         let is_name = name.first()?.is_ascii_uppercase()
-            && !name.iter().any(|byte| byte.is_ascii_lowercase() || *byte == b' ');
+            && !name
+                .iter()
+                .any(|byte| byte.is_ascii_lowercase() || *byte == b' ');
         let slashes = comment.before.len();
         let pattern = comment.text[colon + 1..].trim_ascii_start();
         (is_name && comment.before.trim_ascii().is_empty()).then(|| Self {

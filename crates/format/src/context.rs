@@ -74,6 +74,8 @@ pub struct Context<'a> {
     pub scope: Scope,
     pub seen: Seen<'a>,
     pub indent_width: usize,
+    /// Whether the last word closed a bracket.
+    pub has_just_closed: bool,
 }
 
 impl Frame {
@@ -104,6 +106,7 @@ impl<'a> Context<'a> {
             },
             seen: Seen::default(),
             indent_width,
+            has_just_closed: false,
         }
     }
 
@@ -157,7 +160,14 @@ impl<'a> Context<'a> {
     }
 
     /// Takes in `word`, which follows `previous` on a line with this indent.
-    pub fn pass(&mut self, previous: Word<'a>, word: Word<'a>, landmark: Option<Landmark>, indent: usize) {
+    pub fn pass(
+        &mut self,
+        previous: Word<'a>,
+        word: Word<'a>,
+        landmark: Option<Landmark>,
+        indent: usize,
+    ) {
+        self.has_just_closed = self.is_closed_by(word, previous);
         match (landmark, word.kind) {
             (Some(Landmark::RegionOpen), _) => self.open_region(),
             (Some(Landmark::RegionClose), _) => {
@@ -171,7 +181,7 @@ impl<'a> Context<'a> {
                 self.scope.is_in_results = false;
                 self.scope.defined = self.seen.len();
             }
-            (_, TokenKind::Close | TokenKind::Mark) if self.is_closed_by(word, previous) => self.close(),
+            _ if self.has_just_closed => self.close(),
             _ => {}
         }
     }
@@ -187,7 +197,13 @@ impl<'a> Context<'a> {
         self.scope.defined = self.seen.len();
     }
 
-    fn open(&mut self, previous: Word<'_>, word: Word<'_>, landmark: Option<Landmark>, indent: usize) {
+    fn open(
+        &mut self,
+        previous: Word<'_>,
+        word: Word<'_>,
+        landmark: Option<Landmark>,
+        indent: usize,
+    ) {
         let inherited = match self.frame.style {
             Style::Signature => Style::Plain,
             style => style,
@@ -210,14 +226,17 @@ impl<'a> Context<'a> {
             // A comparison.
             _ if inherited == Style::Affine => return,
             _ if inherited == Style::AsWritten => (Bracket::Angle, inherited),
-            _ => (Bracket::Angle, match previous.text {
-                b"affine_map" | b"affine_set" => Style::Affine,
-                b"dense" | b"sparse" => Style::Elements,
-                b"array" | b"strided" | b"dense_resource" => Style::Builtin,
-                _ if previous.names_builtin_container() => Style::Builtin,
-                _ if is_outermost && statement == Statement::Generic => Style::Builtin,
-                _ => Style::AsWritten,
-            }),
+            _ => (
+                Bracket::Angle,
+                match previous.text {
+                    b"affine_map" | b"affine_set" => Style::Affine,
+                    b"dense" | b"sparse" => Style::Elements,
+                    b"array" | b"strided" | b"dense_resource" => Style::Builtin,
+                    _ if previous.names_builtin_container() => Style::Builtin,
+                    _ if is_outermost && statement == Statement::Generic => Style::Builtin,
+                    _ => Style::AsWritten,
+                },
+            ),
         };
         self.frames.push(self.frame);
         self.frame = Frame::new(bracket, style, indent);

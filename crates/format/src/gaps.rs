@@ -65,7 +65,12 @@ fn edit_gap(mut at: usize, mut old: &[u8], mut new: &[u8], edits: &mut Vec<Edit>
 
 fn least_edit(at: usize, old: &[u8], new: &[u8]) -> Option<Edit> {
     let same = |(a, b): &(&u8, &u8)| a == b;
-    let tail = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
+    let tail = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(same)
+        .count();
     let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
     let head = old.iter().zip(new).take_while(same).count();
     (old != new).then(|| Edit {

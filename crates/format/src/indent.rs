@@ -16,11 +16,12 @@ pub fn of_code(
     context: &mut Context<'_>,
     old: Option<usize>,
     above: &[Column],
-    next_region: Option<usize>,
 ) -> usize {
     let (frame, scope, width) = (context.frame, context.scope, context.indent_width);
     match place.landmark {
-        Some(Landmark::Start(Statement::Label) | Landmark::RegionClose) => return frame.outer_indent,
+        Some(Landmark::Start(Statement::Label) | Landmark::RegionClose) => {
+            return frame.outer_indent;
+        }
         Some(Landmark::Start(_) | Landmark::Broken(_)) => return scope.indent,
         Some(Landmark::RegionOpen) => return scope.region_indent,
         _ if context.is_closed_by(place.word, place.previous) => return frame.outer_indent,
@@ -28,19 +29,21 @@ pub fn of_code(
         _ if scope.statement == Statement::Metadata => return frame.outer_indent + width,
         _ => {}
     }
-    if context.is_outside_brackets() && context.is_custom() && next_region.is_some() {
+    if context.is_outside_brackets() && context.is_custom() && place.next_region.is_some() {
         let is_clause = place.word.kind == TokenKind::Word
             && (place.previous_landmark == Some(Landmark::RegionClose)
                 || (place.following().take(CLAUSE_WORDS))
                     .find(|word| !matches!(word.kind, TokenKind::Word | TokenKind::Number))
-                    .is_some_and(|word| Some(word.start) == next_region));
+                    .is_some_and(|word| Some(word.start) == place.next_region));
         if is_clause {
             return scope.region_indent;
         }
         // A region whose arguments start a line hangs from that line.
         let mut following = place.following();
         if place.word.is("(")
-            && following.next().is_some_and(|word| word.kind == TokenKind::Value)
+            && following
+                .next()
+                .is_some_and(|word| word.kind == TokenKind::Value)
             && following.next().is_some_and(|word| word.is(":"))
         {
             context.scope.region_indent = scope.indent + width;
@@ -58,10 +61,10 @@ pub fn of_code(
 /// Two levels, so that it is not taken for a region's body, unless it is a list with a line for each item.
 fn hanging(context: &Context<'_>) -> usize {
     let (frame, width) = (context.frame, context.indent_width);
-    match frame.bracket {
-        Bracket::Region => context.scope.indent + 2 * width,
-        Bracket::Paren => frame.outer_indent + 2 * width,
-        _ if frame.first_item.is_some() => frame.outer_indent + 2 * width,
+    match (frame.bracket, frame.first_item) {
+        (Bracket::Region, _) => context.scope.indent + 2 * width,
+        (_, Some(first)) => first.new.min(frame.outer_indent + 2 * width),
+        (Bracket::Paren, _) => frame.outer_indent + 2 * width,
         _ => frame.outer_indent + width,
     }
 }
@@ -69,10 +72,15 @@ fn hanging(context: &Context<'_>) -> usize {
 /// The indent of a comment above a line that ends or parts a list, if it belongs to what came before.
 pub fn inside(place: &Place<'_, '_>, context: &Context<'_>) -> Option<usize> {
     match place.landmark {
-        Some(Landmark::RegionClose | Landmark::Start(Statement::Label)) => Some(context.scope.indent),
-        _ if context.is_closed_by(place.word, place.previous) => {
-            Some(context.frame.last_line.map_or_else(|| hanging(context), |line| line.new))
+        Some(Landmark::RegionClose | Landmark::Start(Statement::Label)) => {
+            Some(context.scope.indent)
         }
+        _ if context.is_closed_by(place.word, place.previous) => Some(
+            context
+                .frame
+                .last_line
+                .map_or_else(|| hanging(context), |line| line.new),
+        ),
         _ => None,
     }
 }

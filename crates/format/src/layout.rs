@@ -11,7 +11,7 @@ use crate::outline::{Landmark, Outline};
 use crate::page::Page;
 use crate::ranges::BYTE_ORDER_MARK;
 use crate::spacing::{self, Gap, Place};
-use crate::words::{Word, Words, blanks};
+use crate::words::{Word, Words};
 use crate::{Options, indent};
 
 /// Nobody aligns a line with a word further right than this.
@@ -65,11 +65,18 @@ pub fn write(
     layout.run();
 }
 
+/// MLIR skips a NUL and a lone carriage return, but they are not ours to remove.
+#[inline]
+fn has_odd_blank(blanks: &[u8]) -> bool {
+    blanks.iter().any(|byte| matches!(byte, 0 | b'\r'))
+}
+
 impl<'a> Layout<'a> {
     fn run(mut self) {
         let mut words = Words::new(self.text, self.start);
         let mut landmarks = self.outline.landmarks.as_slice();
-        let (mut second_previous, mut previous, mut previous_landmark) = (Word::NONE, Word::NONE, None);
+        let (mut second_previous, mut previous, mut previous_landmark) =
+            (Word::NONE, Word::NONE, None);
         while let Some(mut word) = words.next() {
             // Where the tree and the lexer part ways, the tree is right, and the text stays.
             let mut landmark = None;
@@ -93,7 +100,11 @@ impl<'a> Layout<'a> {
                 self.pending.push(word);
                 continue;
             }
+            let next_region = landmarks
+                .first()
+                .filter(|(_, next)| *next == Landmark::RegionOpen);
             let place = Place {
+                next_region: next_region.map(|(at, _)| *at),
                 second_previous,
                 previous,
                 previous_landmark,
@@ -101,8 +112,7 @@ impl<'a> Layout<'a> {
                 landmark,
                 rest: &words,
             };
-            let next_region = landmarks.first().filter(|(_, next)| *next == Landmark::RegionOpen);
-            self.write_word(&place, next_region.map(|(at, _)| *at));
+            self.write_word(&place);
             (second_previous, previous, previous_landmark) = (previous, word, landmark);
         }
         self.write_comments(|_| 0);
@@ -132,13 +142,13 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn write_word(&mut self, place: &Place<'a, '_>, next_region: Option<usize>) {
+    fn write_word(&mut self, place: &Place<'a, '_>) {
         let word = place.word;
         self.context.arrive(word, place.landmark);
         let around = spacing::around(place, &mut self.context);
         let from = self.pending.last().map_or(self.at, Word::end);
         if let Some(old) = self.indent_before(from, word.start) {
-            self.start_code_line(place, old, next_region);
+            self.start_code_line(place, old);
         } else {
             self.write_comments(|_| 0);
             let gap = match (self.wanted, around) {
@@ -150,29 +160,41 @@ impl<'a> Layout<'a> {
             };
             self.space(word.start, gap);
             if place.previous.kind == TokenKind::Open || place.previous.is("<") {
-                self.context.frame.first_item.get_or_insert(self.page.column);
+                self.context
+                    .frame
+                    .first_item
+                    .get_or_insert(self.page.column);
             }
             if self.page.column.old <= MAX_ALIGNED_COLUMN {
                 self.columns.push(self.page.column);
             }
         }
         match word.kind {
-            TokenKind::Word | TokenKind::Value | TokenKind::Number => self.page.copy_plain(word.text),
+            TokenKind::Word | TokenKind::Value | TokenKind::Number => {
+                self.page.copy_plain(word.text)
+            }
             _ if matches!(word.text, [b' '..=b'~']) => self.page.copy_plain(word.text),
             _ => self.page.copy(word.text),
         }
         self.at = word.end();
         self.wanted = around.map(|(_, after)| after);
-        self.context.pass(place.previous, word, place.landmark, self.line_indent);
+        self.context
+            .pass(place.previous, word, place.landmark, self.line_indent);
     }
 
-    fn start_code_line(&mut self, place: &Place<'a, '_>, old: &[u8], next_region: Option<usize>) {
+    fn start_code_line(&mut self, place: &Place<'a, '_>, old: &[u8]) {
         let column = (!old.contains(&b'\t')).then_some(old.len());
-        let indent = indent::of_code(place, &mut self.context, column, &self.columns, next_region);
+        let indent = indent::of_code(place, &mut self.context, column, &self.columns);
         if !self.pending.is_empty() {
             let inside = indent::inside(place, &self.context).unwrap_or(indent);
             let is_label = matches!(place.landmark, Some(Landmark::Start(_)));
-            self.write_comments(|own| if is_label && own <= old.len() { indent } else { inside });
+            self.write_comments(|own| {
+                if is_label && own <= old.len() {
+                    indent
+                } else {
+                    inside
+                }
+            });
         }
         self.start_line(place.word.start);
         self.indent(place.word.start, indent);
@@ -210,7 +232,9 @@ impl<'a> Layout<'a> {
         let mut follows_blank_line = false;
         while let Some(length) = memchr(b'\n', &self.text[self.at..end]) {
             let line = &self.text[self.at..=self.at + length];
-            if self.is_frozen(self.at + length) || line[..length.saturating_sub(1)].contains(&b'\r') {
+            if self.is_frozen(self.at + length)
+                || has_odd_blank(line.strip_suffix(b"\r\n").unwrap_or(line))
+            {
                 self.page.copy(line);
             } else if !follows_blank_line || self.comments.counted.contains(self.at) {
                 self.page.end_line(line);
@@ -223,8 +247,7 @@ impl<'a> Layout<'a> {
 
     fn indent(&mut self, end: usize, spaces: usize) {
         let old = &self.text[self.at..end];
-        debug_assert_eq!(blanks(old), old.len());
-        match self.is_frozen(self.at) || old.contains(&b'\r') {
+        match self.is_frozen(self.at) || has_odd_blank(old) {
             true => self.page.copy(old),
             false => self.page.respace(old.len(), spaces),
         }

@@ -171,7 +171,14 @@ fn round(
         }
         let outline = Outline::of(&document, section.start);
         let start = out.len();
-        layout::write(text, section.clone(), &outline, &comments, options, &mut out);
+        layout::write(
+            text,
+            section.clone(),
+            &outline,
+            &comments,
+            options,
+            &mut out,
+        );
         copied = section.end;
         *section = start..out.len();
     }
@@ -189,7 +196,9 @@ fn syntax_errors(document: &Document, offset: usize) -> Vec<Diagnostic> {
     let convert = |fault: tree_sitter_mlir::Diagnostic| {
         let error = Diagnostic::error(Code::Syntax, fault.range, fault.message);
         (fault.note.into_iter())
-            .fold(error, |error, (range, note)| error.with_related(range, note))
+            .fold(error, |error, (range, note)| {
+                error.with_related(range, note)
+            })
             .moved(|range| offset + range.start..offset + range.end)
     };
     faults.into_iter().map(convert).collect()

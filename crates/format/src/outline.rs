@@ -72,9 +72,13 @@ impl Role {
         static BY_ID: std::sync::LazyLock<Vec<Role>> = std::sync::LazyLock::new(|| {
             let language = tree_sitter_mlir::language();
             let kind = |id| language.node_kind_for_id(id as u16).unwrap_or_default();
-            (0..language.node_kind_count()).map(|id| Role::named(kind(id))).collect()
+            (0..language.node_kind_count())
+                .map(|id| Role::named(kind(id)))
+                .collect()
         });
-        *BY_ID.get(usize::from(node.kind_id())).unwrap_or(&Self::Other)
+        *BY_ID
+            .get(usize::from(node.kind_id()))
+            .unwrap_or(&Self::Other)
     }
 }
 
@@ -91,7 +95,11 @@ impl Outline {
                 landmarks.push((offset + range.start, Landmark::Broken(offset + range.end)));
                 skipped_to = range.end;
             }
-            landmarks.extend(landmark.filter(|_| at >= skipped_to).map(|it| (offset + at, it)));
+            landmarks.extend(
+                landmark
+                    .filter(|_| at >= skipped_to)
+                    .map(|it| (offset + at, it)),
+            );
         };
         find_landmarks(root.walk(), source, |at, landmark| add(at, Some(landmark)));
         add(usize::MAX, None);
@@ -184,7 +192,14 @@ fn broken_statements(root: Node<'_>, source: &[u8]) -> Vec<Range<usize>> {
             } else if child.has_error() {
                 let is_statement = matches!(child_role, Role::Statement(_));
                 let is_own = is_statement || (holds_statements && child_role != Role::Block);
-                pending.push((child, if is_own { range.clone() } else { statement.clone() }));
+                pending.push((
+                    child,
+                    if is_own {
+                        range.clone()
+                    } else {
+                        statement.clone()
+                    },
+                ));
             }
             if matches!(child_role, Role::Statement(_) | Role::Block) {
                 previous = Some(child);
@@ -201,7 +216,11 @@ fn broken_statements(root: Node<'_>, source: &[u8]) -> Vec<Range<usize>> {
     broken.sort_by_key(|range| range.start);
     broken.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
-        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        kept.end = if overlaps {
+            kept.end.max(next.end)
+        } else {
+            kept.end
+        };
         overlaps
     });
     broken
@@ -211,6 +230,10 @@ fn last_statement(node: Node<'_>) -> Node<'_> {
     let is_statement = |node: &Node<'_>| matches!(Role::of(*node), Role::Statement(_));
     match is_statement(&node) {
         true => node,
-        false => node.children(&mut node.walk()).filter(is_statement).last().unwrap_or(node),
+        false => node
+            .children(&mut node.walk())
+            .filter(is_statement)
+            .last()
+            .unwrap_or(node),
     }
 }

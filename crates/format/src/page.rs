@@ -65,7 +65,11 @@ impl<'a> Page<'a> {
 
     /// Ends the line as `old`, which holds only blanks, did.
     pub fn end_line(&mut self, old: &[u8]) {
-        let ending: &[u8] = if old.ends_with(b"\r\n") { b"\r\n" } else { b"\n" };
+        let ending: &[u8] = if old.ends_with(b"\r\n") {
+            b"\r\n"
+        } else {
+            b"\n"
+        };
         self.out.extend_from_slice(ending);
         self.column = Column { old: 0, new: 0 };
         self.line += 1;
@@ -86,7 +90,8 @@ impl<'a> Page<'a> {
     /// Puts back in line the comments that stood one below the other.
     pub fn finish(self) {
         let mut gaps: Vec<(Range<usize>, usize)> = Vec::new();
-        let are_in_line = |a: &Trailing, b: &Trailing| a.line + 1 == b.line && a.old_column == b.old_column;
+        let are_in_line =
+            |a: &Trailing, b: &Trailing| a.line + 1 == b.line && a.old_column == b.old_column;
         for group in self.trailing.chunk_by(are_in_line) {
             let longest = group.iter().map(|it| it.code_end).max().unwrap_or_default();
             let column = longest + group.iter().map(|it| it.gap).min().unwrap_or_default();
@@ -98,7 +103,8 @@ impl<'a> Page<'a> {
         };
         let (tail, mut copied) = (self.out.split_off(start), 0);
         for (range, spaces) in gaps {
-            self.out.extend_from_slice(&tail[copied..range.start - start]);
+            self.out
+                .extend_from_slice(&tail[copied..range.start - start]);
             self.out.resize(self.out.len() + spaces, b' ');
             copied = range.end - start;
         }

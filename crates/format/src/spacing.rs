@@ -1,6 +1,8 @@
 //! The blanks between two words of one line.
 
-use tree_sitter_mlir::lexer::TokenKind::{self, Close, Mark, Number, Open, Successor, Symbol, Value};
+use tree_sitter_mlir::lexer::TokenKind::{
+    self, Close, Mark, Number, Open, Successor, Symbol, Value,
+};
 
 use crate::context::{Bracket, Context, Style};
 use crate::outline::{Landmark, Statement};
@@ -24,6 +26,8 @@ pub struct Place<'a, 'b> {
     pub previous_landmark: Option<Landmark>,
     pub word: Word<'a>,
     pub landmark: Option<Landmark>,
+    /// Where a region opens, if one does before the statement ends.
+    pub next_region: Option<usize>,
     pub rest: &'b Words<'a>,
 }
 
@@ -89,7 +93,6 @@ fn colon(place: &Place<'_, '_>, context: &mut Context<'_>) -> (Gap, Gap) {
         Style::Location if previous.is("to") => return (Gap::One, Gap::None),
         Style::Location => return (Gap::None, Gap::None),
         Style::Signature if !context.is_custom() => return LABELLED,
-        Style::Signature => return (Gap::AtMostOne, Gap::One),
         Style::Affine => return SPACED,
         Style::Builtin if context.frame.bracket == Bracket::Angle => {
             return match next.starts_type() {
@@ -103,12 +106,22 @@ fn colon(place: &Place<'_, '_>, context: &mut Context<'_>) -> (Gap, Gap) {
     if !context.is_custom() || context.frame.bracket == Bracket::Dictionary {
         return SPACED;
     }
-    let is_key = matches!(previous.kind, TokenKind::Word | TokenKind::String | Number | Symbol);
+    let is_key = matches!(previous.kind, TokenKind::Word | TokenKind::String | Number);
     if context.is_outside_brackets() {
         let is_name = previous.kind == TokenKind::Word && previous.text.contains(&b'.');
         let is_before_type = next.starts_type() || next.is("(") || is_name;
         let is_label = (is_key && !is_before_type) || matches!(next.kind, Successor | Value);
-        return if is_label { UNKNOWN } else { SPACED };
+        // As in a loop that names its index type.
+        let may_follow_absent_part = place.next_region.is_some()
+            && (
+                place.word.start - previous.end(),
+                next.start - place.word.end(),
+            ) == (2, 1);
+        return match (is_label, may_follow_absent_part) {
+            (true, _) => UNKNOWN,
+            (_, true) => (Gap::AtMostTwo, Gap::One),
+            _ => SPACED,
+        };
     }
     let is_typed = match previous.kind {
         _ if !next.starts_type() => return UNKNOWN,
@@ -139,10 +152,20 @@ fn equals(place: &Place<'_, '_>, context: &Context<'_>) -> (Gap, Gap) {
     if !context.is_custom() || context.frame.bracket == Bracket::Dictionary {
         return SPACED;
     }
-    let is_part_of_operator = (place.touches_previous() && (previous.kind == Mark || previous.is("!")))
+    let is_part_of_operator = (place.touches_previous()
+        && !context.has_just_closed
+        && (previous.kind == Mark || previous.is("!")))
         || (touches_next && (next.is("=") || next.is(">")));
-    let is_tight_key = previous.kind == TokenKind::Word && place.touches_previous() && touches_next;
-    if is_part_of_operator || is_tight_key { UNKNOWN } else { SPACED }
+    // A declarative format spaces every `=`. Printers in C++ differ before values and attributes.
+    let is_tight_key = previous.kind == TokenKind::Word
+        && place.touches_previous()
+        && touches_next
+        && matches!(next.kind, Value | TokenKind::HashName);
+    if is_part_of_operator || is_tight_key {
+        UNKNOWN
+    } else {
+        SPACED
+    }
 }
 
 /// The gap between two words of which neither decides it alone.
@@ -155,7 +178,8 @@ pub fn between(place: &Place<'_, '_>, context: &Context<'_>) -> Gap {
         _ if context.frame.style == Style::AsWritten => return Gap::AsWritten,
         _ => {}
     }
-    let is_first = previous.kind == Open || (previous.is("<") && context.frame.bracket == Bracket::Angle);
+    let is_first =
+        previous.kind == Open || (previous.is("<") && context.frame.bracket == Bracket::Angle);
     if is_first || context.is_closed_by(word, previous) {
         return padding(place, context, is_first);
     }
@@ -163,6 +187,9 @@ pub fn between(place: &Place<'_, '_>, context: &Context<'_>) -> Gap {
     let statement = context.scope.statement;
     let gap = match word.text {
         b"{" if place.landmark == Some(Landmark::GroupOpen) => Gap::AtMostOne,
+        b"{" if place.landmark.is_none() && context.is_custom() && is_clause_name(previous) => {
+            Gap::AtMostOne
+        }
         b"{" => Gap::One,
         b"(" if is_outermost && previous.kind == Successor => Gap::None,
         b"(" if statement == Statement::Function && previous.kind == Symbol => Gap::None,
@@ -180,10 +207,15 @@ pub fn between(place: &Place<'_, '_>, context: &Context<'_>) -> Gap {
         _ => Gap::AtMostOne,
     };
     let may_follow_absent_part = word.kind == TokenKind::Word || word.is("{");
-    match context.is_custom() && is_outermost && may_follow_absent_part && !place.touches_previous() {
+    match context.is_custom() && is_outermost && may_follow_absent_part && !place.touches_previous()
+    {
         true => Gap::AtMostTwo,
         false => gap,
     }
+}
+
+fn is_clause_name(word: Word<'_>) -> bool {
+    word.kind == TokenKind::Word && !word.is("attributes") && !word.text.contains(&b'.')
 }
 
 /// The gap just inside a bracket.

@@ -32,11 +32,15 @@ pub fn format<'a>(text: &'a [u8], config: &Config) -> Result<Formatted<'a>, Erro
     let section_of = |fault: &Diagnostic| {
         // What is missing at a section's end is placed where the next one starts.
         let at = fault.range.start + usize::from(!fault.range.is_empty());
-        sections.partition_point(|section| section.range.start < at).saturating_sub(1)
+        sections
+            .partition_point(|section| section.range.start < at)
+            .saturating_sub(1)
     };
-    formatted.faults = (formatted.faults.chunk_by(|a, b| section_of(a) == section_of(b)))
-        .flat_map(|faults| unexpected(&sections[section_of(&faults[0])], faults))
-        .collect();
+    formatted.faults = (formatted
+        .faults
+        .chunk_by(|a, b| section_of(a) == section_of(b)))
+    .flat_map(|faults| unexpected(&sections[section_of(&faults[0])], faults))
+    .collect();
     Ok(formatted)
 }
 
