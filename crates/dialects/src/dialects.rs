@@ -11,6 +11,7 @@ use mlir_source::Files;
 use tree_sitter_mlir::Operation;
 
 use crate::definition::Definition;
+use crate::format::{Language, Piece, template};
 use crate::load::{Definitions, Folder, Loaded, dialect_of, folder_of};
 use crate::matching::Matched;
 use crate::overlay::Overlays;
@@ -236,6 +237,21 @@ impl Dialects {
             .chain(in_folders)
             .chain(self.overlays.dialects()))
         .collect()
+    }
+
+    /// The usual way to write what follows its name, if its format is known.
+    #[doc(hidden)]
+    pub fn template(&self, definition: &Definition) -> Option<Vec<Piece>> {
+        let (format, language) = match &definition.syntax.overlay_format {
+            Some(format) => (format, Language::Overlay),
+            None if is_operation(definition.name()) => {
+                (definition.raw_format.as_ref()?, Language::Operation)
+            }
+            None => (definition.raw_format.as_ref()?, Language::Parameters),
+        };
+        let dialect = dialect_of(definition.name());
+        let directives = |name: &str, count| self.overlays.directive(dialect, name, count);
+        template(format, definition.signature(), language, &directives)
     }
 
     /// It differs between any two sets, and after each load.

@@ -54,9 +54,11 @@ pub use signature::{Arity, Part};
 pub mod internal {
     pub use crate::check::{UnknownName, has_certain_name, misspelt};
     pub use crate::definition::{Details, Requirement, Rule, Traits, Yield};
+    pub use crate::format::Piece;
     pub use crate::load::{DefinitionFault, check_definitions};
     pub use crate::matching::division::sizes;
     pub use crate::matching::{Form, Misfit, Placed, Reading, Spelled, Types};
+    pub use crate::matching::{Progress, Wanted};
     pub use crate::signature::{Kind, PartDetails, Signature, Slot, Spelling, Target};
     pub use crate::snippet::{Call, Class, Classes, Expression, Snippet, bare_name};
     pub use crate::spelling::closest;

@@ -5,10 +5,12 @@ mod compile;
 mod element;
 mod lint;
 mod parse;
+mod template;
 
 pub use element::FormatError;
 pub use lint::lint;
 pub use parse::{Directive, Directives, Language};
+pub use template::{Piece, template};
 
 use crate::automaton::Automaton;
 use crate::signature::Signature;

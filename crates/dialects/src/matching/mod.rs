@@ -4,10 +4,12 @@ mod capture;
 pub mod division;
 mod items;
 mod matched;
+mod next;
 mod read;
 mod reading;
 mod search;
 mod tokens;
 
 pub use matched::{Matched, result_count};
+pub use next::{Progress, Wanted};
 pub use reading::{Form, Misfit, Placed, Reading, Spelled, Types};

@@ -62,7 +62,7 @@ impl Overlays {
         self.0.iter().chain(shipped(dialect))
     }
 
-    fn directive(&self, dialect: &str, name: &str, arguments: usize) -> Option<Directive<'_>> {
+    pub fn directive(&self, dialect: &str, name: &str, arguments: usize) -> Option<Directive<'_>> {
         let mut files = self.files(dialect).chain(shipped("directives"));
         files.find_map(|file| file.directive(dialect, name, arguments))
     }
