@@ -1,119 +1,220 @@
-/** @file The page. Source text only ever reaches it as `textContent`, never as markup. */
+/** @file The page: two editors, their problems and their tree. */
 
-import { Language, Parser, Query } from 'web-tree-sitter';
-import { describe, errors, rows, runs } from './syntax.js';
+import pond from '../../examples/pond/Pond.td';
+import { byId, element } from './dom.js';
+import { Editor } from './editor.js';
+import { Engine, coalesced } from './engine.js';
+import ripple from './example.mlir';
+import { chosen, standIns } from './includes.js';
+import { packed, store, stored, unpacked } from './keep.js';
+import { TreeView } from './tree.js';
 
-/** @import { Node, Tree } from 'web-tree-sitter' */
+/** @import { ViewUpdate } from '@codemirror/view' */
+/** @import { Problem, TabName, Texts } from './replies.js' */
 
-const MAX_CHARACTERS = 200_000;
-const MAX_ROWS = 3_000;
-const MAX_ERRORS = 100;
+/** Past it, the tree would be taller than a browser can scroll. */
+const MAX_CHARACTERS = 1_000_000;
+/** @type {TabName[]} */
+const TABS = ['mlir', 'tablegen'];
+const EXAMPLE = { mlir: ripple, tablegen: pond };
 
-/** @param {string} id */
-const byId = id => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @type {TabName} */
+let shown = 'mlir';
+let includes = standIns;
+/** Merely opening a link must not overwrite the visitor's own stored text. */
+let hasUnstoredEdits = false;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let storing;
 
-const source = /** @type {HTMLTextAreaElement} */ (byId('source'));
+const engine = new Engine(cause => giveUp(`The analysis has stopped (${cause}). An edit starts it again.`));
+const first = stored() ?? EXAMPLE;
+const editors = { mlir: editorFor('mlir', 'MLIR source'), tablegen: editorFor('tablegen', 'TableGen source') };
+const tree = new TreeView(
+  byId('tree'),
+  (method, details) => editors[shown].ask(method, details),
+  (span, isFinal) => (isFinal ? editors[shown].goTo(span) : editors[shown].mark(span)),
+);
+
+const texts = () => ({ mlir: editors.mlir.text, tablegen: editors.tablegen.text });
+const notify = (/** @type {string} */ text) => byId('notice').replaceChildren(text);
+const counted = (/** @type {number} */ count, /** @type {string} */ noun) =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /**
- * @param {string} tag
- * @param {string} text
- * @param {string} [className]
- */
-const element = (tag, text, className = '') =>
-  Object.assign(document.createElement(tag), { textContent: text, className });
-
-/**
- * @param {string} id
- * @param {Iterable<HTMLElement>} children
- */
-function fill(id, children) {
-  const fragment = document.createDocumentFragment();
-  for (const child of children) fragment.append(child);
-  byId(id).replaceChildren(fragment);
-}
-
-/**
- * A button that selects a node's text.
- *
- * @param {Node} node
+ * @param {TabName} tab
  * @param {string} label
  */
-function selector({ startIndex, endIndex, isError, isMissing }, label) {
-  const button = element('button', label, isError || isMissing ? 'error' : '');
-  button.addEventListener('click', () => {
-    // Focus scrolls to a caret, but not to a selection.
-    source.setSelectionRange(startIndex, startIndex);
-    source.focus();
-    source.setSelectionRange(startIndex, endIndex);
+function editorFor(tab, label) {
+  return new Editor({
+    parent: byId('editors'),
+    label,
+    text: first[tab],
+    ask: (method, details) => engine.ask(tab, method, details),
+    onUpdate: update => updated(tab, update),
+    onJump: jump,
   });
-  return button;
 }
 
-/** @param {Tree} tree */
-function* treeRows(tree) {
-  let count = 0;
-  for (const { node, depth, field } of rows(tree)) {
-    if (count++ === MAX_ROWS) {
-      yield element('p', `Only the first ${MAX_ROWS} nodes are shown.`, 'field');
-      return;
-    }
-    const button = selector(node, (node.isMissing ? 'MISSING ' : '') + node.type);
-    button.style.marginLeft = `${2 * depth}ch`;
-    if (field) button.prepend(element('span', `${field}: `, 'field'));
-    yield button;
+/** @param {string} why */
+function giveUp(why) {
+  byId('status').replaceChildren(why);
+  byId('problems').replaceChildren();
+  tree.clear();
+  queueMicrotask(() => TABS.forEach(tab => editors[tab].clear()));
+}
+
+/** Has the engine run with the present texts, if they are within the limit. Says whether it had the former ones. */
+function keepEngineRunning() {
+  if (TABS.some(tab => editors[tab].view.state.doc.length > MAX_CHARACTERS)) {
+    engine.stop();
+    giveUp(`Not analysed: the limit is ${counted(MAX_CHARACTERS, 'character')}. The mlir-syntax command takes more.`);
+    return false;
   }
-}
-
-/** @param {Node} error */
-function errorRow(error) {
-  const { row, column } = error.startPosition;
-  const item = element('li', '');
-  item.append(selector(error, `${row + 1}:${column + 1} ${describe(error)}`));
-  return item;
+  if (engine.isRunning) return true;
+  engine.start();
+  engine.ask('tablegen', 'include', { files: includes });
+  for (const tab of TABS) engine.ask(tab, 'edit', { changes: [[0, 0, editors[tab].text]] });
+  return false;
 }
 
 /**
- * @param {Parser} parser
- * @param {Query} highlights
+ * @param {TabName} tab
+ * @param {ViewUpdate} update
  */
-function render(parser, highlights) {
-  const text = source.value;
-  const tree = text.length <= MAX_CHARACTERS ? parser.parse(text) : null;
-  byId('editor').classList.toggle('plain', !tree);
-  if (!tree) {
-    for (const id of ['highlighted', 'tree', 'errors']) fill(id, []);
-    byId('status').textContent = `Not parsed: the limit is ${MAX_CHARACTERS.toLocaleString('en')} characters`;
-    return;
+function updated(tab, update) {
+  if (update.docChanged) {
+    /** @type {[number, number, string][]} */
+    const changes = [];
+    update.changes.iterChanges((from, to, _from, _to, text) => changes.push([from, to, text.toString()]));
+    if (keepEngineRunning()) engine.ask(tab, 'edit', { changes });
+    hasUnstoredEdits = true;
+    clearTimeout(storing);
+    storing = setTimeout(keep, 300);
+    notify('');
   }
-  const faults = errors(tree);
-  fill('highlighted', Array.from(runs(text, tree, highlights, faults), run => element('span', run.text, run.classes)));
-  fill('tree', treeRows(tree));
-  fill('errors', faults.slice(0, MAX_ERRORS).map(errorRow));
-  byId('status').textContent = `${faults.length || 'No'} syntax error${faults.length === 1 ? '' : 's'}`;
-  tree.delete();
+  if (update.docChanged || update.selectionSet) {
+    editors[tab].mark();
+    queueMicrotask(refresh);
+  }
 }
 
-/** @param {string} name */
-async function download(name) {
-  const response = await fetch(name);
-  if (!response.ok) throw new Error(`${name}: ${response.status}`);
-  return response.text();
+function keep() {
+  if (!hasUnstoredEdits) return;
+  hasUnstoredEdits = false;
+  history.replaceState(null, '', location.pathname + location.search);
+  if (!store(texts())) notify('This browser cannot keep the text through a reload.');
 }
 
-try {
-  await Parser.init();
-  const [language, query, example] = await Promise.all([
-    Language.load('tree-sitter-mlir.wasm'), download('highlights.scm'), download('kernels.mlir'),
-  ]);
-  const parser = new Parser().setLanguage(language);
-  const highlights = new Query(language, query);
-  source.addEventListener('input', () => render(parser, highlights));
-  source.addEventListener('scroll', () => {
-    byId('highlighted').style.translate = `${-source.scrollLeft}px ${-source.scrollTop}px`;
-  });
-  source.value = example;
-  source.disabled = false;
-  render(parser, highlights);
-} catch (error) {
-  byId('status').textContent = `Could not start: ${error}`;
+/** @param {Problem} problem */
+function problemElement({ span, severity, code, message }) {
+  const line = editors[shown].view.state.doc.lineAt(span[0]);
+  const place = `${line.number}:${[...line.text.slice(0, span[0] - line.from)].length + 1}`;
+  const button = element('button', '', `${place} `, element('span', severity, `${severity}[${code}]`), `: ${message}`);
+  button.addEventListener('click', () => editors[shown].goTo(span));
+  return element('li', '', button);
 }
+
+const refresh = coalesced(async () => {
+  const editor = editors[shown];
+  const found = await editor.ask('problems');
+  if (!found || editor !== editors[shown]) return;
+  editor.showProblems(found.listed);
+  byId('problems').replaceChildren(...found.listed.map(problemElement));
+  byId('status').replaceChildren(
+    found.total === 0 ? 'None' : counted(found.total, 'problem'),
+    found.total > found.listed.length ? `; the first ${found.listed.length} are shown` : '',
+    found.hasDialect || shown !== 'mlir' ? '' : '. Dialect.td has an error, and is not used',
+  );
+  await tree.reveal(editor.view.state.selection.main.head);
+  await tree.draw();
+});
+
+/** @param {TabName} tab */
+function show(tab) {
+  shown = tab;
+  for (const other of TABS) {
+    editors[other].pane.hidden = other !== tab;
+    byId(`tab-${other}`).ariaSelected = String(other === tab);
+  }
+  byId('add-includes').hidden = tab !== 'tablegen';
+  byId('format').hidden = tab !== 'mlir';
+  editors[tab].recolour();
+  refresh();
+}
+
+/** @param {number} offset */
+async function jump(offset) {
+  const place = await editors[shown].ask('definition', { offset });
+  if (!place) return notify('No definition is known.');
+  if (place.path && place.path !== '/Dialect.td') return notify(`It is defined in ${place.path.replace('/include/', '')}.`);
+  if (place.path) show('tablegen');
+  editors[shown].goTo(place.span);
+}
+
+async function format() {
+  const edits = await editors[shown].ask('format');
+  if (edits?.length === 0) notify('Nothing to format.');
+  if (edits?.length) editors[shown].apply(edits);
+}
+
+/** @param {Texts} replacement */
+function replaceTexts(replacement) {
+  for (const tab of TABS) editors[tab].text = replacement[tab];
+}
+
+async function share() {
+  keep();
+  const hash = await packed(texts());
+  if (!hash) return notify('The text is too long for a link.');
+  history.replaceState(null, '', hash);
+  try {
+    await navigator.clipboard.writeText(location.href);
+    notify('The link is copied.');
+  } catch {
+    notify('The link is in the address bar.');
+  }
+}
+
+async function openLink() {
+  const { hash } = location;
+  keep();
+  try {
+    const shared = await unpacked(hash);
+    if (!shared) return;
+    replaceTexts(shared);
+    hasUnstoredEdits = false;
+  } catch {
+    notify('This link is damaged, or cut short.');
+  }
+}
+
+const [find, folder] = /** @type {HTMLInputElement[]} */ ([byId('find'), byId('includes')]);
+const search = async (/** @type {boolean} */ goesOn) => {
+  find.ariaInvalid = String(find.value !== '' && !await tree.find(find.value, goesOn));
+};
+find.addEventListener('input', () => search(false));
+find.addEventListener('keydown', ({ key }) => key === 'Enter' && search(true));
+folder.addEventListener('change', async () => {
+  const files = await chosen(folder.files ?? []);
+  includes = [...includes, ...files];
+  engine.ask('tablegen', 'include', { files });
+  notify(`Added ${counted(files.length, '.td file')}.`);
+  refresh();
+});
+for (const tab of TABS) byId(`tab-${tab}`).addEventListener('click', () => show(tab));
+byId('add-includes').addEventListener('click', () => folder.click());
+byId('format').addEventListener('click', format);
+byId('example').addEventListener('click', () => replaceTexts(EXAMPLE));
+byId('share').addEventListener('click', share);
+addEventListener('keydown', event => {
+  if (event.code !== 'KeyF' || !event.shiftKey || !event.altKey) return;
+  event.preventDefault();
+  format();
+});
+addEventListener('pagehide', keep);
+addEventListener('hashchange', openLink);
+
+byId('status').replaceChildren('Loading…');
+keepEngineRunning();
+await openLink();
+show('mlir');

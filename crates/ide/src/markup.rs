@@ -87,6 +87,14 @@ impl Markup {
         )
     }
 
+    /// Each paragraph as plain text, and whether it is code.
+    pub fn blocks(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.0.iter().map(|block| match block {
+            Block::Code { text, .. } => (&**text, true),
+            Block::Text(text) | Block::Prose(text) => (&**text, false),
+        })
+    }
+
     fn joined(&self, write: impl Fn(&Block) -> String) -> String {
         let text = self.0.iter().map(write).collect::<Vec<_>>().join("\n\n");
         text.replace(

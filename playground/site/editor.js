@@ -1,0 +1,172 @@
+/** @file CodeMirror, with its colours, hover, completion and jumps from the engine. */
+
+import { acceptCompletion, autocompletion, snippet } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
+import { lintGutter, setDiagnostics } from '@codemirror/lint';
+import { search, searchKeymap } from '@codemirror/search';
+import { EditorState, StateEffect, StateField } from '@codemirror/state';
+import {
+  Decoration, EditorView, highlightActiveLineGutter, highlightSpecialChars, hoverTooltip, keymap, lineNumbers,
+} from '@codemirror/view';
+import { element } from './dom.js';
+import { coalesced } from './engine.js';
+
+/** @import { CompletionContext, CompletionResult } from '@codemirror/autocomplete' */
+/** @import { DecorationSet, Tooltip, ViewUpdate } from '@codemirror/view' */
+/** @import { Ask, Edit, Problem, Span } from './replies.js' */
+
+/** Decorations that move with the text until they are replaced. */
+function layer() {
+  /** @type {import('@codemirror/state').StateEffectType<DecorationSet>} */
+  const replace = StateEffect.define();
+  const field = StateField.define({
+    create: () => Decoration.none,
+    update: (marks, { changes, effects }) => effects.find(effect => effect.is(replace))?.value ?? marks.map(changes),
+    provide: field => EditorView.decorations.from(field),
+  });
+  /** @param {[Span, string][]} runs */
+  const paint = runs => replace.of(Decoration.set(runs
+    .filter(([[from, to]]) => from < to)
+    .map(([span, name]) => Decoration.mark({ class: name.replaceAll('.', ' ') }).range(...span)), true));
+  return { field, paint };
+}
+
+const [colours, markedNode] = [layer(), layer()];
+
+export class Editor {
+  /**
+   * @param {object} host
+   * @param {HTMLElement} host.parent
+   * @param {string} host.label
+   * @param {string} host.text
+   * @param {Ask} host.ask
+   * @param {(update: ViewUpdate) => void} host.onUpdate
+   * @param {(offset: number) => void} host.onJump
+   */
+  constructor({ parent, label, text, ask, onUpdate, onJump }) {
+    /** @type {Ask} */
+    this.ask = async (method, details) => {
+      const before = this.view.state.doc;
+      const reply = await ask(method, details);
+      return this.view.state.doc === before ? reply : undefined;
+    };
+    const jump = (/** @type {number | null} */ offset) => {
+      if (offset !== null) onJump(offset);
+      return offset !== null;
+    };
+    this.pane = parent.appendChild(element('div', ''));
+    this.view = new EditorView({
+      parent: this.pane,
+      doc: text,
+      extensions: [
+        lintGutter(), lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(), history(),
+        search({ top: true }), colours.field, markedNode.field,
+        hoverTooltip((_, offset, side) => this.#hover(side < 0 ? Math.max(offset - 1, 0) : offset), { hideOnChange: true }),
+        autocompletion({ override: [context => this.#complete(context)] }),
+        keymap.of([
+          { key: 'F12', run: view => jump(view.state.selection.main.head) },
+          { key: 'Tab', run: acceptCompletion },
+          ...defaultKeymap, ...historyKeymap, ...searchKeymap,
+        ]),
+        EditorView.domEventHandlers({
+          mousedown: (event, view) => (event.ctrlKey || event.metaKey) && jump(view.posAtCoords(event)),
+        }),
+        EditorState.languageData.of(() => [{ commentTokens: { line: '//' } }]),
+        EditorView.contentAttributes.of({ 'aria-label': label }),
+        EditorView.updateListener.of(update => {
+          onUpdate(update);
+          if (update.docChanged || update.viewportChanged) this.recolour();
+        }),
+      ],
+    });
+  }
+
+  get text() {
+    return this.view.state.doc.toString();
+  }
+
+  /** One step of undo brings the former text back. */
+  set text(insert) {
+    if (insert !== this.text) this.apply([{ from: 0, to: this.view.state.doc.length, insert }]);
+  }
+
+  /** @param {Edit[]} changes */
+  apply(changes) {
+    this.view.dispatch({ changes, annotations: isolateHistory.of('full') });
+  }
+
+  recolour = coalesced(async () => {
+    const runs = await Promise.all(this.view.visibleRanges.map(range => this.ask('colours', range)));
+    if (runs.every(part => part !== undefined)) this.view.dispatch({ effects: colours.paint(runs.flat()) });
+  });
+
+  /** For a text of which the engine knows nothing. */
+  clear() {
+    this.view.dispatch({ effects: colours.paint([]) });
+    this.showProblems([]);
+  }
+
+  /** @param {Problem[]} problems */
+  showProblems(problems) {
+    const { state } = this.view;
+    this.view.dispatch(setDiagnostics(state, problems.map(({ span: [from, to], severity, code, message, fixes }) => ({
+      from, to, severity, message,
+      source: code,
+      actions: fixes.map(({ title, edits }) => ({
+        name: title,
+        apply: () => this.view.state.doc === state.doc && this.apply(edits),
+      })),
+    }))));
+  }
+
+  /** @param {Span} span */
+  #within(span) {
+    return /** @type {Span} */ (span.map(offset => Math.min(offset, this.view.state.doc.length)));
+  }
+
+  /**
+   * Shades a node's text. It is not selected, so no key can overwrite it.
+   *
+   * @param {Span} [span]
+   */
+  mark(span) {
+    const within = span && this.#within(span);
+    this.view.dispatch({
+      effects: within ? [markedNode.paint([[within, 'node']]), EditorView.scrollIntoView(within[0])] : markedNode.paint([]),
+    });
+  }
+
+  /** @param {Span} span */
+  goTo(span) {
+    this.view.dispatch({ selection: { anchor: this.#within(span)[0] }, userEvent: 'select' });
+    this.mark(span);
+    this.view.focus();
+  }
+
+  /**
+   * @param {number} offset
+   * @returns {Promise<Tooltip | null>}
+   */
+  async #hover(offset) {
+    const hover = await this.ask('hover', { offset });
+    if (!hover) return null;
+    const dom = element('div', 'hover', ...hover.blocks.map(({ text, isCode }) => element(isCode ? 'pre' : 'p', '', text)));
+    return { pos: hover.span[0], end: hover.span[1], create: () => ({ dom }) };
+  }
+
+  /**
+   * @param {CompletionContext} context
+   * @returns {Promise<CompletionResult | null>}
+   */
+  async #complete(context) {
+    if (!context.explicit && !context.matchBefore(/[%^@!#$][\w.]*|[a-zA-Z_][\w.]+/)) return null;
+    const items = await this.ask('completions', { offset: context.pos });
+    if (!items?.length) return null;
+    const options = items.map(({ label, detail, type, snippet: holes }, rank) => ({
+      label, detail, type,
+      sortText: String(rank).padStart(6, '0'),
+      apply: holes === null ? label : snippet(holes),
+    }));
+    return { from: items[0].from, options };
+  }
+}
