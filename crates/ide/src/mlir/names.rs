@@ -1,0 +1,202 @@
+//! What a name refers to, across the pieces of its module.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use tree_sitter_mlir::NameKind;
+use tree_sitter_mlir::internal::{NameId, unquote};
+
+use super::pieces::{File, Piece, outward};
+use crate::answers::{Occurrence, Place};
+
+/// One place where a name is defined or used.
+#[derive(Clone)]
+pub struct Name<'a> {
+    pub piece: Piece<'a>,
+    pub id: NameId,
+    pub kind: NameKind,
+    pub inner: Range<usize>,
+    definition: Option<NameId>,
+}
+
+/// The symbols and aliases that an outline defines, by their keys.
+pub struct Globals<'a>(HashMap<Cow<'a, [u8]>, Vec<Name<'a>>>);
+
+impl<'a> Piece<'a> {
+    fn name(self, id: NameId) -> Name<'a> {
+        let model = self.model();
+        let found = &model.names()[id];
+        Name {
+            piece: self,
+            id,
+            kind: found.kind,
+            inner: found.range(),
+            definition: found.definition,
+        }
+    }
+
+    pub fn name_at(self, inner: usize) -> Option<Name<'a>> {
+        Some(self.name(self.model().names().at(inner)?))
+    }
+
+    /// The names that `fits` accepts, by their kind, their bytes and whether they define something.
+    pub fn names(self, fits: impl Fn(NameKind, Range<usize>, bool) -> bool) -> Vec<Name<'a>> {
+        let model = self.model();
+        let table = model.names();
+        let ids = (table.ids()).filter(|&id| {
+            let it = &table[id];
+            fits(it.kind, it.range(), it.definition == Some(id))
+        });
+        ids.map(|id| self.name(id)).collect()
+    }
+
+    /// The symbols and aliases that it defines.
+    pub fn globals(self) -> Vec<Name<'a>> {
+        self.names(|kind, _, is_definition| is_definition && !is_local(kind))
+    }
+}
+
+pub fn is_local(kind: NameKind) -> bool {
+    matches!(kind, NameKind::Value | NameKind::Block)
+}
+
+/// Without sigil, quotes or escapes.
+fn key(spelling: &[u8]) -> Cow<'_, [u8]> {
+    unquote(match spelling {
+        [b'"', ..] | [] => spelling,
+        [_, bare @ ..] => bare,
+    })
+}
+
+impl<'a> Name<'a> {
+    pub fn range(&self) -> Range<usize> {
+        self.piece.outer(self.inner.clone())
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.piece.slice(self.inner.clone())
+    }
+
+    pub fn key(&self) -> Cow<'a, [u8]> {
+        key(self.text().as_bytes())
+    }
+
+    pub fn is_definition(&self) -> bool {
+        self.definition == Some(self.id)
+    }
+
+    /// Where it is defined, as far as its own piece shows.
+    pub fn own_definition(&self) -> Option<Self> {
+        Some(self.piece.name(self.definition?))
+    }
+
+    pub fn definition(&self) -> Option<Self> {
+        match is_local(self.kind) || self.piece.stub().is_none() {
+            true => self.own_definition(),
+            false => Globals::of(self.piece).definition(self),
+        }
+    }
+
+    /// Its definition and every use, in source order.
+    pub fn mentions(&self) -> Vec<Self> {
+        let Some(definition) = self.definition() else {
+            return Vec::new();
+        };
+        let mut found: Vec<_> = if is_local(self.kind) {
+            let model = self.piece.model();
+            let ids = model.names().uses_of(definition.id).chain([definition.id]);
+            ids.map(|id| self.piece.name(id)).collect()
+        } else {
+            let (globals, wanted) = (Globals::of(self.piece), self.key());
+            let alike = self.piece.family().flat_map(|piece| {
+                piece.names(|kind, range, _| {
+                    kind == self.kind && key(&piece.source()[range]) == wanted
+                })
+            });
+            let is_same = |other: Self| other.range() == definition.range();
+            (alike.filter(|name| name.piece.own(name.inner.clone()).is_some()))
+                .filter(|name| globals.definition(name).is_some_and(is_same))
+                .collect()
+        };
+        found.sort_by_key(|name| name.range().start);
+        found
+    }
+
+    /// For the `@b` of `@a::@b`, the `@a`.
+    fn qualifier(&self) -> Option<Self> {
+        let before = self.piece.source()[..self.inner.start].trim_ascii_end();
+        let end = before.strip_suffix(b"::")?.trim_ascii_end().len();
+        self.piece.name_at(end.checked_sub(1)?)
+    }
+
+    /// Where the operation that spells it starts, and where the one around that does.
+    pub fn owners(&self) -> [Option<usize>; 2] {
+        let model = self.piece.model();
+        let op = model.operation_at(self.inner.start);
+        [op, op.and_then(|op| op.parent())].map(|op| Some(op?.range().start))
+    }
+}
+
+impl<'a> Globals<'a> {
+    pub fn of(piece: Piece<'a>) -> Self {
+        let mut all = HashMap::<_, Vec<_>>::new();
+        for name in piece.outline().globals() {
+            all.entry(name.key()).or_default().push(name);
+        }
+        Self(all)
+    }
+
+    /// The symbol that the operation at `table` holds, or the module itself.
+    fn member(&self, key: &[u8], table: Option<usize>) -> Option<Name<'a>> {
+        let mut alike = self.0.get(key)?.iter();
+        (alike.find(|it| it.kind == NameKind::Symbol && it.owners()[1] == table)).cloned()
+    }
+
+    /// The nearest symbol around this offset of the outline.
+    pub fn symbol(&self, outline: Piece<'a>, key: &[u8], inner: usize) -> Option<Name<'a>> {
+        let model = outline.model();
+        let tables = outward(model.operation_at(inner)).map(|op| Some(op.range().start));
+        tables.chain([None]).find_map(|it| self.member(key, it))
+    }
+
+    pub fn definition(&self, name: &Name<'a>) -> Option<Name<'a>> {
+        let Some(stub) = name.piece.stub() else {
+            return name.own_definition();
+        };
+        if name.kind != NameKind::Symbol {
+            let mut alike = self.0.get(&name.key())?.iter();
+            return alike.find(|it| it.kind == name.kind).cloned();
+        }
+        let mut path: Vec<_> = std::iter::successors(Some(name.clone()), Name::qualifier).collect();
+        let first = self.symbol(name.piece.outline(), &path.pop()?.key(), stub);
+        let step = |outer: Option<Name<'a>>, inner: &Name<'a>| {
+            self.member(&inner.key(), outer?.owners()[0])
+        };
+        (path.iter().rev().fold(first, step)).or_else(|| name.own_definition())
+    }
+}
+
+impl<'a> File<'a> {
+    /// The name that holds the cursor, or ends at it. A `#1` counts as part of its value.
+    pub fn name_at(self, offset: usize) -> Option<Name<'a>> {
+        let (piece, inner) = self.piece_at(offset)?;
+        let digits = piece.source()[..inner].iter().rev();
+        let start = inner - digits.take_while(|byte| byte.is_ascii_digit()).count();
+        let before_index = (start.checked_sub(2)).filter(|at| piece.source()[at + 1] == b'#');
+        let places = [Some(inner), inner.checked_sub(1), before_index];
+        places.into_iter().find_map(|at| piece.name_at(at?))
+    }
+
+    pub fn occurrences(self, offset: usize) -> Vec<Occurrence> {
+        let Some(name) = self.name_at(offset) else {
+            return Vec::new();
+        };
+        let definition = name.definition().map(|it| it.range());
+        let occurrence = |name: &Name<'_>| Occurrence {
+            place: Place::here(name.range()),
+            is_definition: Some(name.range()) == definition,
+        };
+        name.mentions().iter().map(occurrence).collect()
+    }
+}
