@@ -152,9 +152,9 @@ async function jump(offset) {
 }
 
 async function format() {
-  const edits = await editors[shown].ask('format');
-  if (edits?.length === 0) notify('Nothing to format.');
-  if (edits?.length) editors[shown].apply(edits);
+  const reply = await editors[shown].ask('format');
+  if (reply?.edits.length) editors[shown].apply(reply.edits);
+  else if (reply) notify(reply.refusal ?? 'Nothing to format.');
 }
 
 /** @param {Texts} replacement */

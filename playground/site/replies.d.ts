@@ -34,7 +34,7 @@ export interface Replies {
   hover: { span: Span, blocks: { text: string, isCode: boolean }[] } | null,
   definition: { span: Span, path?: string } | null,
   completions: { from: number, label: string, detail: string, type: string, snippet: string | null }[],
-  format: Edit[],
+  format: { edits: Edit[], refusal?: string },
   rows: { total: number, rows: Row[] },
   toggle: null,
   parent: number | null,

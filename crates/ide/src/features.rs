@@ -88,8 +88,17 @@ pub trait Features {
         Vec::new()
     }
 
-    /// The formatter's changes within `range`, in source order.
-    fn format(&self, _range: Range<usize>) -> Vec<Edit> {
+    /// The formatter's changes on the lines of `range`, in source order.
+    ///
+    /// # Errors
+    ///
+    /// The reason, if the formatter refuses.
+    fn format(&self, _range: Range<usize>) -> Result<Vec<Edit>, String> {
+        Ok(Vec::new())
+    }
+
+    /// Its changes to the line that the key before `offset` has completed.
+    fn format_typed(&self, _offset: usize) -> Vec<Edit> {
         Vec::new()
     }
 }

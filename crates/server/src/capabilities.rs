@@ -71,7 +71,7 @@ impl Abilities {
                 "documentHighlightProvider": true,
                 "renameProvider": { "prepareProvider": true },
                 "completionProvider": { "triggerCharacters": ["%", "^", "@", "!", "#", "$", "."] },
-                "signatureHelpProvider": { "triggerCharacters": [" ", "<", ","] },
+                "signatureHelpProvider": { "triggerCharacters": [" ", "<", ",", "(", "["] },
                 "codeActionProvider": { "codeActionKinds": ["quickfix"] },
                 "inlayHintProvider": true,
                 "semanticTokensProvider": {
@@ -86,6 +86,7 @@ impl Abilities {
                 "documentLinkProvider": {},
                 "documentFormattingProvider": true,
                 "documentRangeFormattingProvider": true,
+                "documentOnTypeFormattingProvider": { "firstTriggerCharacter": "}", "moreTriggerCharacter": ["\n"] },
                 "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
             },
         })

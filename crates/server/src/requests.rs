@@ -51,8 +51,9 @@ fn handler(method: &str) -> Option<(Handler, Wait)> {
         "foldingRange" => |file, out, _| Ok(out.folds(&file.folds())),
         "selectionRange" => selections,
         "documentLink" => links,
-        "formatting" | "rangeFormatting" => {
-            |file, out, params| Ok(out.edits(&file.format(range(out, params)?)))
+        "formatting" | "rangeFormatting" => format,
+        "onTypeFormatting" => {
+            |file, out, params| Ok(out.edits(&file.format_typed(offset(out, params)?)))
         }
         _ => return None,
     };
@@ -113,6 +114,11 @@ fn rename(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<
             .push(json!({ "range": range, "newText": text }));
     }
     Ok(json!({ "changes": changes }))
+}
+
+fn format(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
+    let edits = file.format(range(out, params)?);
+    Ok(out.edits(&edits.map_err(|reason| Failure(ErrorCode::RequestFailed, reason))?))
 }
 
 fn completion(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {

@@ -129,7 +129,10 @@ impl Session {
             }
             Question::Format => {
                 let whole = 0..tab.file.text().len();
-                self.ask(name, |file, at| answers::edits(&file.format(whole), at))
+                self.ask(name, |file, at| match file.format(whole) {
+                    Ok(edits) => json!({ "edits": answers::edits(&edits, at) }),
+                    Err(reason) => json!({ "edits": [], "refusal": reason }),
+                })
             }
             Question::Rows { first, count } => tab.page_of_rows(first, count),
             Question::Toggle { row } => json!(tab.rows().toggle(row)),

@@ -2,6 +2,9 @@
 
 mod editor;
 
+mod completion;
+mod edits;
+mod mlir;
 mod projects;
 mod protocol;
 mod tablegen;

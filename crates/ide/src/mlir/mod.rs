@@ -25,13 +25,18 @@ mod complete;
 
 use std::ops::Range;
 
-use mlir_project::{Project, sections};
+use mlir_project::{Config, Project, sections};
 use mlir_semantic::Cache;
+use mlir_source::Edit;
 
 use crate::answers::{Completions, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token};
 use crate::features::Features;
+use crate::text::line_at;
 use pieces::File;
 use statement::Cursor;
+
+/// The formatter reads the whole file, which in a larger one would hold up a keystroke.
+const MAX_BYTES_FOR_TYPING: usize = 512 << 10;
 
 #[derive(Default)]
 pub struct State {
@@ -44,6 +49,7 @@ pub struct State {
 
 pub struct View<'a> {
     file: File<'a>,
+    config: &'a Config,
     problems: &'a [Problem],
 }
 
@@ -73,6 +79,7 @@ impl State {
         }
         View {
             file: self.file(text, project),
+            config: project.config(),
             problems: self.problems.as_deref().unwrap_or_default(),
         }
     }
@@ -133,5 +140,27 @@ impl Features for View<'_> {
 
     fn selections(&self, offset: usize) -> Vec<Range<usize>> {
         self.file.selections(offset)
+    }
+
+    fn format(&self, range: Range<usize>) -> Result<Vec<Edit>, String> {
+        let formatted = mlir_project::format(self.file.text.as_bytes(), self.config);
+        Ok(formatted.map_err(|error| error.to_string())?.edits_within(range))
+    }
+
+    fn format_typed(&self, offset: usize) -> Vec<Edit> {
+        let text = self.file.text;
+        let line = line_at(text, offset);
+        // After a new line, the cursor's own is still to be written.
+        let done = match text[line.start..offset].trim().is_empty() {
+            true => line.start.checked_sub(1).map(|end| line_at(text, end)),
+            false => Some(line),
+        };
+        let done = done.filter(|_| text.len() <= MAX_BYTES_FOR_TYPING);
+        let Some(done) = done.filter(|line| !text[line.clone()].trim().is_empty()) else {
+            return Vec::new();
+        };
+        let mut edits = self.format(done.clone()).unwrap_or_default();
+        edits.retain(|edit| edit.range.end <= done.end && !edit.text.contains('\n'));
+        edits
     }
 }

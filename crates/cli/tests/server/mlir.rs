@@ -1,0 +1,290 @@
+//! The features for `.mlir` files, but for completion.
+
+use serde_json::json;
+
+use crate::editor::{Editor, POND, each};
+
+const NAME: &str = "a.mlir";
+pub const TEXT: &str = "\
+!cells = memref<8xf32>
+!tank = !cells
+#map = affine_map<(d0) -> (d0)>
+module @lake {
+  // Reads <b>one</b> cell.
+  // Or none.
+  func.func @level(%tank: !tank, %i: index, %open: i1) -> f32 {
+    %dry = arith.constant 0x3F800000 : f32
+    %cell = pond.load %tank[%i] if %open : !tank -> f32
+    %less = arith.cmpf olt, %cell, %dry : f32
+    cf.cond_br %less, ^done(%dry : f32), ^done(%cell : f32)
+  ^done(%out: f32):
+    return %out : f32
+  }
+  func.func @ripple(%tank: !tank, %n: index, %open: i1) {
+    %r:2 = \"t.pair\"() {map = #map} : () -> (i32, f32)
+    scf.for %i = %n to %n step %n {
+      %cell = func.call @level(%tank, %i, %open) : (!tank, index, i1) -> f32
+      pond.pour %r#1 into %tank[%i] : !tank
+    }
+    return
+  }
+}
+\"t.use\"() {of = @lake::@level} : () -> ()
+";
+
+/// `text`, with so many blanks that each function is analysed alone. No line moves.
+pub fn padded(text: &str) -> String {
+    let filler = format!("  func.func @ripple(%tank: !tank, %n: index, %open: i1) {{{}", " ".repeat(70_000));
+    text.replacen(filler.trim_end(), &filler, 1)
+}
+
+/// The text as it is, in pieces, with CRLF, and with a syntax error. All must give the same answers.
+fn editors() -> impl Iterator<Item = Editor> {
+    let broken = TEXT.replace("    return\n", "    %half = arith.addi %n,\n");
+    let texts = [TEXT.to_owned(), padded(TEXT), TEXT.replace('\n', "\r\n"), padded(&broken), broken];
+    texts.into_iter().map(|text| Editor::showing(NAME, &text))
+}
+
+fn lines(places: Vec<String>) -> Vec<String> {
+    places.iter().map(|it| it.replace("a.mlir:", "")).collect()
+}
+
+#[test]
+fn the_sample_has_no_fault() {
+    assert_eq!(Editor::with(&[]).open(NAME, TEXT), json!([]));
+    assert_eq!(Editor::with(&[]).open(NAME, &padded(TEXT)), json!([]));
+}
+
+#[test]
+fn every_kind_of_name_has_a_definition() {
+    for mut editor in editors() {
+        for (quotation, place) in [
+            ("olt, %ce‸ll", "9:%cell"),
+            ("pour %r#1‸", "16:%r"),
+            ("(%tank, %i‸,", "17:%i"),
+            ("‸^done(%cell", "12:^done"),
+            ("call @le‸vel", "7:@level"),
+            ("@lake::@le‸vel", "7:@level"),
+            ("[%i] : !ta‸nk", "2:!tank"),
+            ("= #ma‸p}", "3:#map"),
+            ("pond.po‸ur", "Pond.td:21:Pond_PourOp"),
+        ] {
+            assert_eq!(lines(editor.find("definition", NAME, quotation)), [place], "{quotation}");
+        }
+        assert_eq!(editor.ask("definition", NAME, "t.pa‸ir"), json!([]));
+    }
+}
+
+#[test]
+fn references_keep_to_their_scope() {
+    for mut editor in editors() {
+        let mut found = |quotation| lines(editor.find("references", NAME, quotation));
+        assert_eq!(found("%ce‸ll = pond"), ["9:%cell", "10:%cell", "11:%cell"]);
+        assert_eq!(found("^do‸ne(%out"), ["11:^done", "11:^done", "12:^done"]);
+        assert_eq!(found("call ‸@level"), ["7:@level", "18:@level", "24:@level"]);
+        assert_eq!(found("‸!tank ="), [2, 7, 9, 15, 18, 19].map(|line| format!("{line}:!tank")));
+        let marked = editor.ask("documentHighlight", NAME, "‸%out :");
+        assert_eq!((&marked[0]["kind"], &marked[1]["kind"]), (&json!(3), &json!(2)));
+    }
+}
+
+#[test]
+fn a_rename_changes_every_mention() {
+    for mut editor in editors() {
+        let text = editor.text(NAME);
+        for (quotation, old, new) in [
+            ("‸%dry =", "%dry", "%wet"),
+            ("pour %‸r#", "%r", "%both"),
+            ("^do‸ne", "^done", "^exit"),
+            ("call @‸level", "@level", "@depth"),
+            ("!‸tank =", "!tank", "!vat"),
+        ] {
+            let renamed = editor.rename(NAME, quotation, &new[1..]);
+            assert!(renamed == Ok(vec![text.replace(old, new)]), "{quotation}: {:?}", renamed.err());
+        }
+        let range = editor.ask("prepareRename", NAME, "‸%dry");
+        assert_eq!(editor.quote(NAME, &range), "dry");
+    }
+}
+
+#[test]
+fn a_rename_that_may_change_the_meaning_is_refused() {
+    for mut editor in editors() {
+        assert!(editor.rename(NAME, "‸%dry", "cell").is_err());
+        assert!(editor.rename(NAME, "‸@ripple", "level").is_err());
+        assert_eq!(editor.rename(NAME, "‸%dry", "a b"), Err("`a b` is not a valid name for a value".to_owned()));
+    }
+    let reason = Editor::showing(NAME, TEXT).rename(NAME, "‸%dry", "cell").unwrap_err();
+    assert_eq!(reason, "line 9: the new name would collide with another");
+}
+
+#[test]
+fn hover_tells_of_values() {
+    for mut editor in editors() {
+        assert_eq!(
+            editor.hover(NAME, "olt, ‸%cell"),
+            "```mlir\n%cell : f32\n```\n\nIn `arith.cmpf`, the operand `lhs`\n\nResult `level` of `pond.load`, on line 9:\n\n\
+             ```mlir\n%cell = pond.load %tank[%i] if %open : !tank -> f32\n```"
+        );
+        for (quotation, words) in [
+            ("‸%less =", "%less : i1\n"),
+            ("‸%r:2", "%r#0 : i32\n%r#1 : f32\n"),
+            ("‸%r#1", "```mlir\n%r#1 : f32\n"),
+            ("if ‸%open", "the optional operand `mask`: 1-bit signless integer"),
+            ("for ‸%i", "%i : index\n```\n\nArgument `counter` of `scf.for`"),
+            ("%cell, ‸%dry", "The constant `1.0`."),
+            ("0x3F‸8", "Its value is `1.0`."),
+        ] {
+            let hover = editor.hover(NAME, quotation);
+            assert!(hover.contains(words), "{quotation}: {hover}");
+        }
+    }
+}
+
+#[test]
+fn hover_tells_of_operations_symbols_and_aliases() {
+    for mut editor in editors() {
+        for (quotation, words) in [
+            ("pond.‸load", "pond.load %tank[%indices…] (if %mask)? (else %fallback)? : type(tank) -> type(level)"),
+            ("pond.‸load", "Reads one cell of a tank"),
+            ("pond.‸load", "Where the mask is false"),
+            ("ret‸urn %out", "Ends a function"),
+            ("call ‸@level", "%open: i1) -> f32\n```\n\nReads \\<b\\>one\\</b\\> cell.\nOr none."),
+            ("[%i] : ‸!tank", "!tank = memref<8xf32>"),
+            ("= ‸#map}", "#map = affine_map<(d0) -> (d0)>"),
+            ("‸^done(%dry", "^done(%out: f32):"),
+        ] {
+            let hover = editor.hover(NAME, quotation);
+            assert!(hover.contains(words), "{quotation}: {hover}");
+        }
+    }
+}
+
+/// The pond dialect, with a type and an enum.
+pub fn richer_pond() -> String {
+    POND.to_owned()
+        + r#"
+class AttrOrTypeDef<string word> { Dialect dialect = Pond_Dialect; string mnemonic = word; string cppClassName = word; }
+class TypeDef<string word> : AttrOrTypeDef<word> { string summary = "A fish"; dag parameters; string assemblyFormat; }
+def Pond_Fish : TypeDef<"fish"> { let parameters = (ins "int":$fins); let assemblyFormat = "`<` $fins `>`"; }
+class Case<string word> { string str = word; }
+class EnumAttrInfo : Attr<"a pace", "::mlir::IntegerAttr"> { list<Case> enumerants = [Case<"slow">, Case<"fast">]; }
+def Pace : EnumAttrInfo;
+def Pond_StirOp : Op<Pond_Dialect, "stir"> {
+  let arguments = (ins Pace:$pace, OptionalAttr<AnyAttr>:$spoon, UnitAttr:$twice);
+  let assemblyFormat = "$pace attr-dict";
+}
+"#
+}
+
+#[test]
+fn a_dialects_types_and_attribute_names_are_known() {
+    let mut editor = Editor::with(&[("Pond.td", &richer_pond())]);
+    editor.open(NAME, "!t = !pond.fish<3>\npond.stir slow {spoon = 1}\n");
+    assert_eq!(editor.find("definition", NAME, "!pond.fi‸sh"), ["Pond.td:29:Pond_Fish"]);
+    assert_eq!(editor.hover(NAME, "‸!pond"), "```mlir\n!pond.fish<fins>\n```\n\nA fish");
+    assert_eq!(editor.hover(NAME, "sp‸oon"), "The optional attribute `spoon`: any attribute");
+}
+
+#[test]
+fn hints_give_only_the_types_that_are_not_written() {
+    for mut editor in editors() {
+        let mut params = editor.document(NAME);
+        params["range"] = json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 19, "character": 0 } });
+        let hints = editor.request("textDocument/inlayHint", params);
+        let text = editor.text(NAME);
+        let shown = hints.as_array().unwrap().iter().map(|hint| {
+            let before = &text[..editor.offset(NAME, &hint["position"])];
+            format!("{}{}", before.rsplit(' ').next().unwrap(), hint["label"].as_str().unwrap())
+        });
+        assert_eq!(shown.collect::<Vec<_>>(), ["%less: i1", "%i: index"]);
+    }
+}
+
+#[test]
+fn tokens_tell_arguments_from_results() {
+    let mut editor = Editor::showing(NAME, "!t = i1\nfunc.func @f(%a: !t) {\n%b = t.op \"é😀\" %a, @f\n}");
+    assert_eq!(
+        editor.tokens(NAME),
+        ["!t type!", "func.func method", "@f function!", "%a parameter!", "!t type", "%b variable!", "t.op method", "%a parameter", "@f function"]
+    );
+    let [whole, in_pieces] = [TEXT, &padded(TEXT)].map(|text| Editor::showing(NAME, text).tokens(NAME));
+    assert_eq!(whole, in_pieces);
+}
+
+#[test]
+fn the_outline_nests_and_can_be_searched() {
+    for mut editor in editors() {
+        let outline = editor.ask_file("documentSymbol", NAME);
+        assert_eq!(each(&outline, "/name"), ["!cells", "!tank", "#map", "lake"]);
+        assert_eq!(each(&outline[3]["children"], "/name"), ["level", "ripple"]);
+        assert_eq!(outline[3]["children"][0]["range"]["end"]["line"], 13);
+    }
+    let found = Editor::with(&[("deep/b.mlir", TEXT)]).request("workspace/symbol", json!({ "query": "RIPP" }));
+    assert_eq!(each(&found, "/name"), ["ripple"]);
+}
+
+#[test]
+fn regions_blocks_and_comments_fold() {
+    for mut editor in editors() {
+        assert_eq!(editor.folds(NAME), [[4, 22], [5, 6], [7, 13], [12, 13], [15, 21], [17, 19]]);
+    }
+}
+
+#[test]
+fn a_selection_grows_to_the_file() {
+    for mut editor in editors() {
+        let texts = editor.selections(NAME, "load %tank[%‸i]");
+        assert_eq!(texts[..3], ["%i", "[%i]", "%cell = pond.load %tank[%i] if %open : !tank -> f32"]);
+        assert!(texts.iter().any(|it| it.starts_with("func.func @level")));
+        assert!(texts.iter().any(|it| it.starts_with("module @lake")));
+    }
+}
+
+#[test]
+fn a_misspelt_name_has_a_fix() {
+    for text in [TEXT, &padded(TEXT)] {
+        let mut editor = Editor::showing(NAME, text);
+        for (right, wrong) in [
+            ("pond.pour", "pond.puor"),
+            ("return %out", "return %otu"),
+            ("^done(%cell", "^dome(%cell"),
+            ("call @level", "call @levle"),
+            ("[%i] : !tank", "[%i] : !tnak"),
+        ] {
+            editor.replace(NAME, right, wrong);
+            let fixes = editor.fixes(NAME, &format!("‸{wrong}"));
+            assert!(fixes.len() == 1 && fixes[0].1 == text, "{wrong}: {} fixes", fixes.len());
+            editor.replace(NAME, wrong, right);
+        }
+    }
+    let text = "%one = \"arith.constant\"() <{value = 1 : i32}> : () -> i32\n";
+    let fixes = Editor::showing(NAME, &text.replace("value", "valeu")).fixes(NAME, "‸%one");
+    assert_eq!(fixes, [("Change to `value`".to_owned(), text.to_owned())]);
+}
+
+#[test]
+fn each_section_is_a_scope_of_its_own() {
+    let text = "// RUN: mlir-opt -split-input-file %s\n!t = i1\n// -----\n!t = f32\nfunc.func private @f(!t)\n";
+    let mut editor = Editor::showing(NAME, text);
+    assert_eq!(lines(editor.find("references", NAME, "(‸!t)")), ["4:!t", "5:!t"]);
+    assert!(editor.hover(NAME, "(‸!t)").contains("f32"));
+    assert_eq!(editor.rename(NAME, "(‸!t)", "u").unwrap(), [text.replace("!t = f", "!u = f").replace("(!t", "(!u")]);
+}
+
+#[test]
+fn formatting_takes_a_file_a_range_or_a_line() {
+    let mut editor = Editor::showing(NAME, "module {\n%a  =  t.one\n    \n%b  =  t.two\n     }\n");
+    let mut formatted = |method: &str, quotation: &str| {
+        let mut params = editor.at(NAME, quotation);
+        if method == "rangeFormatting" {
+            params["range"] = json!({ "start": params["position"], "end": params["position"] });
+        }
+        let edits = editor.request(&format!("textDocument/{method}"), params);
+        editor.edited(NAME, &edits)
+    };
+    assert_eq!(formatted("formatting", "‸"), "module {\n  %a = t.one\n\n  %b = t.two\n}\n");
+    assert_eq!(formatted("rangeFormatting", "t.‸two"), "module {\n%a  =  t.one\n    \n  %b = t.two\n     }\n");
+    assert_eq!(formatted("onTypeFormatting", "one\n    ‸"), "module {\n  %a = t.one\n    \n%b  =  t.two\n     }\n");
+    assert_eq!(formatted("onTypeFormatting", " }‸"), "module {\n%a  =  t.one\n    \n%b  =  t.two\n}\n");
+}
