@@ -38,6 +38,7 @@ mod parts;
 mod eval;
 
 mod build;
+mod fitting;
 mod solve;
 mod verify;
 
@@ -51,6 +52,8 @@ mod cache;
 pub use cache::verify;
 #[doc(hidden)]
 pub use cache::{Cache, Part, check};
+#[doc(hidden)]
+pub use fitting::accepts;
 pub use model::{Attribute, Block, Model, Op, Operand, Region, Value};
 pub use report::Options;
 pub use types::{

@@ -355,6 +355,12 @@ impl<'a> Value<'a> {
         known(self.data.value(self.id).typed.as_ref())
     }
 
+    /// Whether the text that defines it spells its type.
+    #[doc(hidden)]
+    pub fn is_type_written(self) -> bool {
+        (self.data.value(self.id).typed.as_ref()).is_some_and(|it| it.is_written)
+    }
+
     /// The operation that it is a result of.
     pub fn result_of(self) -> Option<Op<'a>> {
         match self.data.value(self.id).owner {

@@ -32,19 +32,44 @@ pub struct Request {
 #[derive(Deserialize)]
 #[serde(tag = "method", rename_all = "lowercase")]
 enum Question {
-    Edit { changes: Vec<(usize, usize, String)> },
-    Include { files: Vec<(String, String)> },
-    Colours { from: usize, to: usize },
+    Edit {
+        changes: Vec<(usize, usize, String)>,
+    },
+    Include {
+        files: Vec<(String, String)>,
+    },
+    Colours {
+        from: usize,
+        to: usize,
+    },
     Problems,
-    Hover { offset: usize },
-    Definition { offset: usize },
-    Completions { offset: usize },
+    Hover {
+        offset: usize,
+    },
+    Definition {
+        offset: usize,
+    },
+    Completions {
+        offset: usize,
+    },
     Format,
-    Rows { first: usize, count: usize },
-    Toggle { row: usize },
-    Parent { row: usize },
-    Reveal { offset: usize },
-    Find { query: String, after: Option<usize> },
+    Rows {
+        first: usize,
+        count: usize,
+    },
+    Toggle {
+        row: usize,
+    },
+    Parent {
+        row: usize,
+    },
+    Reveal {
+        offset: usize,
+    },
+    Find {
+        query: String,
+        after: Option<usize>,
+    },
 }
 
 pub struct Session {
@@ -73,7 +98,11 @@ impl Session {
         self.tabs.iter_mut().for_each(|tab| tab.file.invalidate());
     }
 
-    fn ask(&mut self, tab: TabName, answer: impl FnOnce(&dyn Features, &Offsets) -> Value) -> Value {
+    fn ask(
+        &mut self,
+        tab: TabName,
+        answer: impl FnOnce(&dyn Features, &Offsets) -> Value,
+    ) -> Value {
         let (project, _) = self.project.get_or_insert_with(|| {
             let mut config = Config::default();
             (config.dialects, config.includes) = (vec![DIALECT.into()], vec![INCLUDES.into()]);
@@ -84,7 +113,13 @@ impl Session {
         answer(&*tab.file.analyze(project, &self.files), &tab.offsets)
     }
 
-    pub fn answer(&mut self, Request { tab: name, question }: Request) -> Value {
+    pub fn answer(
+        &mut self,
+        Request {
+            tab: name,
+            question,
+        }: Request,
+    ) -> Value {
         let tab = &mut self.tabs[name as usize];
         match question {
             Question::Edit { changes } => {

@@ -35,7 +35,11 @@ impl Typist {
     }
 
     fn ask(&mut self, method: &str, line: &str) -> Value {
-        let line = if line.contains('‸') { line.to_owned() } else { format!("{line}‸") };
+        let line = if line.contains('‸') {
+            line.to_owned()
+        } else {
+            format!("{line}‸")
+        };
         let [whole, in_pieces] = [0, 70_000].map(|padding| {
             let text = AROUND.replace("LINE", &line.replace('‸', "")) + &" ".repeat(padding);
             self.0.open(NAME, &text);
@@ -52,17 +56,25 @@ impl Typist {
     fn inserted(&mut self, line: &str, label: &str) -> String {
         let items = self.ask("completion", line)["items"].take();
         let index = each(&items, "/label").iter().position(|it| it == label);
-        each(&items, "/textEdit/newText").swap_remove(index.unwrap_or_else(|| panic!("{line}: no {label}")))
+        each(&items, "/textEdit/newText")
+            .swap_remove(index.unwrap_or_else(|| panic!("{line}: no {label}")))
     }
 
     /// The label, with the active part between guillemets.
     fn signature(&mut self, line: &str) -> String {
         let help = self.ask("signatureHelp", line);
         let signature = &help["signatures"][0];
-        let mut label: Vec<_> = signature["label"].as_str().unwrap_or_default().chars().collect();
-        let active = &signature["parameters"][help["activeParameter"].as_u64().unwrap_or(0) as usize]["label"];
+        let mut label: Vec<_> = signature["label"]
+            .as_str()
+            .unwrap_or_default()
+            .chars()
+            .collect();
+        let active = &signature["parameters"]
+            [help["activeParameter"].as_u64().unwrap_or(0) as usize]["label"];
         for (end, mark) in [(1, '»'), (0, '«')] {
-            active[end].as_u64().inspect(|at| label.insert(*at as usize, mark));
+            active[end]
+                .as_u64()
+                .inspect(|at| label.insert(*at as usize, mark));
         }
         label.into_iter().collect()
     }
@@ -72,7 +84,10 @@ impl Typist {
 fn only_values_in_scope_are_offered() {
     let mut found = Typist::new().labels("t.op %");
     found.sort();
-    assert_eq!(found, ["%dry", "%i", "%n", "%open", "%r#0", "%r#1", "%tank"]);
+    assert_eq!(
+        found,
+        ["%dry", "%i", "%n", "%open", "%r#0", "%r#1", "%tank"]
+    );
 }
 
 #[test]
@@ -89,7 +104,11 @@ fn values_of_the_fitting_type_come_first() {
         ("\"t.op\"(%‸) : (i8) -> ()", "%r#0"),
         ("return %", "%n"),
     ] {
-            assert_eq!(typist.labels(line).first().map(|it| &**it), Some(first), "{line}");
+        assert_eq!(
+            typist.labels(line).first().map(|it| &**it),
+            Some(first),
+            "{line}"
+        );
     }
 }
 
@@ -104,13 +123,36 @@ fn a_value_of_a_block_that_may_not_run_is_not_offered() {
 #[test]
 fn an_operation_comes_with_its_format() {
     let mut typist = Typist::new();
-    assert_eq!(typist.labels("pond."), ["pond.load", "pond.pour", "pond.stir"]);
+    assert_eq!(
+        typist.labels("pond."),
+        ["pond.load", "pond.pour", "pond.stir"]
+    );
     for (line, label, snippet) in [
-        ("pond.p", "pond.pour", "pond.pour %${1:amount} into %${2:tank}[%${3:indices}] : ${4:type}"),
-        ("pond.", "pond.load", "%${1:level} = pond.load %${2:tank}[%${3:indices}] : ${4:type} -> ${5:type}"),
-        ("%x = arith.", "arith.addi", "arith.addi %${1:lhs}, %${2:rhs} : ${3:type}"),
-        ("scf.", "scf.for", "scf.for %${1:counter} = %${2:lowerBound} to %${3:upperBound} step %${4:step} {\n\t${5}\n}"),
-        ("%x = ca", "call", "call @${1:callee}(%${2:operands}) : (${3:type}) -> (${4:type})"),
+        (
+            "pond.p",
+            "pond.pour",
+            "pond.pour %${1:amount} into %${2:tank}[%${3:indices}] : ${4:type}",
+        ),
+        (
+            "pond.",
+            "pond.load",
+            "%${1:level} = pond.load %${2:tank}[%${3:indices}] : ${4:type} -> ${5:type}",
+        ),
+        (
+            "%x = arith.",
+            "arith.addi",
+            "arith.addi %${1:lhs}, %${2:rhs} : ${3:type}",
+        ),
+        (
+            "scf.",
+            "scf.for",
+            "scf.for %${1:counter} = %${2:lowerBound} to %${3:upperBound} step %${4:step} {\n\t${5}\n}",
+        ),
+        (
+            "%x = ca",
+            "call",
+            "call @${1:callee}(%${2:operands}) : (${3:type}) -> (${4:type})",
+        ),
         ("%x = arith.‸ %n, %n : i32", "arith.muli", "arith.muli"),
         ("\"pond.‸\"", "pond.load", "pond.load"),
         ("po", "pond.", "pond."),
@@ -123,11 +165,17 @@ fn an_operation_comes_with_its_format() {
 #[test]
 fn symbols_aliases_and_types_are_offered() {
     let mut typist = Typist::new();
-    assert_eq!(typist.labels("call @"), ["@inner", "@level", "@other", "@f"]);
+    assert_eq!(
+        typist.labels("call @"),
+        ["@inner", "@level", "@other", "@f"]
+    );
     assert_eq!(typist.labels("t.op @inner::@"), ["@hidden"]);
     assert_eq!(typist.labels("t.op : !")[0], "!tank");
     assert_eq!(typist.labels("t.op {a = #‸}")[0], "#map");
-    assert_eq!(typist.inserted("t.op : !pond.", "!pond.fish"), "!pond.fish<${1:fins}>");
+    assert_eq!(
+        typist.inserted("t.op : !pond.", "!pond.fish"),
+        "!pond.fish<${1:fins}>"
+    );
     assert_eq!(typist.labels("%x = arith.addi %n, %n : ")[0], "i32");
     assert!(typist.labels("t.op : (f").contains(&"f32".to_owned()));
 }
@@ -138,9 +186,15 @@ fn keywords_cases_and_attribute_names_are_offered() {
     assert_eq!(typist.labels("%x = pond.load %tank[%i] "), ["if", "else"]);
     assert_eq!(typist.labels("pond.stir "), ["slow", "fast"]);
     assert_eq!(typist.labels("%x = arith.cmpi s")[..3], ["eq", "ne", "slt"]);
-    assert_eq!(typist.labels("%x = arith.addi %n, %n overflow<"), ["none", "nsw", "nuw"]);
+    assert_eq!(
+        typist.labels("%x = arith.addi %n, %n overflow<"),
+        ["none", "nsw", "nuw"]
+    );
     assert_eq!(typist.labels("pond.stir slow {twice, ‸}"), ["spoon"]);
-    assert_eq!(typist.labels("\"pond.stir\"() <{"), ["pace", "spoon", "twice"]);
+    assert_eq!(
+        typist.labels("\"pond.stir\"() <{"),
+        ["pace", "spoon", "twice"]
+    );
 }
 
 #[test]
@@ -154,11 +208,26 @@ fn nothing_is_offered_in_a_comment_or_a_string() {
 fn signature_help_follows_the_cursor() {
     let mut typist = Typist::new();
     for (line, label) in [
-        ("pond.pour ", "pond.pour «%amount» into %tank[%indices…] : type(tank)"),
-        ("pond.pour %dry into %tank[%i, %‸]", "pond.pour %amount into %tank[«%indices…»] : type(tank)"),
-        ("pond.pour %dry into %tank[] : memref<", "pond.pour %amount into %tank[%indices…] : «type(tank)»"),
-        ("%x = call @level(%tank, ", "@level(memref<8xf32>, «index») -> (f32)"),
-        ("\"pond.pour\"(%tank, ", "\"pond.pour\"(%tank, «%indices…», %amount) : (type(operands)) -> (type(results))"),
+        (
+            "pond.pour ",
+            "pond.pour «%amount» into %tank[%indices…] : type(tank)",
+        ),
+        (
+            "pond.pour %dry into %tank[%i, %‸]",
+            "pond.pour %amount into %tank[«%indices…»] : type(tank)",
+        ),
+        (
+            "pond.pour %dry into %tank[] : memref<",
+            "pond.pour %amount into %tank[%indices…] : «type(tank)»",
+        ),
+        (
+            "%x = call @level(%tank, ",
+            "@level(memref<8xf32>, «index») -> (f32)",
+        ),
+        (
+            "\"pond.pour\"(%tank, ",
+            "\"pond.pour\"(%tank, «%indices…», %amount) : (type(operands)) -> (type(results))",
+        ),
         ("t.op ", ""),
     ] {
         assert_eq!(typist.signature(line), label, "{line}");

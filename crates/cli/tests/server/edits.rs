@@ -6,20 +6,74 @@ use crate::editor::{Editor, POND};
 use crate::mlir::{TEXT, padded};
 
 const SCRAPS: &[&str] = &[
-    "", "", "", " ", "\n", "\r\n", "%", "%cell", "@level", "!tank", "^done", "#", "{", "}", "(", ")", "<", "\"", ",", ":", "=",
-    "// ", "é😀", "i32", "pond.", "\n  }\n", "\n  func.func @new() {\n", "\n// -----\n", "$", "def ", ";",
+    "",
+    "",
+    "",
+    " ",
+    "\n",
+    "\r\n",
+    "%",
+    "%cell",
+    "@level",
+    "!tank",
+    "^done",
+    "#",
+    "{",
+    "}",
+    "(",
+    ")",
+    "<",
+    "\"",
+    ",",
+    ":",
+    "=",
+    "// ",
+    "é😀",
+    "i32",
+    "pond.",
+    "\n  }\n",
+    "\n  func.func @new() {\n",
+    "\n// -----\n",
+    "$",
+    "def ",
+    ";",
 ];
-const AT_A_PLACE: &[&str] = &["hover", "definition", "references", "completion", "signatureHelp", "prepareRename", "rename", "selectionRange", "codeAction"];
-const OF_THE_FILE: &[&str] = &["documentSymbol", "foldingRange", "semanticTokens/full", "inlayHint", "formatting"];
+const AT_A_PLACE: &[&str] = &[
+    "hover",
+    "definition",
+    "references",
+    "completion",
+    "signatureHelp",
+    "prepareRename",
+    "rename",
+    "selectionRange",
+    "codeAction",
+];
+const OF_THE_FILE: &[&str] = &[
+    "documentSymbol",
+    "foldingRange",
+    "semanticTokens/full",
+    "inlayHint",
+    "formatting",
+];
 
 /// An offset between two characters, and not in a line's ending or the padding.
 fn offset_in(text: &str, random: &mut fastrand::Rng) -> usize {
-    let fits = |at: &usize| text.is_char_boundary(*at) && !text[..*at].ends_with('\r') && !text[*at..].starts_with("        ");
-    random.choice((0..=text.len()).filter(fits).collect::<Vec<_>>()).unwrap()
+    let fits = |at: &usize| {
+        text.is_char_boundary(*at)
+            && !text[..*at].ends_with('\r')
+            && !text[*at..].starts_with("        ")
+    };
+    random
+        .choice((0..=text.len()).filter(fits).collect::<Vec<_>>())
+        .unwrap()
 }
 
 fn answers(editor: &mut Editor, name: &str, offsets: &[usize]) -> Vec<Value> {
-    let mut asked: Vec<_> = OF_THE_FILE.iter().map(|method| (method, editor.document(name))).collect();
+    let mut asked: Vec<_> = OF_THE_FILE
+        .iter()
+        .map(|method| (method, editor.document(name)))
+        .collect();
     for offset in offsets {
         let (mut params, position) = (editor.document(name), editor.position(name, *offset));
         params["range"] = json!({ "start": position, "end": position });
@@ -29,7 +83,12 @@ fn answers(editor: &mut Editor, name: &str, offsets: &[usize]) -> Vec<Value> {
     }
     let answer = |(method, params)| {
         let reply = editor.reply_to(&format!("textDocument/{method}"), params);
-        assert_ne!(reply["error"]["code"], -32603, "{method} at {offsets:?}: {reply}\n{}", editor.text(name));
+        assert_ne!(
+            reply["error"]["code"],
+            -32603,
+            "{method} at {offsets:?}: {reply}\n{}",
+            editor.text(name)
+        );
         json!([method, reply["result"], reply["error"]])
     };
     asked.into_iter().map(answer).collect()
@@ -46,7 +105,11 @@ fn edits_leave_no_trace(name: &str, original: &str) {
         for _ in 0..random.usize(1..8) {
             let text = editor.text(name);
             let start = offset_in(&text, &mut random);
-            let length: usize = text[start..].chars().take(random.usize(..12)).map(char::len_utf8).sum();
+            let length: usize = text[start..]
+                .chars()
+                .take(random.usize(..12))
+                .map(char::len_utf8)
+                .sum();
             let end = start + offset_in(&text[start..start + length], &mut random);
             let (scrap, removed) = (*random.choice(SCRAPS).unwrap(), text[start..end].to_owned());
             edited = editor.splice(name, start..end, scrap);
@@ -70,7 +133,10 @@ fn edits_leave_no_trace(name: &str, original: &str) {
 
 #[test]
 fn in_a_small_module() {
-    edits_leave_no_trace("a.mlir", &format!("// RUN: mlir-opt -split-input-file %s\n{TEXT}"));
+    edits_leave_no_trace(
+        "a.mlir",
+        &format!("// RUN: mlir-opt -split-input-file %s\n{TEXT}"),
+    );
 }
 
 #[test]

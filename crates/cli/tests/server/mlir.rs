@@ -34,14 +34,23 @@ module @lake {
 
 /// `text`, with so many blanks that each function is analysed alone. No line moves.
 pub fn padded(text: &str) -> String {
-    let filler = format!("  func.func @ripple(%tank: !tank, %n: index, %open: i1) {{{}", " ".repeat(70_000));
+    let filler = format!(
+        "  func.func @ripple(%tank: !tank, %n: index, %open: i1) {{{}",
+        " ".repeat(70_000)
+    );
     text.replacen(filler.trim_end(), &filler, 1)
 }
 
 /// The text as it is, in pieces, with CRLF, and with a syntax error. All must give the same answers.
 fn editors() -> impl Iterator<Item = Editor> {
     let broken = TEXT.replace("    return\n", "    %half = arith.addi %n,\n");
-    let texts = [TEXT.to_owned(), padded(TEXT), TEXT.replace('\n', "\r\n"), padded(&broken), broken];
+    let texts = [
+        TEXT.to_owned(),
+        padded(TEXT),
+        TEXT.replace('\n', "\r\n"),
+        padded(&broken),
+        broken,
+    ];
     texts.into_iter().map(|text| Editor::showing(NAME, &text))
 }
 
@@ -69,7 +78,11 @@ fn every_kind_of_name_has_a_definition() {
             ("= #ma‸p}", "3:#map"),
             ("pond.po‸ur", "Pond.td:21:Pond_PourOp"),
         ] {
-            assert_eq!(lines(editor.find("definition", NAME, quotation)), [place], "{quotation}");
+            assert_eq!(
+                lines(editor.find("definition", NAME, quotation)),
+                [place],
+                "{quotation}"
+            );
         }
         assert_eq!(editor.ask("definition", NAME, "t.pa‸ir"), json!([]));
     }
@@ -81,10 +94,19 @@ fn references_keep_to_their_scope() {
         let mut found = |quotation| lines(editor.find("references", NAME, quotation));
         assert_eq!(found("%ce‸ll = pond"), ["9:%cell", "10:%cell", "11:%cell"]);
         assert_eq!(found("^do‸ne(%out"), ["11:^done", "11:^done", "12:^done"]);
-        assert_eq!(found("call ‸@level"), ["7:@level", "18:@level", "24:@level"]);
-        assert_eq!(found("‸!tank ="), [2, 7, 9, 15, 18, 19].map(|line| format!("{line}:!tank")));
+        assert_eq!(
+            found("call ‸@level"),
+            ["7:@level", "18:@level", "24:@level"]
+        );
+        assert_eq!(
+            found("‸!tank ="),
+            [2, 7, 9, 15, 18, 19].map(|line| format!("{line}:!tank"))
+        );
         let marked = editor.ask("documentHighlight", NAME, "‸%out :");
-        assert_eq!((&marked[0]["kind"], &marked[1]["kind"]), (&json!(3), &json!(2)));
+        assert_eq!(
+            (&marked[0]["kind"], &marked[1]["kind"]),
+            (&json!(3), &json!(2))
+        );
     }
 }
 
@@ -100,7 +122,11 @@ fn a_rename_changes_every_mention() {
             ("!‸tank =", "!tank", "!vat"),
         ] {
             let renamed = editor.rename(NAME, quotation, &new[1..]);
-            assert!(renamed == Ok(vec![text.replace(old, new)]), "{quotation}: {:?}", renamed.err());
+            assert!(
+                renamed == Ok(vec![text.replace(old, new)]),
+                "{quotation}: {:?}",
+                renamed.err()
+            );
         }
         let range = editor.ask("prepareRename", NAME, "‸%dry");
         assert_eq!(editor.quote(NAME, &range), "dry");
@@ -112,9 +138,14 @@ fn a_rename_that_may_change_the_meaning_is_refused() {
     for mut editor in editors() {
         assert!(editor.rename(NAME, "‸%dry", "cell").is_err());
         assert!(editor.rename(NAME, "‸@ripple", "level").is_err());
-        assert_eq!(editor.rename(NAME, "‸%dry", "a b"), Err("`a b` is not a valid name for a value".to_owned()));
+        assert_eq!(
+            editor.rename(NAME, "‸%dry", "a b"),
+            Err("`a b` is not a valid name for a value".to_owned())
+        );
     }
-    let reason = Editor::showing(NAME, TEXT).rename(NAME, "‸%dry", "cell").unwrap_err();
+    let reason = Editor::showing(NAME, TEXT)
+        .rename(NAME, "‸%dry", "cell")
+        .unwrap_err();
     assert_eq!(reason, "line 9: the new name would collide with another");
 }
 
@@ -130,8 +161,14 @@ fn hover_tells_of_values() {
             ("‸%less =", "%less : i1\n"),
             ("‸%r:2", "%r#0 : i32\n%r#1 : f32\n"),
             ("‸%r#1", "```mlir\n%r#1 : f32\n"),
-            ("if ‸%open", "the optional operand `mask`: 1-bit signless integer"),
-            ("for ‸%i", "%i : index\n```\n\nArgument `counter` of `scf.for`"),
+            (
+                "if ‸%open",
+                "the optional operand `mask`: 1-bit signless integer",
+            ),
+            (
+                "for ‸%i",
+                "%i : index\n```\n\nArgument `counter` of `scf.for`",
+            ),
             ("%cell, ‸%dry", "The constant `1.0`."),
             ("0x3F‸8", "Its value is `1.0`."),
         ] {
@@ -145,11 +182,17 @@ fn hover_tells_of_values() {
 fn hover_tells_of_operations_symbols_and_aliases() {
     for mut editor in editors() {
         for (quotation, words) in [
-            ("pond.‸load", "pond.load %tank[%indices…] (if %mask)? (else %fallback)? : type(tank) -> type(level)"),
+            (
+                "pond.‸load",
+                "pond.load %tank[%indices…] (if %mask)? (else %fallback)? : type(tank) -> type(level)",
+            ),
             ("pond.‸load", "Reads one cell of a tank"),
             ("pond.‸load", "Where the mask is false"),
             ("ret‸urn %out", "Ends a function"),
-            ("call ‸@level", "%open: i1) -> f32\n```\n\nReads \\<b\\>one\\</b\\> cell.\nOr none."),
+            (
+                "call ‸@level",
+                "%open: i1) -> f32\n```\n\nReads \\<b\\>one\\</b\\> cell.\nOr none.",
+            ),
             ("[%i] : ‸!tank", "!tank = memref<8xf32>"),
             ("= ‸#map}", "#map = affine_map<(d0) -> (d0)>"),
             ("‸^done(%dry", "^done(%out: f32):"),
@@ -164,7 +207,8 @@ fn hover_tells_of_operations_symbols_and_aliases() {
 pub fn richer_pond() -> String {
     POND.to_owned()
         + r#"
-class AttrOrTypeDef<string word> { Dialect dialect = Pond_Dialect; string mnemonic = word; string cppClassName = word; }
+def WithTypes : Dialect { let name = "pond"; bit useDefaultTypePrinterParser = 1; }
+class AttrOrTypeDef<string word> { Dialect dialect = WithTypes; string mnemonic = word; string cppClassName = word; }
 class TypeDef<string word> : AttrOrTypeDef<word> { string summary = "A fish"; dag parameters; string assemblyFormat; }
 def Pond_Fish : TypeDef<"fish"> { let parameters = (ins "int":$fins); let assemblyFormat = "`<` $fins `>`"; }
 class Case<string word> { string str = word; }
@@ -181,9 +225,18 @@ def Pond_StirOp : Op<Pond_Dialect, "stir"> {
 fn a_dialects_types_and_attribute_names_are_known() {
     let mut editor = Editor::with(&[("Pond.td", &richer_pond())]);
     editor.open(NAME, "!t = !pond.fish<3>\npond.stir slow {spoon = 1}\n");
-    assert_eq!(editor.find("definition", NAME, "!pond.fi‸sh"), ["Pond.td:29:Pond_Fish"]);
-    assert_eq!(editor.hover(NAME, "‸!pond"), "```mlir\n!pond.fish<fins>\n```\n\nA fish");
-    assert_eq!(editor.hover(NAME, "sp‸oon"), "The optional attribute `spoon`: any attribute");
+    assert_eq!(
+        editor.find("definition", NAME, "!pond.fi‸sh"),
+        ["Pond.td:30:Pond_Fish"]
+    );
+    assert_eq!(
+        editor.hover(NAME, "‸!pond"),
+        "```mlir\n!pond.fish<fins>\n```\n\nA fish"
+    );
+    assert_eq!(
+        editor.hover(NAME, "sp‸oon"),
+        "The optional attribute `spoon`: any attribute"
+    );
 }
 
 #[test]
@@ -195,7 +248,11 @@ fn hints_give_only_the_types_that_are_not_written() {
         let text = editor.text(NAME);
         let shown = hints.as_array().unwrap().iter().map(|hint| {
             let before = &text[..editor.offset(NAME, &hint["position"])];
-            format!("{}{}", before.rsplit(' ').next().unwrap(), hint["label"].as_str().unwrap())
+            format!(
+                "{}{}",
+                before.rsplit(' ').next().unwrap(),
+                hint["label"].as_str().unwrap()
+            )
         });
         assert_eq!(shown.collect::<Vec<_>>(), ["%less: i1", "%i: index"]);
     }
@@ -203,12 +260,26 @@ fn hints_give_only_the_types_that_are_not_written() {
 
 #[test]
 fn tokens_tell_arguments_from_results() {
-    let mut editor = Editor::showing(NAME, "!t = i1\nfunc.func @f(%a: !t) {\n%b = t.op \"é😀\" %a, @f\n}");
+    let mut editor = Editor::showing(
+        NAME,
+        "!t = i1\nfunc.func @f(%a: !t) {\n%b = t.op \"é😀\" %a, @f\n}",
+    );
     assert_eq!(
         editor.tokens(NAME),
-        ["!t type!", "func.func method", "@f function!", "%a parameter!", "!t type", "%b variable!", "t.op method", "%a parameter", "@f function"]
+        [
+            "!t type!",
+            "func.func method",
+            "@f function!",
+            "%a parameter!",
+            "!t type",
+            "%b variable!",
+            "t.op method",
+            "%a parameter",
+            "@f function"
+        ]
     );
-    let [whole, in_pieces] = [TEXT, &padded(TEXT)].map(|text| Editor::showing(NAME, text).tokens(NAME));
+    let [whole, in_pieces] =
+        [TEXT, &padded(TEXT)].map(|text| Editor::showing(NAME, text).tokens(NAME));
     assert_eq!(whole, in_pieces);
 }
 
@@ -220,14 +291,18 @@ fn the_outline_nests_and_can_be_searched() {
         assert_eq!(each(&outline[3]["children"], "/name"), ["level", "ripple"]);
         assert_eq!(outline[3]["children"][0]["range"]["end"]["line"], 13);
     }
-    let found = Editor::with(&[("deep/b.mlir", TEXT)]).request("workspace/symbol", json!({ "query": "RIPP" }));
+    let found = Editor::with(&[("deep/b.mlir", TEXT)])
+        .request("workspace/symbol", json!({ "query": "RIPP" }));
     assert_eq!(each(&found, "/name"), ["ripple"]);
 }
 
 #[test]
 fn regions_blocks_and_comments_fold() {
     for mut editor in editors() {
-        assert_eq!(editor.folds(NAME), [[4, 22], [5, 6], [7, 13], [12, 13], [15, 21], [17, 19]]);
+        assert_eq!(
+            editor.folds(NAME),
+            [[4, 22], [5, 6], [7, 13], [12, 13], [15, 21], [17, 19]]
+        );
     }
 }
 
@@ -235,7 +310,14 @@ fn regions_blocks_and_comments_fold() {
 fn a_selection_grows_to_the_file() {
     for mut editor in editors() {
         let texts = editor.selections(NAME, "load %tank[%‸i]");
-        assert_eq!(texts[..3], ["%i", "[%i]", "%cell = pond.load %tank[%i] if %open : !tank -> f32"]);
+        assert_eq!(
+            texts[..3],
+            [
+                "%i",
+                "[%i]",
+                "%cell = pond.load %tank[%i] if %open : !tank -> f32"
+            ]
+        );
         assert!(texts.iter().any(|it| it.starts_with("func.func @level")));
         assert!(texts.iter().any(|it| it.starts_with("module @lake")));
     }
@@ -254,7 +336,11 @@ fn a_misspelt_name_has_a_fix() {
         ] {
             editor.replace(NAME, right, wrong);
             let fixes = editor.fixes(NAME, &format!("‸{wrong}"));
-            assert!(fixes.len() == 1 && fixes[0].1 == text, "{wrong}: {} fixes", fixes.len());
+            assert!(
+                fixes.len() == 1 && fixes[0].1 == text,
+                "{wrong}: {} fixes",
+                fixes.len()
+            );
             editor.replace(NAME, wrong, right);
         }
     }
@@ -267,9 +353,15 @@ fn a_misspelt_name_has_a_fix() {
 fn each_section_is_a_scope_of_its_own() {
     let text = "// RUN: mlir-opt -split-input-file %s\n!t = i1\n// -----\n!t = f32\nfunc.func private @f(!t)\n";
     let mut editor = Editor::showing(NAME, text);
-    assert_eq!(lines(editor.find("references", NAME, "(‸!t)")), ["4:!t", "5:!t"]);
+    assert_eq!(
+        lines(editor.find("references", NAME, "(‸!t)")),
+        ["4:!t", "5:!t"]
+    );
     assert!(editor.hover(NAME, "(‸!t)").contains("f32"));
-    assert_eq!(editor.rename(NAME, "(‸!t)", "u").unwrap(), [text.replace("!t = f", "!u = f").replace("(!t", "(!u")]);
+    assert_eq!(
+        editor.rename(NAME, "(‸!t)", "u").unwrap(),
+        [text.replace("!t = f", "!u = f").replace("(!t", "(!u")]
+    );
 }
 
 #[test]
@@ -283,8 +375,20 @@ fn formatting_takes_a_file_a_range_or_a_line() {
         let edits = editor.request(&format!("textDocument/{method}"), params);
         editor.edited(NAME, &edits)
     };
-    assert_eq!(formatted("formatting", "‸"), "module {\n  %a = t.one\n\n  %b = t.two\n}\n");
-    assert_eq!(formatted("rangeFormatting", "t.‸two"), "module {\n%a  =  t.one\n    \n  %b = t.two\n     }\n");
-    assert_eq!(formatted("onTypeFormatting", "one\n    ‸"), "module {\n  %a = t.one\n    \n%b  =  t.two\n     }\n");
-    assert_eq!(formatted("onTypeFormatting", " }‸"), "module {\n%a  =  t.one\n    \n%b  =  t.two\n}\n");
+    assert_eq!(
+        formatted("formatting", "‸"),
+        "module {\n  %a = t.one\n\n  %b = t.two\n}\n"
+    );
+    assert_eq!(
+        formatted("rangeFormatting", "t.‸two"),
+        "module {\n%a  =  t.one\n    \n  %b = t.two\n     }\n"
+    );
+    assert_eq!(
+        formatted("onTypeFormatting", "one\n    ‸"),
+        "module {\n  %a = t.one\n    \n%b  =  t.two\n     }\n"
+    );
+    assert_eq!(
+        formatted("onTypeFormatting", " }‸"),
+        "module {\n%a  =  t.one\n    \n%b  =  t.two\n}\n"
+    );
 }

@@ -17,7 +17,8 @@ use crate::tree::path_to;
 
 const SCALAR_TYPES: &str = "index i1 i8 i16 i32 i64 f16 bf16 f32 f64 none";
 const CONTAINERS: &str = "tensor memref vector complex tuple";
-const ATTRIBUTES: &str = "true false unit dense array affine_map affine_set dense_resource sparse strided";
+const ATTRIBUTES: &str =
+    "true false unit dense array affine_map affine_set dense_resource sparse strided";
 /// How many operations are looked at for the dialects that a file uses.
 const MAX_SAMPLED_OPS: usize = 5000;
 
@@ -35,7 +36,13 @@ impl<'a> Cursor<'a> {
             Some('^') => self.names(self.piece.labels_at(self.word.start)),
             Some('@') => self.names(self.symbols(&line)),
             Some('!') => self.sigil_names(NameKind::TypeAlias),
-            Some('#') if line.last().is_some_and(|it| it.kind == TokenKind::Value && it.range.end == self.word.start) => Vec::new(),
+            Some('#')
+                if line.last().is_some_and(|it| {
+                    it.kind == TokenKind::Value && it.range.end == self.word.start
+                }) =>
+            {
+                Vec::new()
+            }
             Some('#') => self.sigil_names(NameKind::AttributeAlias),
             Some('"') if starts_statement => self.operations(false),
             Some(_) if !is_word(typed) => Vec::new(),
@@ -44,7 +51,13 @@ impl<'a> Cursor<'a> {
                 None if starts_statement => {
                     let mut items = self.operations(line.is_empty());
                     let goes_on = statement.as_ref().filter(|_| line.is_empty());
-                    items.extend(goes_on.map(|it| self.by_format(it)).into_iter().flatten().filter(|it| it.kind == Kind::Keyword));
+                    items.extend(
+                        goes_on
+                            .map(|it| self.by_format(it))
+                            .into_iter()
+                            .flatten()
+                            .filter(|it| it.kind == Kind::Keyword),
+                    );
                     items
                 }
                 None => self.words(statement.as_ref(), &line),
@@ -52,7 +65,8 @@ impl<'a> Cursor<'a> {
         };
         let mut found = Completions::of(items, self.file.text);
         // A dialect's names come once its dot is typed.
-        found.is_partial |= !typed.contains('.') && found.items.iter().any(|it| it.label.ends_with('.'));
+        found.is_partial |=
+            !typed.contains('.') && found.items.iter().any(|it| it.label.ends_with('.'));
         found
     }
 
@@ -61,18 +75,35 @@ impl<'a> Cursor<'a> {
         let item = |name: &Name<'a>| {
             let model = name.piece.model();
             let detail = match name.kind {
-                NameKind::Symbol => model.operation_at(name.inner.start).map(|op| op.name().to_owned()),
+                NameKind::Symbol => model
+                    .operation_at(name.inner.start)
+                    .map(|op| op.name().to_owned()),
                 NameKind::Block => None,
-                _ => name.alias_value().map(|value| on_one_line(name.piece.slice(value))),
+                _ => name
+                    .alias_value()
+                    .map(|value| on_one_line(name.piece.slice(value))),
             };
-            let label = match name.text().strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
-                Some(key) if is_word(key) && key.bytes().all(tree_sitter_mlir::lexer::is_word_byte) => format!("@{key}"),
+            let label = match name
+                .text()
+                .strip_prefix('"')
+                .and_then(|it| it.strip_suffix('"'))
+            {
+                Some(key)
+                    if is_word(key) && key.bytes().all(tree_sitter_mlir::lexer::is_word_byte) =>
+                {
+                    format!("@{key}")
+                }
                 Some(_) => format!("@{}", name.text()),
                 None => name.text().to_owned(),
             };
-            self.completion(label, kind_of(name, &model)).with_detail(detail.unwrap_or_default())
+            self.completion(label, kind_of(name, &model))
+                .with_detail(detail.unwrap_or_default())
         };
-        names.iter().filter(|name| name.range().start != here).map(item).collect()
+        names
+            .iter()
+            .filter(|name| name.range().start != here)
+            .map(item)
+            .collect()
     }
 
     /// After `@a::`, those in `@a`.
@@ -96,37 +127,83 @@ impl<'a> Cursor<'a> {
         };
         let from = self.piece.stub().unwrap_or(self.word.start);
         let first = Globals::of(outline).symbol(outline, first, from);
-        let step = |table: Option<Name<'a>>, key: &&[u8]| members(table?).into_iter().find(|it| *it.key() == **key);
-        path.iter().rev().fold(first, step).map_or(Vec::new(), members)
+        let step = |table: Option<Name<'a>>, key: &&[u8]| {
+            members(table?).into_iter().find(|it| *it.key() == **key)
+        };
+        path.iter()
+            .rev()
+            .fold(first, step)
+            .map_or(Vec::new(), members)
     }
 
     /// The dialect that is typed, or else those in use. Loading every one would take too long.
     fn likely_dialects(&self) -> BTreeSet<String> {
-        if let Some((dialect, _)) = self.typed().trim_start_matches(['!', '#', '"']).split_once('.') {
+        if let Some((dialect, _)) = self
+            .typed()
+            .trim_start_matches(['!', '#', '"'])
+            .split_once('.')
+        {
             return [dialect.to_owned()].into();
         }
-        let known = self.model.operations().take(MAX_SAMPLED_OPS).filter(|op| op.definition().is_some());
-        let used: BTreeSet<_> = known.filter_map(|op| Some(op.name().split_once('.')?.0)).collect();
-        used.into_iter().map(str::to_owned).collect()
+        let used = self.names_in_use(true);
+        used.iter()
+            .filter_map(|name| Some(name.split_once('.')?.0.to_owned()))
+            .collect()
+    }
+
+    /// The names of the module's other operations that have a definition, or else of those with none.
+    fn names_in_use(&self, are_known: bool) -> BTreeSet<String> {
+        let (mut names, mut budget) = (BTreeSet::new(), MAX_SAMPLED_OPS);
+        let here = self.piece.outer(self.word.clone()).start;
+        for piece in [self.piece].into_iter().chain(self.piece.family()) {
+            let model = piece.model();
+            for op in model.operations().take(budget) {
+                let fits = op.definition().is_some() == are_known && !names.contains(op.name());
+                if fits && piece.outer(op.name_range()).start != here {
+                    names.insert(op.name().to_owned());
+                }
+            }
+            budget = budget.saturating_sub(model.operations().len());
+        }
+        names
     }
 
     /// The operations, types or attributes that start with `sigil`, then the dialects' own names.
     fn defined(&self, sigil: &str, item: impl Fn(&'a Definition) -> Completion) -> Vec<Completion> {
         let dialects = self.file.dialects;
-        let is_wanted = |name: &&str| name.starts_with(sigil) && !name[sigil.len()..].starts_with(['!', '#']);
-        let names = self.likely_dialects().into_iter().flat_map(|it| dialects.names_in(&it));
-        let mut items: Vec<_> = (names.filter(is_wanted).filter_map(|it| dialects.known(it))).map(item).collect();
+        let is_wanted =
+            |name: &&str| name.starts_with(sigil) && !name[sigil.len()..].starts_with(['!', '#']);
+        let names = self
+            .likely_dialects()
+            .into_iter()
+            .flat_map(|it| dialects.names_in(&it));
+        let mut items: Vec<_> = (names.filter(is_wanted).filter_map(|it| dialects.known(it)))
+            .map(item)
+            .collect();
         if !self.typed().contains('.') {
-            let prefixes = dialects.dialect_names().into_iter().map(|it| format!("{sigil}{it}."));
+            let prefixes = dialects
+                .dialect_names()
+                .into_iter()
+                .map(|it| format!("{sigil}{it}."));
             items.extend(prefixes.map(|label| self.completion(label, Kind::Module)));
         }
         items
     }
 
-    fn with_format(&self, definition: &Definition, label: &str, kind: Kind, names_result: bool) -> Completion {
-        let mut item = self.completion(label, kind).with_detail(definition.summary());
+    fn with_format(
+        &self,
+        definition: &Definition,
+        label: &str,
+        kind: Kind,
+        names_result: bool,
+    ) -> Completion {
+        let mut item = self
+            .completion(label, kind)
+            .with_detail(definition.summary());
         // Where the rest is written already, only the name is to change.
-        let rest = self.piece.source()[self.word.end..].iter().find(|byte| !b" \t".contains(byte));
+        let rest = self.piece.source()[self.word.end..]
+            .iter()
+            .find(|byte| !b" \t".contains(byte));
         let has_room = match rest {
             Some(next) if kind == Kind::Operation => b"\r\n}/".contains(next),
             next => next.is_none_or(|next| *next != b'<' && !next.is_ascii_alphanumeric()),
@@ -138,36 +215,58 @@ impl<'a> Cursor<'a> {
     }
 
     fn sigil_names(&self, alias: NameKind) -> Vec<Completion> {
-        let kind = if alias == NameKind::TypeAlias { Kind::Type } else { Kind::Constant };
+        let kind = if alias == NameKind::TypeAlias {
+            Kind::Type
+        } else {
+            Kind::Constant
+        };
         let mut items = match self.typed().contains('.') {
             true => Vec::new(),
             false => self.names(self.piece.globals_at(alias, self.word.start)),
         };
-        items.extend(self.defined(&alias.sigil().to_string(), |it| self.with_format(it, it.name(), kind, false)));
+        items.extend(self.defined(&alias.sigil().to_string(), |it| {
+            self.with_format(it, it.name(), kind, false)
+        }));
         items
     }
 
     fn operations(&self, names_result: bool) -> Vec<Completion> {
         let (dialects, is_quoted) = (self.file.dialects, self.typed().starts_with('"'));
-        let item = |definition, label: &str| self.with_format(definition, label, Kind::Operation, names_result);
+        let item = |definition, label: &str| {
+            self.with_format(definition, label, Kind::Operation, names_result)
+        };
         let mut items = Vec::new();
         if !is_quoted && !self.typed().contains('.') {
             for dialect in self.default_dialects() {
-                let short = |name: &'a str| Some((name.strip_prefix(&dialect)?.strip_prefix('.')?, dialects.known(name)?));
+                let short = |name: &'a str| {
+                    Some((
+                        name.strip_prefix(&dialect)?.strip_prefix('.')?,
+                        dialects.known(name)?,
+                    ))
+                };
                 let known = dialects.names_in(&dialect).into_iter().filter_map(short);
-                items.extend(known.filter(|(name, _)| *name != "func").map(|(name, it)| item(it, name)));
+                items.extend(
+                    known
+                        .filter(|(name, _)| *name != "func")
+                        .map(|(name, it)| item(it, name)),
+                );
             }
         }
         items.extend(self.defined("", |it| item(it, it.name())));
         // Of a dialect with no definition, the file's own operations are all that is known.
-        let unknown = self.model.operations().take(MAX_SAMPLED_OPS).filter(|op| {
-            op.definition().is_none() && op.name_range().start != self.word.start
-        });
-        let written: BTreeSet<_> = unknown.map(|op| self.piece.slice(op.name_range()).trim_matches('"')).collect();
-        let typed_dialect = self.typed().trim_start_matches('"').split_once('.').map_or("", |it| it.0);
-        let fitting = written.into_iter().filter(|name| name.contains('.') && name.starts_with(typed_dialect));
+        let written = self.names_in_use(false);
+        let typed_dialect = self
+            .typed()
+            .trim_start_matches('"')
+            .split_once('.')
+            .map_or("", |it| it.0);
+        let fitting = written
+            .into_iter()
+            .filter(|name| name.starts_with(typed_dialect) && !name.starts_with("builtin."));
         items.extend(fitting.map(|name| self.completion(name, Kind::Operation)));
-        items.iter_mut().for_each(|it| it.range.start += usize::from(is_quoted));
+        items
+            .iter_mut()
+            .for_each(|it| it.range.start += usize::from(is_quoted));
         items
     }
 
@@ -181,14 +280,19 @@ impl<'a> Cursor<'a> {
             && outer.iter().all(|&it| self.text(&tokens[it]) == "<");
         let path = path_to(self.piece.root(), tokens[brace].range.start);
         let is_region = !definition.regions().is_empty()
-            && path.iter().rev().nth(1).is_some_and(|node| node.kind() == "region");
+            && path
+                .iter()
+                .rev()
+                .nth(1)
+                .is_some_and(|node| node.kind() == "region");
         if !is_key || is_region {
             return None;
         }
         let op = self.model.operation_at(statement?.name.start);
         let is_written = |name: &str| {
             name != self.typed()
-                && (op.is_some_and(|op| op.attribute(name).is_some()) || tokens[brace..].iter().any(|it| self.text(it) == name))
+                && (op.is_some_and(|op| op.attribute(name).is_some())
+                    || tokens[brace..].iter().any(|it| self.text(it) == name))
         };
         let parts = definition.attributes().iter();
         let items = parts.filter_map(|part| {
@@ -203,15 +307,21 @@ impl<'a> Cursor<'a> {
             snippet: Some(format!("{name}<${{1}}>")),
             ..self.completion(name, Kind::Type)
         });
-        let scalars = SCALAR_TYPES.split(' ').map(|name| self.completion(name, Kind::Type));
+        let scalars = SCALAR_TYPES
+            .split(' ')
+            .map(|name| self.completion(name, Kind::Type));
         scalars.chain(containers)
     }
 
     /// The types of the statement's values, then the others.
     fn types(&self, statement: Option<&Statement<'a>>) -> Vec<Completion> {
         let tokens = statement.iter().flat_map(|it| &it.tokens);
-        let values = tokens.filter(|it| it.kind == TokenKind::Value).filter_map(|it| self.model.value_at(it.range.start));
-        let mut items: Vec<_> = values.filter_map(|it| Some(self.completion(it.ty()?.text(), Kind::Type))).collect();
+        let values = tokens
+            .filter(|it| it.kind == TokenKind::Value)
+            .filter_map(|it| self.model.value_at(it.range.start));
+        let mut items: Vec<_> = values
+            .filter_map(|it| Some(self.completion(it.ty()?.text(), Kind::Type)))
+            .collect();
         items.extend(self.builtin_types());
         items.extend(self.names(self.piece.globals_at(NameKind::TypeAlias, self.word.start)));
         items
@@ -225,11 +335,16 @@ impl<'a> Cursor<'a> {
             items.extend(statement.map(|it| self.by_format(it)).unwrap_or_default());
         }
         let last = tokens.last().map_or("", |it| self.text(it));
-        let is_type_alias = line.first().is_some_and(|it| it.kind == TokenKind::BangName);
+        let is_type_alias = line
+            .first()
+            .is_some_and(|it| it.kind == TokenKind::BangName);
         let is_after_colon = || tokens.iter().any(|it| matches!(self.text(it), ":" | "->"));
         match last {
             _ if !items.is_empty() => items,
-            "=" if !is_type_alias => ATTRIBUTES.split(' ').map(|it| self.completion(it, Kind::Keyword)).collect(),
+            "=" if !is_type_alias => ATTRIBUTES
+                .split(' ')
+                .map(|it| self.completion(it, Kind::Keyword))
+                .collect(),
             "<" => self.builtin_types().collect(),
             ":" | "->" | "=" => self.types(statement),
             "(" | "," if is_after_colon() => self.types(statement),
@@ -239,33 +354,61 @@ impl<'a> Cursor<'a> {
 
     /// The keywords in the `<…>` of a dialect's type or attribute.
     fn in_body(&self, tokens: &[Token]) -> Vec<Completion> {
-        let name = self.open_brackets(tokens).pop().and_then(|open| tokens.get(open.checked_sub(1)?));
+        let name = self
+            .open_brackets(tokens)
+            .pop()
+            .and_then(|open| tokens.get(open.checked_sub(1)?));
         let name = name.filter(|it| matches!(it.kind, TokenKind::BangName | TokenKind::HashName));
-        let known = name.and_then(|name| Some((self.file.dialects.known(self.text(name))?, name.range.end)));
-        known.map_or(Vec::new(), |(definition, start)| self.following(definition, start, None))
+        let known = name
+            .and_then(|name| Some((self.file.dialects.known(self.text(name))?, name.range.end)));
+        known.map_or(Vec::new(), |(definition, start)| {
+            self.following(definition, start, None)
+        })
     }
 
     fn by_format(&self, statement: &Statement<'a>) -> Vec<Completion> {
         let definition = statement.definition.filter(|_| !statement.is_generic);
-        definition.map_or(Vec::new(), |it| self.following(it, statement.name.end, Some(statement)))
+        definition.map_or(Vec::new(), |it| {
+            self.following(it, statement.name.end, Some(statement))
+        })
     }
 
     /// What the format of `definition` takes after the text from `start`.
-    fn following(&self, definition: &'a Definition, start: usize, statement: Option<&Statement<'a>>) -> Vec<Completion> {
+    fn following(
+        &self,
+        definition: &'a Definition,
+        start: usize,
+        statement: Option<&Statement<'a>>,
+    ) -> Vec<Completion> {
         let part = |slot| definition.signature().part(slot);
         let mut items = Vec::new();
         let (mut wants_value, mut wants_type) = (false, false);
         for wanted in self.progress(definition, start).wanted {
             match wanted {
-                Wanted::Literal(word, slot) if is_word(word) && !matches!(word, "loc" | "unit" | "unit_absent") => {
-                    let is_case = slot.is_some_and(|it| matches!(part(it).details.spelling, Spelling::Keyword(_) | Spelling::Flags(_)));
-                    items.push(self.completion(word, if is_case { Kind::Case } else { Kind::Keyword }));
+                Wanted::Literal(word, slot)
+                    if is_word(word) && !matches!(word, "loc" | "unit" | "unit_absent") =>
+                {
+                    let is_case = slot.is_some_and(|it| {
+                        matches!(
+                            part(it).details.spelling,
+                            Spelling::Keyword(_) | Spelling::Flags(_)
+                        )
+                    });
+                    items.push(
+                        self.completion(word, if is_case { Kind::Case } else { Kind::Keyword }),
+                    );
                 }
                 Wanted::Part(slot) if slot.kind == internal::Kind::Attribute => {
                     let cases = self.cases(definition, part(slot));
-                    items.extend(cases.into_iter().map(|case| self.completion(case, Kind::Case)));
+                    items.extend(
+                        cases
+                            .into_iter()
+                            .map(|case| self.completion(case, Kind::Case)),
+                    );
                 }
-                Wanted::Part(slot) => wants_value |= Target::Part(slot).kind() == internal::Kind::Operand,
+                Wanted::Part(slot) => {
+                    wants_value |= Target::Part(slot).kind() == internal::Kind::Operand
+                }
                 Wanted::Any(kind) => wants_value |= kind == internal::Kind::Operand,
                 Wanted::Type(_) => wants_type = true,
                 Wanted::Literal(..) => {}
@@ -282,8 +425,14 @@ impl<'a> Cursor<'a> {
 
     /// The cases of an enum that the format leaves to its attribute, or to an overlay.
     fn cases(&self, owner: &Definition, part: &mlir_dialects::Part) -> Vec<String> {
-        let attribute = part.details.prefix.as_ref().and_then(|it| self.file.dialects.known(it));
-        let mut parts = [part].into_iter().chain(attribute.into_iter().flat_map(Definition::attributes));
+        let attribute = part
+            .details
+            .prefix
+            .as_ref()
+            .and_then(|it| self.file.dialects.known(it));
+        let mut parts = [part]
+            .into_iter()
+            .chain(attribute.into_iter().flat_map(Definition::attributes));
         let declared = parts.find_map(|part| match &part.details.spelling {
             Spelling::Keyword(cases) | Spelling::Flags(cases) => Some(cases.clone()),
             _ => None,
@@ -297,7 +446,9 @@ impl<'a> Cursor<'a> {
 fn arith_cases(operation: &str, attribute: &str) -> &'static str {
     match (operation, attribute) {
         ("arith.cmpi", "predicate") => "eq ne slt sle sgt sge ult ule ugt uge",
-        ("arith.cmpf", "predicate") => "oeq one olt ole ogt oge ord ueq une ult ule ugt uge uno false true",
+        ("arith.cmpf", "predicate") => {
+            "oeq one olt ole ogt oge ord ueq une ult ule ugt uge uno false true"
+        }
         _ if !operation.starts_with("arith.") => "",
         (_, "overflowFlags") => "none nsw nuw",
         (_, "fastmath") => "none fast reassoc nnan ninf nsz arcp contract afn",

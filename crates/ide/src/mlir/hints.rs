@@ -43,16 +43,27 @@ fn words(piece: Piece<'_>, model: &Model<'_>, op: Op<'_>) -> Vec<String> {
 /// It goes after the name, and after any `:2`.
 fn hint(piece: Piece<'_>, value: Value<'_>, words: &[String]) -> Option<Hint> {
     let is_hidden = |it: Value<'_>| {
-        !it.is_type_written() && it.ty().is_some_and(|ty| !words.contains(&squeezed(ty.text())))
+        !it.is_type_written()
+            && it
+                .ty()
+                .is_some_and(|ty| !words.contains(&squeezed(ty.text())))
     };
     if value.index() > 0 || !value.group().any(is_hidden) {
         return None;
     }
-    let types = value.group().take(MAX_LABEL).map(|it| it.ty().map_or("?", Ty::text));
-    let label = format!(": {}", clipped(&types.collect::<Vec<_>>().join(", "), MAX_LABEL));
+    let types = value
+        .group()
+        .take(MAX_LABEL)
+        .map(|it| it.ty().map_or("?", Ty::text));
+    let label = format!(
+        ": {}",
+        clipped(&types.collect::<Vec<_>>().join(", "), MAX_LABEL)
+    );
     let mut after = lexer::tokens(piece.source(), value.range().end);
     let has_count = after.next().is_some_and(|it| piece.slice(it.range) == ":");
-    let count = after.next().filter(|it| has_count && it.kind == TokenKind::Number);
+    let count = after
+        .next()
+        .filter(|it| has_count && it.kind == TokenKind::Number);
     let offset = piece.own(count.map_or(value.range(), |it| it.range))?.end;
     Some(Hint { offset, label })
 }
@@ -63,7 +74,9 @@ impl File<'_> {
         for piece in self.pieces_in(range.clone()) {
             let model = piece.model();
             for op in model.operations() {
-                let (own, values) = (piece.outer(op.range()), || op.results().chain(op.bindings()));
+                let (own, values) = (piece.outer(op.range()), || {
+                    op.results().chain(op.bindings())
+                });
                 let is_in_sight = own.start <= range.end && range.start <= own.end;
                 if is_in_sight && values().any(|it| it.ty().is_some() && !it.is_type_written()) {
                     let words = words(piece, &model, op);

@@ -42,7 +42,8 @@ fn number(model: &Model<'_>, range: Range<usize>) -> Option<String> {
 }
 
 fn constant(piece: Piece<'_>, model: &Model<'_>, op: Op<'_>) -> Option<String> {
-    let is_constant = op.traits().any(|name| name == "ConstantLike") || op.name().ends_with(".constant");
+    let is_constant =
+        op.traits().any(|name| name == "ConstantLike") || op.name().ends_with(".constant");
     let range = op.attribute("value").filter(|_| is_constant)?.range();
     let written = piece.slice(range.clone());
     let literal = written.rsplit_once(" :").map_or(written, |it| it.0);
@@ -51,7 +52,10 @@ fn constant(piece: Piece<'_>, model: &Model<'_>, op: Op<'_>) -> Option<String> {
 }
 
 fn origin(value: Value<'_>) -> String {
-    let (owner, role) = (value.owner(), value.role().map(|it| it.trim_start_matches('_')));
+    let (owner, role) = (
+        value.owner(),
+        value.role().map(|it| it.trim_start_matches('_')),
+    );
     let noun = match value.result_of() {
         Some(_) => "Result",
         None if owner.bindings().any(|it| it == value) => "Argument",
@@ -67,7 +71,10 @@ impl<'a> File<'a> {
     pub fn hover(self, offset: usize) -> Option<Hover> {
         if let Some(name) = self.name_at(offset) {
             let markup = self.about_name(&name)?;
-            return Some(Hover { range: name.range(), markup });
+            return Some(Hover {
+                range: name.range(),
+                markup,
+            });
         }
         if let Some((range, definition)) = self.defined_at(offset) {
             let markup = self.about(definition);
@@ -81,7 +88,9 @@ impl<'a> File<'a> {
         let words = if leaf.kind() == "integer" && piece.slice(leaf.byte_range()).contains('x') {
             format!("Its value is `{}`.", number(&model, leaf.byte_range())?)
         } else {
-            let key = parent.child_by_field_name("key").filter(|key| *key == leaf)?;
+            let key = parent
+                .child_by_field_name("key")
+                .filter(|key| *key == leaf)?;
             let signature = model.operation_at(inner)?.definition()?.signature();
             let slot = signature.find(Kind::Attribute, piece.slice(key.byte_range()))?;
             format!("The {}", requirement(signature.part(slot), slot.kind))
@@ -96,28 +105,44 @@ impl<'a> File<'a> {
     pub fn defined_at(self, offset: usize) -> Option<(Range<usize>, &'a Definition)> {
         let (piece, inner) = self.piece_at(offset)?;
         let model = piece.model();
-        let mut ops = [inner, inner.saturating_sub(1)].into_iter().filter_map(|at| model.operation_at(at));
+        let mut ops = [inner, inner.saturating_sub(1)]
+            .into_iter()
+            .filter_map(|at| model.operation_at(at));
         if let Some(op) = ops.find(|op| touches(&op.name_range(), inner)) {
-            return Some((piece.outer(op.name_range()), self.dialects.known(op.name())?));
+            return Some((
+                piece.outer(op.name_range()),
+                self.dialects.known(op.name())?,
+            ));
         }
         // In `#dialect<mnemonic …>`, the name has two pieces.
         let path = path_at(piece, inner);
-        let whole = path.iter().rfind(|node| matches!(node.kind(), "dialect_type" | "dialect_attribute"))?;
+        let whole = path
+            .iter()
+            .rfind(|node| matches!(node.kind(), "dialect_type" | "dialect_attribute"))?;
         let mut range = whole.child_by_field_name("name")?.byte_range();
         let mut name = piece.slice(range.clone()).to_owned();
         if !name.contains('.') {
-            let mnemonic = whole.child_by_field_name("body")?.named_child(0)?.byte_range();
+            let mnemonic = whole
+                .child_by_field_name("body")?
+                .named_child(0)?
+                .byte_range();
             name = format!("{name}.{}", piece.slice(mnemonic.clone()));
             range.end = mnemonic.end;
         }
-        let definition = self.dialects.known(&name).filter(|_| touches(&range, inner))?;
+        let definition = self
+            .dialects
+            .known(&name)
+            .filter(|_| touches(&range, inner))?;
         Some((piece.outer(range), definition))
     }
 
     fn about(self, definition: &Definition) -> Markup {
         let usage = Usage::of(definition, self.dialects);
         let mut markup = Markup::default()
-            .code("mlir", usage.map_or(definition.name().to_owned(), |it| it.text))
+            .code(
+                "mlir",
+                usage.map_or(definition.name().to_owned(), |it| it.text),
+            )
             .text(definition.summary());
         let signature = definition.signature();
         let slots = Kind::ALL.into_iter().flat_map(|kind| signature.slots(kind));
@@ -143,12 +168,16 @@ impl<'a> File<'a> {
                     .text(comment_above(self.text, piece.outer(op.range()).start))
             }
             _ => {
-                let expanded = model.type_alias(definition.text()).map(|ty| quoted(ty.text()));
+                let expanded = model
+                    .type_alias(definition.text())
+                    .map(|ty| quoted(ty.text()));
                 let next = |alias: &Name<'a>| {
                     let value = alias.alias_value()?;
                     (piece.name_at(value.start).filter(|it| it.inner == value))?.definition()
                 };
-                let last = std::iter::successors(Some(definition.clone()), next).take(MAX_LISTED).last()?;
+                let last = std::iter::successors(Some(definition.clone()), next)
+                    .take(MAX_LISTED)
+                    .last()?;
                 let value = expanded.or_else(|| Some(quoted(piece.slice(last.alias_value()?))))?;
                 (markup.code("mlir", format!("{} = {value}", definition.text())))
                     .text(comment_above(self.text, start))
@@ -159,23 +188,41 @@ impl<'a> File<'a> {
     fn about_value(self, name: &Name<'a>, definition: &Name<'a>) -> Option<Markup> {
         let (piece, model) = (name.piece, name.piece.model());
         let operand = model.operand_at(name.inner.start);
-        let value = (model.value_at(name.inner.start)).or_else(|| model.value_at(definition.inner.start))?;
+        let value = (model.value_at(name.inner.start))
+            .or_else(|| model.value_at(definition.inner.start))?;
         let typed = |value: Value<'_>, ty: Option<&Ty>| {
             let index = (value.group().len() > 1).then(|| format!("#{}", value.index()));
             let ty = ty.map(|ty| format!(" : {}", quoted(ty.text())));
-            format!("{}{}{}", name.text(), index.unwrap_or_default(), ty.unwrap_or_default())
+            format!(
+                "{}{}{}",
+                name.text(),
+                index.unwrap_or_default(),
+                ty.unwrap_or_default()
+            )
         };
-        let stated = |value: Value<'_>| value.ty().or_else(|| value.uses().find_map(|it| it.ty())).cloned();
+        let stated = |value: Value<'_>| {
+            value
+                .ty()
+                .or_else(|| value.uses().find_map(|it| it.ty()))
+                .cloned()
+        };
         let types: Vec<_> = match operand {
             Some(_) => vec![typed(value, stated(value).as_ref())],
-            None => (value.group().take(MAX_LISTED).map(|it| typed(it, stated(it).as_ref()))).collect(),
+            None => (value
+                .group()
+                .take(MAX_LISTED)
+                .map(|it| typed(it, stated(it).as_ref())))
+            .collect(),
         };
         let mut markup = Markup::default().code("mlir", types.join("\n"));
         if let Some(constant) = value.result_of().and_then(|op| constant(piece, &model, op)) {
             markup = markup.text(format!("The constant `{constant}`."));
         }
         if let Some((part, user)) = operand.and_then(|it| Some((it.part()?, it.user().name()))) {
-            markup = markup.text(format!("In `{user}`, the {}", requirement(part, Kind::Operand)));
+            markup = markup.text(format!(
+                "In `{user}`, the {}",
+                requirement(part, Kind::Operand)
+            ));
         }
         let start = definition.range().start;
         let number = memchr::memchr_iter(b'\n', &self.text.as_bytes()[..start]).count() + 1;

@@ -29,7 +29,9 @@ use mlir_project::{Config, Project, sections};
 use mlir_semantic::Cache;
 use mlir_source::Edit;
 
-use crate::answers::{Completions, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token};
+use crate::answers::{
+    Completions, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
+};
 use crate::features::Features;
 use crate::text::line_at;
 use pieces::File;
@@ -97,7 +99,8 @@ impl Features for View<'_> {
     fn definition(&self, offset: usize) -> Vec<Place> {
         let place = match self.file.name_at(offset) {
             Some(name) => name.definition().map(|it| Place::here(it.range())),
-            None => (self.file.defined_at(offset)).and_then(|(_, it)| it.location().map(Place::elsewhere)),
+            None => (self.file.defined_at(offset))
+                .and_then(|(_, it)| it.location().map(Place::elsewhere)),
         };
         place.into_iter().collect()
     }
@@ -144,7 +147,9 @@ impl Features for View<'_> {
 
     fn format(&self, range: Range<usize>) -> Result<Vec<Edit>, String> {
         let formatted = mlir_project::format(self.file.text.as_bytes(), self.config);
-        Ok(formatted.map_err(|error| error.to_string())?.edits_within(range))
+        Ok(formatted
+            .map_err(|error| error.to_string())?
+            .edits_within(range))
     }
 
     fn format_typed(&self, offset: usize) -> Vec<Edit> {

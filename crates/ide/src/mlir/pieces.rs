@@ -57,10 +57,12 @@ impl<'a> File<'a> {
 
     /// The pieces that reach into `range`.
     pub fn pieces_in(self, range: Range<usize>) -> impl Iterator<Item = Piece<'a>> {
-        self.outlines().flat_map(Piece::family).filter(move |piece| {
-            let own = piece.outer(0..piece.source().len());
-            own.start <= range.end && range.start <= own.end
-        })
+        self.outlines()
+            .flat_map(Piece::family)
+            .filter(move |piece| {
+                let own = piece.outer(0..piece.source().len());
+                own.start <= range.end && range.start <= own.end
+            })
     }
 }
 
@@ -104,7 +106,11 @@ impl<'a> Piece<'a> {
 
     /// Every piece of its module, the outline first.
     pub fn family(self) -> impl Iterator<Item = Self> {
-        let parts = self.cache.outline().into_iter().chain(self.cache.functions());
+        let parts = self
+            .cache
+            .outline()
+            .into_iter()
+            .chain(self.cache.functions());
         parts.map(move |part| Self { part, ..self })
     }
 

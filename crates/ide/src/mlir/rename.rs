@@ -34,7 +34,11 @@ impl File<'_> {
             false => self.slice(whole.clone()).as_bytes(),
         };
         let document = Document::parse(source).map_err(|error| error.to_string())?;
-        let names = |it: &Document| Model::of(it, self.dialects).into_names().unwrap_or_default();
+        let names = |it: &Document| {
+            Model::of(it, self.dialects)
+                .into_names()
+                .unwrap_or_default()
+        };
         let table = names(&document);
         let id = table.at(start - whole.start).ok_or(NO_NAME)?;
         let line = |at: usize| self.text[..whole.start + at].matches('\n').count() + 1;
@@ -67,8 +71,9 @@ fn by_spelling(name: &Name<'_>, new: &str, document: &Document, start: usize) ->
     let bare = new.strip_prefix(sigil).unwrap_or(new);
     let (old, new) = (name.text().as_bytes(), format!("{sigil}{bare}"));
     let model = piece.model();
-    let closed = outward(model.operation_at(name.inner.start))
-        .find(|op| is_local(name.kind) && is_isolated(*op) && op.name_range().start < name.inner.start);
+    let closed = outward(model.operation_at(name.inner.start)).find(|op| {
+        is_local(name.kind) && is_isolated(*op) && op.name_range().start < name.inner.start
+    });
     let scope = closed.map_or(piece.section.clone(), |op| piece.outer(op.range()));
     let mentions: Vec<_> = name.mentions().iter().map(|it| it.range().start).collect();
     let (mut edits, mut seen) = (Vec::new(), 0);

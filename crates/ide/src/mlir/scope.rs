@@ -76,7 +76,8 @@ pub fn values_at<'m>(model: &'m Model<'_>, inner: usize) -> Vec<Value<'m>> {
             return values;
         }
     }
-    let done = (model.operations().rev()).filter(|op| op.block().is_none() && op.range().end <= inner);
+    let done =
+        (model.operations().rev()).filter(|op| op.block().is_none() && op.range().end <= inner);
     values.extend(done.flat_map(Op::results));
     values
 }
@@ -85,8 +86,12 @@ impl<'a> Piece<'a> {
     /// The labels that a branch at `inner` may name.
     pub fn labels_at(self, inner: usize) -> Vec<Name<'a>> {
         let model = self.model();
-        let blocks = region_at(&model, inner).into_iter().flat_map(Region::blocks);
-        let labels = blocks.skip(1).filter_map(|it| self.name_at(it.range().start));
+        let blocks = region_at(&model, inner)
+            .into_iter()
+            .flat_map(Region::blocks);
+        let labels = blocks
+            .skip(1)
+            .filter_map(|it| self.name_at(it.range().start));
         labels.filter(|name| name.kind == NameKind::Block).collect()
     }
 
@@ -104,7 +109,10 @@ impl<'a> Piece<'a> {
             None => region_at(&model, inner).map(Region::owner),
         };
         // A lookup stops at the nearest table, but a table's own dialect may go further.
-        let tables: Vec<_> = (outward(around).map(|op| Some(op.range().start)).chain([None])).collect();
+        let tables: Vec<_> = (outward(around)
+            .map(|op| Some(op.range().start))
+            .chain([None]))
+        .collect();
         let depth = |name: &Name<'_>| tables.iter().position(|table| *table == name.owners()[1]);
         let mut ranked: Vec<_> = (names.into_iter())
             .filter_map(|name| Some((depth(&name)?, name)))

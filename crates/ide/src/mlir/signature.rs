@@ -37,7 +37,10 @@ impl<'a> Cursor<'a> {
             false => Usage::of(definition, self.file.dialects)?,
         };
         let place = |wanted: Hole| usage.holes.iter().position(|(_, hole)| *hole == wanted);
-        let active = self.holes(&statement, definition).into_iter().find_map(place);
+        let active = self
+            .holes(&statement, definition)
+            .into_iter()
+            .find_map(place);
         let about = |hole: Hole| match hole {
             Hole::Items(Target::Part(slot)) | Hole::Type(Some(Target::Part(slot))) => {
                 requirement(definition.signature().part(slot), slot.kind)
@@ -45,7 +48,11 @@ impl<'a> Cursor<'a> {
             _ => String::new(),
         };
         Some(Signature {
-            parameters: (usage.holes.iter().map(|(range, hole)| (range.clone(), about(*hole)))).collect(),
+            parameters: (usage
+                .holes
+                .iter()
+                .map(|(range, hole)| (range.clone(), about(*hole))))
+            .collect(),
             label: usage.text,
             active,
             summary: Markup::default().text(definition.summary()),
@@ -58,14 +65,20 @@ impl<'a> Cursor<'a> {
             // Past a part of unknown length, nothing is certain.
             let (count, parts) = (statement.values_so_far(), definition.operands());
             let slots = definition.signature().slots(Kind::Operand);
-            let slot = slots.zip(parts).find(|(slot, part)| slot.index == count || part.arity() != Arity::Single);
+            let slot = slots
+                .zip(parts)
+                .find(|(slot, part)| slot.index == count || part.arity() != Arity::Single);
             let is_in_operands = self.open_brackets(&statement.tokens) == [0];
-            let hole = slot.filter(|_| is_in_operands).map(|(slot, _)| Hole::Items(Target::Part(slot)));
+            let hole = slot
+                .filter(|_| is_in_operands)
+                .map(|(slot, _)| Hole::Items(Target::Part(slot)));
             return hole.into_iter().collect();
         }
         let progress = self.progress(definition, statement.name.end);
         let holes = progress.wanted.iter().filter_map(|wanted| match *wanted {
-            Wanted::Part(slot) | Wanted::Literal(_, Some(slot)) => Some(Hole::Items(Target::Part(slot))),
+            Wanted::Part(slot) | Wanted::Literal(_, Some(slot)) => {
+                Some(Hole::Items(Target::Part(slot)))
+            }
             Wanted::Any(kind) => Some(Hole::Items(Target::All(kind))),
             Wanted::Type(target) => Some(Hole::Type(target)),
             Wanted::Literal(..) => None,

@@ -39,17 +39,30 @@ impl<'a> Cursor<'a> {
         let (piece, inner) = file.piece_at(offset)?;
         let before = &piece.source()[..inner];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
-        let line_start = line_start + if before[line_start..].starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        let line_start = line_start
+            + if before[line_start..].starts_with("\u{feff}".as_bytes()) {
+                3
+            } else {
+                0
+            };
         if inner - line_start > MAX_BYTES {
             return None;
         }
-        let last = lexer::tokens(before, line_start).last().filter(|token| token.range.end == inner);
+        let last = lexer::tokens(before, line_start)
+            .last()
+            .filter(|token| token.range.end == inner);
         let word = match last.map(|token| (token.kind, token.range)) {
             Some((TokenKind::Comment, _)) => return None,
             Some((TokenKind::Open | TokenKind::Close | TokenKind::Mark, _)) | None => inner..inner,
             Some((_, range)) => range,
         };
-        Some(Self { file, piece, model: piece.model(), word, line_start })
+        Some(Self {
+            file,
+            piece,
+            model: piece.model(),
+            word,
+            line_start,
+        })
     }
 
     pub fn typed(&self) -> &'a str {
@@ -63,13 +76,15 @@ impl<'a> Cursor<'a> {
     /// The tokens from `start` to the word.
     pub fn tokens_from(&self, start: usize) -> Vec<Token> {
         let all = lexer::tokens(&self.piece.source()[..self.word.start], start);
-        all.filter(|token| token.kind != TokenKind::Comment).collect()
+        all.filter(|token| token.kind != TokenKind::Comment)
+            .collect()
     }
 
     /// How many of `tokens` are results and their `=`.
     pub fn results_in(&self, tokens: &[Token]) -> usize {
         let is_part = |token: &&Token| {
-            matches!(token.kind, TokenKind::Value | TokenKind::Number) || matches!(self.text(token), "," | ":")
+            matches!(token.kind, TokenKind::Value | TokenKind::Number)
+                || matches!(self.text(token), "," | ":")
         };
         let count = tokens.iter().take_while(is_part).count();
         match tokens.get(count) {
@@ -89,7 +104,8 @@ impl<'a> Cursor<'a> {
         let (dialects, name) = (self.file.dialects, written.trim_matches('"'));
         match name.contains('.') {
             true => dialects.known(name),
-            false => (self.default_dialects().iter()).find_map(|it| dialects.known(&format!("{it}.{name}"))),
+            false => (self.default_dialects().iter())
+                .find_map(|it| dialects.known(&format!("{it}.{name}"))),
         }
     }
 
@@ -105,8 +121,10 @@ impl<'a> Cursor<'a> {
         let begun_above = || {
             let anchor = anchor(self.piece.source(), self.word.start);
             let op = self.model.operation_at(anchor)?;
-            let is_inside = region_at(&self.model, self.word.start).is_some_and(|it| it.owner() == op);
-            let is_near = (1..MAX_BYTES).contains(&self.word.start.saturating_sub(op.name_range().end));
+            let is_inside =
+                region_at(&self.model, self.word.start).is_some_and(|it| it.owner() == op);
+            let is_near =
+                (1..MAX_BYTES).contains(&self.word.start.saturating_sub(op.name_range().end));
             (is_near && !is_inside).then(|| (op.range().start, op.name_range()))
         };
         let (start, name) = on_line().or_else(begun_above)?;
@@ -145,16 +163,27 @@ impl<'a> Cursor<'a> {
 
     /// In the operands of a direct call: the callee as it is written, and its inputs and outputs.
     pub fn callee(&self, statement: &Statement<'a>) -> Option<(&'a str, [Vec<Option<Ty>>; 2])> {
-        statement.definition.filter(|it| it.has(Traits::DIRECT_CALL))?;
+        statement
+            .definition
+            .filter(|it| it.has(Traits::DIRECT_CALL))?;
         let tokens = &statement.tokens;
         let [open] = self.open_brackets(tokens)[..] else {
             return None;
         };
-        let symbol = tokens.get(open.checked_sub(1)?).filter(|it| it.kind == TokenKind::Symbol)?;
-        let known = self.piece.name_at(symbol.range.start).and_then(|it| it.definition());
+        let symbol = tokens
+            .get(open.checked_sub(1)?)
+            .filter(|it| it.kind == TokenKind::Symbol)?;
+        let known = self
+            .piece
+            .name_at(symbol.range.start)
+            .and_then(|it| it.definition());
         let definition = known.filter(|it| it.inner != symbol.range).or_else(|| {
             let from = self.piece.stub().unwrap_or(statement.start);
-            Globals::of(self.piece).symbol(self.piece.outline(), &self.text(symbol).as_bytes()[1..], from)
+            Globals::of(self.piece).symbol(
+                self.piece.outline(),
+                &self.text(symbol).as_bytes()[1..],
+                from,
+            )
         })?;
         let model = definition.piece.model();
         let signature = model.operation_at(definition.inner.start)?.signature()?;
@@ -164,6 +193,9 @@ impl<'a> Cursor<'a> {
 
 impl Statement<'_> {
     pub fn values_so_far(&self) -> usize {
-        self.tokens.iter().filter(|it| it.kind == TokenKind::Value).count()
+        self.tokens
+            .iter()
+            .filter(|it| it.kind == TokenKind::Value)
+            .count()
     }
 }

@@ -13,7 +13,8 @@ use crate::text::on_one_line;
 use crate::tree::{comment_folds, fold, growing, path_to, walk};
 
 fn is_table(op: Op<'_>) -> bool {
-    op.name().ends_with(".module") || (op.definition()).is_some_and(|it| it.has(Traits::SYMBOL_TABLE))
+    op.name().ends_with(".module")
+        || (op.definition()).is_some_and(|it| it.has(Traits::SYMBOL_TABLE))
 }
 
 pub fn kind_of(name: &Name<'_>, model: &Model<'_>) -> Kind {
@@ -33,7 +34,9 @@ impl Name<'_> {
     /// For the definition of an alias, the bytes of its value in the piece.
     pub fn alias_value(&self) -> Option<Range<usize>> {
         let path = path_to(self.piece.root(), self.inner.start);
-        let definition = path.iter().find(|node| node.kind().ends_with("_alias_definition"))?;
+        let definition = path
+            .iter()
+            .find(|node| node.kind().ends_with("_alias_definition"))?;
         Some(definition.child_by_field_name("value")?.byte_range())
     }
 }
@@ -111,7 +114,10 @@ impl File<'_> {
             let nodes = path.iter().skip(usize::from(piece.stub().is_some())).rev();
             nodes.map(|node| piece.outer(node.byte_range())).collect()
         };
-        let places = [Some((piece, inner)), piece.stub().map(|stub| (piece.outline(), stub))];
+        let places = [
+            Some((piece, inner)),
+            piece.stub().map(|stub| (piece.outline(), stub)),
+        ];
         let ranges = places.into_iter().flatten().flat_map(around);
         growing(ranges.filter(|range| range.start <= offset && offset <= range.end))
     }

@@ -29,7 +29,8 @@ struct Writer<'a> {
 }
 
 pub fn name_of(part: &Part, kind: Kind) -> &str {
-    (part.name().or(part.details.alias.as_deref())).map_or(kind.noun(), |it| it.trim_start_matches('_'))
+    (part.name().or(part.details.alias.as_deref()))
+        .map_or(kind.noun(), |it| it.trim_start_matches('_'))
 }
 
 /// What a part must be, in words.
@@ -47,15 +48,25 @@ pub fn requirement(part: &Part, kind: Kind) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}")
+    text.replace('\\', "\\\\")
+        .replace('$', "\\$")
+        .replace('}', "\\}")
 }
 
 /// The operands in parentheses, as in the generic form.
 fn generic(definition: &Definition) -> Vec<Piece> {
     let literal = |text: &str| Piece::Literal(text.to_owned());
     let slots = definition.signature().slots(Kind::Operand);
-    let operands = slots.flat_map(|slot| [literal(","), Piece::Part(slot)]).skip(1);
-    let types = |kind| [literal("("), Piece::Type(Some(Target::All(kind))), literal(")")];
+    let operands = slots
+        .flat_map(|slot| [literal(","), Piece::Part(slot)])
+        .skip(1);
+    let types = |kind| {
+        [
+            literal("("),
+            Piece::Type(Some(Target::All(kind))),
+            literal(")"),
+        ]
+    };
     ([literal("(")].into_iter().chain(operands))
         .chain([literal(")"), literal(":")])
         .chain(types(Kind::Operand))
@@ -77,7 +88,12 @@ impl Usage {
     }
 
     /// In TextMate's syntax. With `names_result`, it starts with a name for the one result.
-    pub fn snippet(definition: &Definition, dialects: &Dialects, name: &str, names_result: bool) -> Option<String> {
+    pub fn snippet(
+        definition: &Definition,
+        dialects: &Dialects,
+        name: &str,
+        names_result: bool,
+    ) -> Option<String> {
         let mut writer = Writer::new(definition, true);
         if let ([result], true) = (definition.results(), names_result)
             && result.arity() == Arity::Single
@@ -113,9 +129,16 @@ impl<'a> Writer<'a> {
             _ => self.gap.0,
         };
         self.usage.text += if has_gap { " " } else { "" };
-        self.usage.text += &if self.is_snippet { escaped(word) } else { word.to_owned() };
+        self.usage.text += &if self.is_snippet {
+            escaped(word)
+        } else {
+            word.to_owned()
+        };
         let opens = matches!(word, "(" | "[" | "<" | "@");
-        self.gap = (!opens, !opens && !word.ends_with(|c: char| c.is_alphanumeric() || c == ')' || c == ']'));
+        self.gap = (
+            !opens,
+            !opens && !word.ends_with(|c: char| c.is_alphanumeric() || c == ')' || c == ']'),
+        );
     }
 
     fn hole(&mut self, sigil: &str, name: &str, suffix: &str, hole: Hole) {
@@ -141,7 +164,9 @@ impl<'a> Writer<'a> {
 
     fn name(&self, target: Target) -> String {
         match target {
-            Target::Part(slot) => name_of(self.definition.signature().part(slot), slot.kind).to_owned(),
+            Target::Part(slot) => {
+                name_of(self.definition.signature().part(slot), slot.kind).to_owned()
+            }
             Target::All(kind) => format!("{}s", kind.noun()),
         }
     }
@@ -151,7 +176,8 @@ impl<'a> Writer<'a> {
         let (is_list, is_symbol) = match target {
             Target::Part(slot) => (
                 !matches!(part(slot).arity(), Arity::Single | Arity::Optional),
-                part(slot).details.spelling == Spelling::SymbolName || self.definition.details.references.contains(&slot),
+                part(slot).details.spelling == Spelling::SymbolName
+                    || self.definition.details.references.contains(&slot),
             ),
             Target::All(_) => (true, false),
         };
@@ -183,7 +209,8 @@ impl<'a> Writer<'a> {
                 }
                 Piece::Optional(inside) => {
                     let is_first = self.usage.text.ends_with(['(', '[']) && (index > 0 || is_kept);
-                    let is_body = matches!(inside[..], [Piece::Part(slot)] if slot.kind == Kind::Region);
+                    let is_body =
+                        matches!(inside[..], [Piece::Part(slot)] if slot.kind == Kind::Region);
                     if is_first || is_body {
                         self.pieces(inside, is_first);
                     } else if !self.is_snippet {

@@ -30,11 +30,14 @@ impl<'a> Cursor<'a> {
         let part = slot.and_then(|slot| Some(statement?.definition?.signature().part(slot)));
         let mut known = std::collections::HashMap::new();
         values.sort_by_cached_key(|value| {
-            let fit = value.ty().map_or(Answer::Unknown, |ty| match (&wanted, part) {
-                (Some(wanted), _) => (ty.text() == wanted.text()).into(),
-                (_, Some(part)) => *(known.entry(ty.text())).or_insert_with(|| accepts(part, ty, self.file.dialects)),
-                _ => Answer::Unknown,
-            });
+            let fit = value
+                .ty()
+                .map_or(Answer::Unknown, |ty| match (&wanted, part) {
+                    (Some(wanted), _) => (ty.text() == wanted.text()).into(),
+                    (_, Some(part)) => *(known.entry(ty.text()))
+                        .or_insert_with(|| accepts(part, ty, self.file.dialects)),
+                    _ => Answer::Unknown,
+                });
             (fit != Answer::Yes, fit == Answer::No)
         });
         values.into_iter().map(|value| self.value(value)).collect()
@@ -45,7 +48,8 @@ impl<'a> Cursor<'a> {
         if value.group().len() > 1 {
             label += &format!("#{}", value.index());
         }
-        let kind = (value.result_of()).map_or(answers::Kind::Parameter, |_| answers::Kind::Variable);
+        let kind =
+            (value.result_of()).map_or(answers::Kind::Parameter, |_| answers::Kind::Variable);
         let detail = value.ty().map_or(String::new(), |ty| quoted(ty.text()));
         self.completion(label, kind).with_detail(detail)
     }
@@ -61,29 +65,55 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    fn wanted_type(&self, statement: &Statement<'a>, slot: Option<Slot>, values: &[Value<'_>]) -> Option<Ty> {
+    fn wanted_type(
+        &self,
+        statement: &Statement<'a>,
+        slot: Option<Slot>,
+        values: &[Value<'_>],
+    ) -> Option<Ty> {
         let count = statement.values_so_far();
         let passed = || self.callee(statement)?.1[0].get(count)?.clone();
         let returned = || {
-            statement.definition.filter(|it| it.has(Traits::TERMINATOR) && it.successors().is_empty())?;
-            region_at(&self.model, statement.start)?.owner().signature()?[1].get(count)?.clone()
+            statement
+                .definition
+                .filter(|it| it.has(Traits::TERMINATOR) && it.successors().is_empty())?;
+            region_at(&self.model, statement.start)?
+                .owner()
+                .signature()?[1]
+                .get(count)?
+                .clone()
         };
         let like_an_earlier = || {
             let (definition, slot) = (statement.definition?, slot?);
             let is_tied = |other: &Slot| {
                 definition.details.rules.iter().any(|rule| match rule {
-                    Rule::Same(slots) => *other != slot && slots.contains(&slot) && slots.contains(other),
+                    Rule::Same(slots) => {
+                        *other != slot && slots.contains(&slot) && slots.contains(other)
+                    }
                     Rule::Uniform(_) => true,
                     Rule::Computed { .. } => false,
                 })
             };
             let earlier = self.progress(definition, statement.name.end).values;
-            earlier.iter().filter(|(_, other)| is_tied(other)).find_map(|(range, _)| {
-                let name = self.piece.slice(statement.name.end + range.start..statement.name.end + range.end);
-                values.iter().find(|it| self.piece.slice(it.range()) == name)?.ty().cloned()
-            })
+            earlier
+                .iter()
+                .filter(|(_, other)| is_tied(other))
+                .find_map(|(range, _)| {
+                    let name = self
+                        .piece
+                        .slice(statement.name.end + range.start..statement.name.end + range.end);
+                    values
+                        .iter()
+                        .find(|it| self.piece.slice(it.range()) == name)?
+                        .ty()
+                        .cloned()
+                })
         };
-        (self.stated_type(statement).or_else(passed).or_else(returned)).or_else(like_an_earlier)
+        (self
+            .stated_type(statement)
+            .or_else(passed)
+            .or_else(returned))
+        .or_else(like_an_earlier)
     }
 
     /// What the rest of the line says: the statement is read alone, with a whole name at the cursor.
@@ -91,24 +121,40 @@ impl<'a> Cursor<'a> {
         let source = self.piece.source();
         let rest = &source[self.word.end..source.len().min(self.word.end + MAX_PROBE_BYTES)];
         let rest = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
-        let rest = &rest[rest.iter().take_while(|byte| lexer::is_word_byte(**byte)).count()..];
+        let rest = &rest[rest
+            .iter()
+            .take_while(|byte| lexer::is_word_byte(**byte))
+            .count()..];
         let before = &source[statement.name.end..self.word.start];
         let mut probe = Vec::new();
         for text in [before, rest] {
             for token in lexer::tokens(text, 0).filter(|it| it.kind == TokenKind::BangName) {
                 let name = str::from_utf8(&text[token.range]).ok()?;
-                let line = self.model.type_alias(name).map(|ty| format!("{name} = {ty}\n"));
+                let line = self
+                    .model
+                    .type_alias(name)
+                    .map(|ty| format!("{name} = {ty}\n"));
                 probe.extend(line.unwrap_or_default().bytes());
             }
         }
         probe.extend(&source[statement.start..statement.name.start]);
-        probe.extend(match statement.definition.filter(|_| !statement.is_generic) {
-            Some(definition) => definition.name().as_bytes(),
-            None => &source[statement.name.clone()],
-        });
+        probe.extend(
+            match statement.definition.filter(|_| !statement.is_generic) {
+                Some(definition) => definition.name().as_bytes(),
+                None => &source[statement.name.clone()],
+            },
+        );
         let at = probe.len() + before.len();
-        let closer: &[u8] = if rest.trim_ascii_end().ends_with(b"{") { b"}" } else { b"" };
-        let document = Document::parse([&probe, before, b"%cursor.", rest, closer].concat()).ok()?;
-        Model::of(&document, self.file.dialects).operand_at(at)?.ty().cloned()
+        let closer: &[u8] = if rest.trim_ascii_end().ends_with(b"{") {
+            b"}"
+        } else {
+            b""
+        };
+        let document =
+            Document::parse([&probe, before, b"%cursor.", rest, closer].concat()).ok()?;
+        Model::of(&document, self.file.dialects)
+            .operand_at(at)?
+            .ty()
+            .cloned()
     }
 }

@@ -1,0 +1,22 @@
+//! Whether a value could be given for an operand.
+
+use std::sync::Arc;
+
+use mlir_dialects::{Dialects, Part};
+use tree_sitter_mlir::internal::Answer;
+
+use crate::eval::{built_type, evaluate};
+use crate::types::{Store, Ty};
+
+/// Whether the constraint of `part` allows `ty`.
+#[doc(hidden)]
+pub fn accepts(part: &Part, ty: &Ty, dialects: &Dialects) -> Answer {
+    let (details, mut store) = (&part.details, Store::new(&[], dialects, Arc::default()));
+    let built = (details.builder.as_ref()).and_then(|builder| built_type(builder, &mut store));
+    match (built, &details.predicate) {
+        (Some(built), _) if built.text() == ty.text() => Answer::Yes,
+        (Some(_), _) if details.has_one_type => Answer::No,
+        (_, Some(test)) => evaluate(test, &mut store, None, Some(ty.clone().into())).truth(),
+        _ => Answer::Unknown,
+    }
+}
