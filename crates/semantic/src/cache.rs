@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use mlir_dialects::Dialects;
 use mlir_dialects::internal::Traits;
@@ -38,9 +39,14 @@ impl Piece {
         })
     }
 
+    fn is_broken(&self) -> bool {
+        !self.data.damage.is_none()
+    }
+
     /// With a syntax error, its layout is the best sign of where it ends.
-    fn is_one_function(&self) -> bool {
-        !self.data.damage.is_none() || self.data.top_level.len() == 1
+    fn is_function_of(&self, cut: &Cut) -> bool {
+        let last_line = cut.body.end - cut.range.start;
+        self.is_broken() || matches!(self.data.top_level[..], [only] if self.data.op(only).span.contains(last_line))
     }
 }
 
@@ -133,7 +139,7 @@ impl Cache {
         let outline = self
             .outline
             .as_ref()
-            .filter(|it| it.data.damage.is_none())?;
+            .filter(|it| !it.is_broken())?;
         let stub_of = |cut: &Cut| {
             let op = outline.data.op_starting_at(cut.stub)?;
             let ends_in_line =
@@ -142,6 +148,7 @@ impl Cache {
         };
         let stubs: Vec<_> = cuts.iter().map(stub_of).collect::<Option<_>>()?;
 
+        let is_any_broken = AtomicBool::new(false);
         let mut old: Vec<_> = std::mem::take(&mut self.functions)
             .into_iter()
             .map(Some)
@@ -153,7 +160,8 @@ impl Cache {
             let piece = old.filter(|old| old.document.source() == text);
             let piece = piece
                 .or_else(|| Piece::new(text, dialects, options, outer()))
-                .filter(Piece::is_one_function)?;
+                .filter(|piece| piece.is_function_of(cut))?;
+            is_any_broken.fetch_or(piece.is_broken(), Ordering::Relaxed);
             let moved = |fault: &Diagnostic| {
                 fault
                     .clone()
@@ -180,6 +188,11 @@ impl Cache {
             if !is_in_function || matches!(fault.code, Code::DuplicateName | Code::Placement) {
                 found.push(fault);
             }
+        }
+        // A function that lacks its `}` takes in what is defined after it.
+        if is_any_broken.into_inner() {
+            let is_alias = |at: usize| matches!(text.get(at), Some(b'!' | b'#'));
+            found.retain(|it| it.code != Code::UndefinedSymbol && !(it.code == Code::UndefinedName && is_alias(it.range.start)));
         }
         found.sort_by_key(|fault| fault.range.start);
         found.dedup_by_key(|fault| fault.range.clone());

@@ -330,6 +330,7 @@ impl<'a> Parser<'a, '_> {
             }
             "rest" => return Ok(Element::Rest),
             "any-type" => Item::Type,
+            "any-value" => Item::Value,
             "attribute" => Item::Attribute,
             "dictionary" => Item::Dictionary,
             "expression" => Item::Expression,

@@ -140,10 +140,14 @@ fn keywords(enumeration: Record<'_>) -> Spelling {
 /// MLIR hands the text to the `parse` method of the C++ class in `field`. Builtin classes have none.
 fn class_spelling(constraint: Record<'_>, field: &str) -> Spelling {
     let class = text(constraint, field).trim().trim_start_matches("::");
+    let is_mlirs = |class: &str| (class.trim_start_matches("::").strip_prefix("mlir::")).is_some_and(|class| !class.contains("::"));
     let is_builtin = match link(constraint, "dialect") {
         Some(dialect) => text(dialect, "name") == "builtin",
-        None => (class.strip_prefix("mlir::")).is_some_and(|class| !class.contains("::")),
+        None => is_mlirs(class),
     };
+    // Neither has an interface, nor a template that stands for one of several classes.
+    let mut alternatives = class.split(['<', ',', '>', ' ']).skip(1);
+    let is_builtin = is_builtin || constraint.is_a("TypeInterface") || alternatives.any(is_mlirs);
     let own_format = text(constraint, "assemblyFormat").trim();
     let own_format = own_format.trim_start_matches("``").trim_start();
     let inside = (own_format.strip_prefix("`<`")).and_then(|rest| rest.strip_suffix("`>`"));

@@ -42,6 +42,11 @@ impl<'d> Fit<'_, 'd> {
     pub fn capture(&self, reading: &mut Reading<'d>) -> Vec<Kind> {
         let (mut start, mut is_ambiguous) = (0, false);
         while start < self.tokens.list.len() {
+            if let Some((targets, end)) = self.function_type_at(start) {
+                reading.types.push((Types::Function(targets), self.tokens.span(start..end)));
+                start = end;
+                continue;
+            }
             let owner = self.sole_owner(start);
             let is_same = |&token: &usize| {
                 self.claims.owners[token] == self.claims.owners[start]
@@ -87,6 +92,19 @@ impl<'d> Fit<'_, 'd> {
             .repeated_part(reading)
             .or_else(|| self.repeated_clause());
         in_order
+    }
+
+    /// Where a format takes either one type or a function type, a function type is the second.
+    fn function_type_at(&self, token: usize) -> Option<([Target; 2], usize)> {
+        let mut found = None;
+        for owner in self.owners_of(token).filter(|_| self.sole_owner(token).is_none()) {
+            match owner {
+                Owner::Function(targets) if found.is_none() => found = Some(*targets),
+                Owner::Types(_) | Owner::EachType(_) => {}
+                _ => return None,
+            }
+        }
+        Some((found?, self.tokens.end_of(&Item::FunctionType, token)?))
     }
 
     fn is_contested(&self, kind: Kind) -> bool {

@@ -1,6 +1,6 @@
 //! The methods and functions of MLIR's C++ that recur in `.td` files.
 
-use mlir_dialects::internal::{Call, Classes};
+use mlir_dialects::internal::{Call, Classes, Expression};
 use tree_sitter_mlir::internal::Answer;
 use tree_sitter_mlir::{Dimension, Signedness};
 
@@ -23,6 +23,8 @@ pub fn call(
             Answer::No => Some(Val::Absent),
             Answer::Unknown => None,
         },
+        // Only a value has a type. After a cast, this asks a dialect's type for a parameter.
+        ("getType" | "getTypes", [Val::Type(ty)]) if is_cast_to_type(&call.arguments[0]) => of_type(name, ty, &[], store),
         ("getType" | "getTypes", [value @ (Val::Type(_) | Val::List(_))]) => Some(value.clone()),
         ("getContext", [_]) => Some(Val::Builder),
         ("empty", [list]) => Some(list.items()?.is_empty().into()),
@@ -59,6 +61,10 @@ pub fn call(
         }),
         _ => None,
     }
+}
+
+fn is_cast_to_type(expression: &Expression) -> bool {
+    matches!(expression, Expression::Call(call) if call.classes.iter().any(|class| !class.contains("Value")))
 }
 
 /// `Class::get(context, …)`

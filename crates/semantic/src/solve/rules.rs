@@ -286,10 +286,9 @@ impl Solver<'_, '_> {
                 is_default: true,
             } = rule
                 && is_format
-                && self.lacks_types(*target)
-                && let Val::Type(ty) = self.evaluate(value)
+                && self.lists.items(*target).iter().all(|item| item.typed.is_none())
             {
-                self.fill(*target, &ty);
+                self.compute(*target, value);
             }
         }
         for slot in signature
