@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use tablegen_eval::{Location, Record, Records};
 
-use super::fields::{is_set, text};
+use super::fields::text;
 use super::predicates::Predicates;
 use super::{records, traits};
 use crate::definition::Definition;
@@ -113,10 +113,6 @@ fn check_format(record: Record<'_>, definition: &Definition, faults: &mut Vec<De
     let Some(format) = &definition.raw_format else {
         return;
     };
-    if is_set(record, "hasCustomAssemblyFormat") {
-        let message = "it has both `assemblyFormat` and `hasCustomAssemblyFormat`".to_owned();
-        return faults.push(at_field(record, "hasCustomAssemblyFormat", message));
-    }
     // `mlir-tblgen` adds this interface itself where the traits settle every result.
     let infers_results = traits::all_traits(record).into_iter().any(|it| {
         text(it, "cppInterfaceName") == "InferTypeOpInterface"
