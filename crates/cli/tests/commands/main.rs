@@ -3,6 +3,7 @@
 mod check;
 mod dialects;
 mod docs;
+mod fmt;
 mod highlight;
 mod input;
 mod ops;

@@ -1,0 +1,13 @@
+- id: mlir-fmt
+  name: Format MLIR
+  entry: scripts/hook fmt --force-exclude
+  language: script
+  files: (?i)\.mlir$
+  require_serial: true
+
+- id: mlir-check
+  name: Check MLIR and TableGen
+  entry: scripts/hook check --force-exclude
+  language: script
+  files: (?i)\.(mlir|td)$
+  require_serial: true
