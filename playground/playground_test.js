@@ -1,13 +1,17 @@
 import assert from 'node:assert/strict';
-import { execSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { extname } from 'node:path';
-import { after, test } from 'node:test';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { after, afterEach, beforeEach, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 
-const site = new URL('../target/playground/', import.meta.url);
+const root = new URL('../', import.meta.url);
+const site = new URL('target/playground/', root);
+const command = fileURLToPath(new URL('target/release/mlir-syntax', root));
 const types = { '.css': 'text/css', '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
 const server = createServer((request, response) => {
   const name = request.url.slice(1);
@@ -15,79 +19,248 @@ const server = createServer((request, response) => {
   response.writeHead(200, { 'content-type': types[extname(name)] ?? 'text/plain' }).end(readFileSync(new URL(name, site)));
 }).listen(0, '127.0.0.1');
 await once(server, 'listening');
+const origin = `http://127.0.0.1:${server.address().port}`;
 
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execSync('command -v chromium', { encoding: 'utf8' }).trim(),
 });
-const page = await browser.newPage();
-const crashes = [];
-page.on('pageerror', error => crashes.push(error));
-await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
-await page.waitForSelector('#source:enabled');
+let page, faults;
 
+async function visit(address = `${origin}/index.html`, options = {}) {
+  const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options });
+  context.on('weberror', error => faults.push(error.error()));
+  context.on('request', request => request.url().startsWith(origin) || faults.push(request.url()));
+  page = await context.newPage();
+  page.setDefaultTimeout(60_000);
+  await page.goto(address);
+  await page.waitForSelector('[role=treeitem]');
+}
+
+beforeEach(() => {
+  faults = [];
+  return visit();
+});
+afterEach(async () => {
+  await Promise.all(browser.contexts().map(context => context.close()));
+  assert.deepEqual(faults, []);
+});
 after(async () => {
   await browser.close();
   server.close();
-  assert.deepEqual(crashes, []);
 });
 
 const texts = selector => page.locator(selector).allTextContents();
-const paste = text => page.locator('#source').evaluate((area, value) => {
-  area.value = value;
-  area.dispatchEvent(new Event('input'));
-}, text);
+const source = () => page.locator('.cm-content:visible');
+const lines = () => texts('.cm-line:visible');
+const selectedRow = () => texts('[role=treeitem][aria-selected=true] > :is(.line, .kind, .quote)');
+const problems = () => texts('#problems li');
+const status = () => page.textContent('#status');
+const press = name => page.getByRole('button', { name, exact: true }).click();
+const tab = name => page.getByRole('tab', { name }).click();
 
-test('opens on the highlighted example', async () => {
-  assert.equal(await page.textContent('#status'), 'No syntax errors');
-  assert.equal(await page.textContent('#highlighted'), readFileSync(new URL('kernels.mlir', site), 'utf8'));
-  assert.ok((await texts('#highlighted .function.call')).includes('linalg.generic'));
+/** The engine answers from another thread. */
+async function eventually(read, expected) {
+  for (const deadline = Date.now() + 60_000; ; await page.waitForTimeout(20)) {
+    try {
+      return expected instanceof RegExp ? assert.match(String(await read()), expected) : assert.deepEqual(await read(), expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+async function paste(text) {
+  await source().press('Control+a');
+  await source().evaluate((editor, value) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', value);
+    editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  }, text);
+}
+
+const word = (line, text) => page.locator('.cm-line:visible', { hasText: line }).getByText(text, { exact: true }).first();
+const functions = count => Array.from({ length: count }, (_, at) =>
+  `func.func @f${at}(%a: i32) -> i32 {\n  %b = arith.addi %a, %a : i32\n  return %b : i32\n}`).join('\n');
+
+test('opens on the coloured example, which has no problem in either tab', async () => {
+  await eventually(status, 'None');
+  await eventually(() => texts('.cm-line .function.call'), /pond\.load/);
+  assert.ok((await texts('.cm-lineNumbers .cm-gutterElement')).includes('12'));
+  await tab('Dialect.td');
+  await eventually(() => texts('.cm-line:visible .keyword'), /def/);
+  await eventually(() => texts('[role=treeitem] .kind'), /include/);
+  assert.equal(await status(), 'None');
 });
 
-test('typing updates the colours and the tree, whose rows select their text', async () => {
-  await paste('// é😀\n');
-  await page.locator('#source').press('Control+End');
-  await page.keyboard.type('%c = arith.addi %a, %b : i32');
-  assert.deepEqual(await texts('#highlighted .type'), ['i32']);
-  await page.getByRole('button', { name: 'rhs: value_use' }).click();
-  const selected = await page.locator('#source').evaluate(area => area.value.slice(area.selectionStart, area.selectionEnd));
-  assert.equal(selected, '%b');
+test('says what check says', async () => {
+  for (const text of [
+    'module {\n  %c = arith.constant 0.5 : f32\n  %d = arith.mulf %c %c : f32\n}',
+    't.a "é😀 open\nt.b\nt.c "closed"',
+    '// é😀\nfunc.func @f(%é: f32) {\n}',
+    'func.func @f(%x: f32) -> i32 {\n  t.a "😀" %y\n  return %x : i32\n}',
+  ]) {
+    const { stdout } = spawnSync(command, ['check', '--json', '-'], { input: text, encoding: 'utf8', cwd: tmpdir() });
+    const said = stdout.trim().split('\n').map(line => JSON.parse(line))
+      .map(it => `${it.start.line}:${it.start.column} ${it.severity}[${it.code}]: ${it.message}`);
+    await paste(text);
+    await eventually(problems, said);
+  }
 });
 
-test('lists errors until they are mended', async () => {
-  await paste('module {\n  %c = arith.addi %a %b : i32\n}');
-  assert.equal(await page.textContent('#status'), '1 syntax error');
-  assert.match((await texts('#errors li'))[0], /^2:\d+ (missing|cannot parse) \S/);
-  await paste('module {\n  %c = arith.addi %a, %b : i32\n}');
-  assert.deepEqual(await texts('#errors li'), []);
+test('hover gives a type, and a fix mends a name', async () => {
+  await word('pond.pour', '%spill').hover();
+  await eventually(() => texts('.hover pre'), /^%spill : f32,/);
+  await paste('%count = t.one\nt.use %cuont');
+  await page.locator('.cm-lintRange-error').hover();
+  await page.getByRole('button', { name: 'Change to `%count`' }).click();
+  await eventually(lines, ['%count = t.one', 't.use %count']);
 });
 
-test('marks the place of a missing token', async () => {
-  await paste('t.op [%a\nreturn');
-  assert.deepEqual(await texts('#errors li'), ['1:9 missing ]']);
-  assert.deepEqual(await texts('#highlighted .error'), ['a']);
+test('goes to a definition, also in the other tab', async () => {
+  await word('func.call', '@level').click({ modifiers: ['Control'] });
+  await eventually(selectedRow, ['4', 'symbol_name', '@level']);
+  await word('pond.pour', 'pond.pour').click();
+  await page.keyboard.press('F12');
+  await eventually(() => texts('.node:visible'), ['Pond_PourOp']);
+});
+
+test('completes an operation from its format', async () => {
+  await paste('// a\n');
+  await page.keyboard.type('pond.po');
+  await page.getByRole('option', { name: 'pond.pour' }).click();
+  await eventually(lines, ['// a', 'pond.pour %amount into %tank[%indices] : type']);
+});
+
+test('formats, and undoes that in one step', async () => {
+  await paste('module {\n%a  =  t.op "é😀" ,%b\n}\n');
+  await press('Format');
+  await eventually(lines, ['module {', '  %a = t.op "é😀", %b', '}', '']);
+  await source().press('Control+z');
+  assert.equal((await lines())[1], '%a  =  t.op "é😀" ,%b');
+});
+
+const TOY = `include "mlir/IR/OpBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+def Toy : Dialect { let name = "toy"; let cppNamespace = "::toy"; let useDefaultTypePrinterParser = 1; }
+def Ball : TypeDef<Toy, "Ball"> { let mnemonic = "ball"; }
+def Mul : Op<Toy, "mul", [Pure, SameOperandsAndResultType]> {
+  let arguments = (ins F64Tensor:$lhs, F64Tensor:$rhs, OptionalAttr<I32Attr>:$times);
+  let results = (outs F64Tensor:$product);
+  let assemblyFormat = "$lhs \`,\` $rhs attr-dict \`:\` type($product)";
+  let hasVerifier = 1;
+}
+def Kick : Op<Toy, "kick"> { let arguments = (ins Ball:$ball); let assemblyFormat = "$ball attr-dict \`:\` type($ball)"; }`;
+
+test('understands a dialect of the visitor\'s own', async () => {
+  await tab('Dialect.td');
+  await paste(TOY);
+  await tab('input.mlir');
+  await paste(`func.func @f(%a: tensor<2xf64>, %b: tensor<2xi8>, %c: !toy.ball) {
+    %x = toy.mul %a, %a {times = 2 : i32} : tensor<2xf64>\n%y = toy.mul %b, %b : tensor<2xi8>\ntoy.kick %c : !toy.ball\nreturn\n}`);
+  await eventually(problems, ['3:23 error[constraint]: `lhs` of `toy.mul` must be tensor of f64, found `tensor<2xi8>`']);
+  await tab('Dialect.td');
+  await paste(`include "mine/Base.td"\n${TOY}`);
+  await eventually(problems, /^1:\d+ .*mine\/Base\.td/);
+  await tab('input.mlir');
+  await eventually(status, /Dialect.td has an error/);
+
+  const folder = mkdtempSync(join(tmpdir(), 'playground'));
+  mkdirSync(join(folder, 'include/mine'), { recursive: true });
+  writeFileSync(join(folder, 'include/mine/Base.td'), 'class Mine;');
+  await page.setInputFiles('#includes', folder);
+  await eventually(status, '1 problem');
+  rmSync(folder, { recursive: true });
+});
+
+test('a click in the text shows its node, and the tree has the usual keys', async () => {
+  await word('arith.mulf', '%half').click();
+  await eventually(selectedRow, ['17', 'value_use', '%half']);
+  const before = await lines();
+  const operation = ['17', 'arith_binary', '%spill = arith.mulf %here, %half : f32'];
+  for (const [key, row] of [
+    ['ArrowUp', ['17', 'value_use', '%here']],
+    ['ArrowLeft', operation],
+    ['ArrowLeft', operation],
+    ['ArrowDown', ['18', 'arith_binary', '%next = arith.addi %i, %c1 : index']],
+    ['ArrowUp', operation],
+    ['ArrowRight', operation],
+    ['ArrowRight', ['17', 'value_def', '%spill']],
+  ]) {
+    await page.locator('#tree').press(key);
+    await eventually(selectedRow, row);
+  }
+  await eventually(() => texts('.node'), ['%spill']);
+  assert.deepEqual(await lines(), before);
+});
+
+test('a long file draws only what is in view, and can be searched to its end', async () => {
+  await paste(functions(1000));
+  await source().press('Control+Home');
+  await page.fill('#find', '@f777');
+  await eventually(selectedRow, ['3109', 'symbol_name', '@f777']);
+  await eventually(() => texts('.cm-line .symbol'), /@f777/);
+  await page.locator('#tree').press('End');
+  await eventually(selectedRow, ['3999', 'integer_type', 'i32']);
+  assert.ok(await page.locator('[role=treeitem]').count() < 100);
+  assert.ok(await page.locator('.cm-line').count() < 300);
+  await source().press('Control+f');
+  await page.keyboard.type('@f500(');
+  await page.keyboard.press('Enter');
+  await eventually(selectedRow, /^2001,/);
+});
+
+test('the text survives a reload, and travels in a link', async () => {
+  await paste('t.kept "é😀"');
+  await page.reload();
+  await eventually(lines, ['t.kept "é😀"']);
+  await press('Share');
+  await eventually(() => page.textContent('#notice'), 'The link is copied.');
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+
+  await visit();
+  await paste('t.mine');
+  await page.goto('about:blank');
+  await page.goto(link);
+  await eventually(lines, ['t.kept "é😀"']);
+  await page.goto('about:blank');
+  await page.goto(link.slice(0, -9));
+  await eventually(() => page.textContent('#notice'), /damaged/);
+  assert.deepEqual(await lines(), ['t.mine']);
 });
 
 test('pasted markup stays text', async () => {
-  const markup = '<img src=x onerror="document.title=1"></pre></textarea><script>document.title=1</script>&amp;';
-  const text = `${markup}\n// ${markup}\nt.op "<b>"`;
+  const markup = '<img src=x onerror="document.title=1"></pre><script>document.title=1</script>&amp;';
+  const text = `// ${markup}\nfunc.func private @f()\n"t.op"() {a = @f} : () -> ()\n${markup}`;
   await paste(text);
-  assert.equal(await page.textContent('#highlighted'), text);
-  assert.notEqual((await texts('#errors li')).length, 0);
-  assert.equal(await page.locator('main :is(img, script, b)').count(), 0);
+  await eventually(() => texts('[role=treeitem] .quote'), /<img/);
+  await word('t.op', '@f').hover();
+  await eventually(() => texts('.hover p'), [markup]);
+  assert.deepEqual(await lines(), text.split('\n'));
+  assert.notEqual((await problems()).length, 0);
+  assert.equal(await page.locator('main :is(img[src], script)').count(), 0);
   assert.equal(await page.title(), 'MLIR playground');
 });
 
-test('CRLF and a byte order mark make no error', async () => {
+test('CRLF and a byte order mark make no problem', async () => {
   await paste('\uFEFFt.a\r\nt.b\r\n');
-  assert.equal(await page.textContent('#status'), 'No syntax errors');
-  assert.deepEqual(await texts('#highlighted .function'), ['t.a', 't.b']);
+  await eventually(() => texts('.cm-line .function'), ['t.a', 't.b']);
+  await eventually(status, 'None');
 });
 
-test('deep nesting is shown in part, and too much text is refused and kept', async () => {
+test('past a limit the text is kept, and analysed again once it is within', async () => {
   await paste(`#a = ${'['.repeat(5000)}${']'.repeat(5000)}`);
-  assert.deepEqual(await texts('#tree p'), ['Only the first 3000 nodes are shown.']);
-  const long = `// ${'x'.repeat(200_000)}`;
-  await paste(long);
-  assert.match(await page.textContent('#status'), /limit is 200,000/);
-  assert.equal(await page.inputValue('#source'), long);
+  await eventually(selectedRow, /^1,array,/);
+  await paste(`#a = ${'['.repeat(20_000)}`);
+  await eventually(problems, /nests brackets deeper than the limit/);
+  await paste('t.op\n'.repeat(200_001));
+  await eventually(status, /limit is 1,000,000/);
+  await paste('t.op %a');
+  await eventually(status, '1 problem');
+});
+
+test('on a phone the panes stand one above another', async () => {
+  await visit(undefined, { viewport: { width: 360, height: 640 }, isMobile: true });
+  const boxes = await Promise.all(['#source', '#faults', '#syntax'].map(pane => page.locator(pane).boundingBox()));
+  assert.ok(boxes.every((box, at) => box.width === 360 && (at === 0 || box.y >= boxes[at - 1].y + boxes[at - 1].height - 1)));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
