@@ -17,10 +17,10 @@ from_debian() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# from_conda_forge PROGRAM PACKAGE: puts only that program on PATH, not the tools that come with it.
+# from_conda_forge PROGRAM PACKAGE...: puts only that program on PATH, not the tools that come with it.
 from_conda_forge() {
   command -v micromamba >/dev/null || { echo "micromamba is needed to install $2" >&2 && exit 2; }
-  micromamba create --yes --quiet --prefix "$work/conda/$1" --channel conda-forge "$2"
+  micromamba create --yes --quiet --prefix "$work/conda/$1" --channel conda-forge "${@:2}"
   mkdir -p "$work/bin"
   ln -s "$work/conda/$1/bin/$1" "$work/bin/$1"
   PATH=$work/bin:$PATH

@@ -101,7 +101,7 @@ test('says what check says', async () => {
   ]) {
     const { stdout } = spawnSync(command, ['check', '--json', '-'], { input: text, encoding: 'utf8', cwd: tmpdir() });
     const said = stdout.trim().split('\n').map(line => JSON.parse(line))
-      .map(it => `${it.start.line}:${it.start.column} ${it.severity}[${it.code}]: ${it.message}`);
+      .map(it => `${it.line}:${it.column} ${it.severity}[${it.code}]: ${it.message}`);
     await paste(text);
     await eventually(problems, said);
   }

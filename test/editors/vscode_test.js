@@ -1,0 +1,82 @@
+// Installs the extension in code-server, which is VS Code in a browser, and drives that in Chromium.
+// With PICTURE set to a path, it saves the README's picture there.
+
+import assert from 'node:assert/strict';
+import { execFileSync, execSync, spawn } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { after, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('../../', import.meta.url));
+const { chromium } = createRequire(join(root, 'playground/'))('playwright-core');
+const home = mkdtempSync(join(tmpdir(), 'vscode'));
+const [project, user] = [join(home, 'pond'), join(home, 'data/code-server/User')];
+const env = { ...process.env, XDG_DATA_HOME: join(home, 'data'), XDG_CONFIG_HOME: join(home, 'config'), CODE: 'code-server' };
+
+cpSync(join(root, 'examples/pond'), project, { recursive: true });
+writeFileSync(join(project, 'mlir-syntax.toml'), 'dialects = ["Pond.td"]\nincludes = ["include"]\n');
+const example = readFileSync(join(root, 'playground/site/example.mlir'), 'utf8').replace(/.*\n/, '');
+writeFileSync(join(project, 'lake.mlir'), example.replace('pour %spill', 'pour %spil'));
+mkdirSync(user, { recursive: true });
+writeFileSync(join(user, 'settings.json'), JSON.stringify({
+  'mlir-syntax.path': join(root, 'target/release/mlir-syntax'),
+  'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
+  'extensions.autoCheckUpdates': false,
+  'workbench.activityBar.location': 'hidden',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.startupEditor': 'none',
+}));
+execFileSync(join(root, 'editors/install'), ['vscode'], { env });
+
+const flags = ['--auth=none', '--bind-addr=127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
+const server = spawn('code-server', flags, { env: { ...env, EXTENSIONS_GALLERY: '{}' }, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+let address;
+for await (const line of createInterface(server.stdout)) {
+  if ((address = /listening on (http\S+)/.exec(line)?.[1])) break;
+}
+server.stdout.resume();
+
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? execSync('command -v chromium', { encoding: 'utf8' }).trim(),
+});
+after(async () => {
+  await browser.close();
+  process.kill(-server.pid, 'SIGKILL');
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+});
+
+test('VS Code colours, reports, hovers, mends and jumps', async () => {
+  const page = await browser.newPage({ viewport: { width: 1000, height: 690 }, deviceScaleFactor: 1.5 });
+  page.setDefaultTimeout(120_000);
+  await page.route(url => url.hostname !== '127.0.0.1', route => route.abort());
+  const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+  const word = (line, text) => page.locator('.view-line', { hasText: line }).getByText(text).first();
+  await page.goto(`${address}?folder=${project}`);
+  await page.getByRole('treeitem', { name: 'lake.mlir' }).dblclick();
+  await page.locator('.squiggly-error').waitFor();
+  await shows('.view-line', /%i: index = %c0/);
+  const colour = (line, text) => word(line, text).evaluate(span => span.ownerDocument.defaultView.getComputedStyle(span).color);
+  assert.notEqual(await colour('arith.mulf', 'f32'), await colour('arith.mulf', '%here'));
+
+  await page.keyboard.press('Control+b');
+  await page.keyboard.press('Control+Shift+m');
+  await shows('.markers-panel', '%spil');
+  await word('pond.load', 'pond.load').hover();
+  await shows('.monaco-hover', 'Reads one cell of a tank');
+  if (process.env.PICTURE) await page.screenshot({ path: process.env.PICTURE });
+
+  await page.keyboard.press('Control+j');
+  await word('pond.pour', '%spil').click();
+  await page.keyboard.press('Control+.');
+  await shows('.action-widget', 'Change to `%spill`');
+  await page.keyboard.press('Enter');
+  await page.locator('.squiggly-error').waitFor({ state: 'detached' });
+  await word('pond.pour', 'pond.pour').click();
+  await page.keyboard.press('F12');
+  await shows('.tab.active', 'Pond.td');
+});
