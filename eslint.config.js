@@ -24,5 +24,5 @@ export default [
   },
   { files: ['bindings/**', 'scripts/**', '**/*_test.js'], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ['**/*_test.js'], languageOptions: { globals: { process: 'readonly' } } },
-  { files: ['playground/site/**'], languageOptions: { globals: globals.browser } },
+  { files: ['playground/site/**', 'playground/playground_test.js'], languageOptions: { globals: globals.browser } },
 ];

@@ -258,6 +258,23 @@ test('past a limit the text is kept, and analysed again once it is within', asyn
   await eventually(status, '1 problem');
 });
 
+test('a page from `highlight --html` fits a phone, and has enough contrast', async () => {
+  const file = fileURLToPath(new URL('test/editors/samples/loop.mlir', root));
+  for (const colorScheme of ['light', 'dark']) {
+    await visit(undefined, { viewport: { width: 360, height: 640 }, isMobile: true, colorScheme });
+    await page.goto('about:blank');
+    await page.setContent(spawnSync(command, ['highlight', '--html', file], { encoding: 'utf8' }).stdout);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    const [paper, ...inks] = await page.locator('body, span').evaluateAll(all => all.map(it => {
+      const { color, backgroundColor, opacity } = getComputedStyle(it);
+      const [red, green, blue] = (it === document.body ? backgroundColor : color).match(/\d+/g)
+        .map(value => ((value / 255 + 0.055) / 1.055) ** 2.4);
+      return opacity === '1' ? 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05 : NaN;
+    }));
+    assert.ok(inks.length > 0 && inks.every(ink => Math.max(ink / paper, paper / ink) >= 4.5));
+  }
+});
+
 test('on a phone the panes stand one above another', async () => {
   await visit(undefined, { viewport: { width: 360, height: 640 }, isMobile: true });
   const boxes = await Promise.all(['#source', '#faults', '#syntax'].map(pane => page.locator(pane).boundingBox()));

@@ -81,6 +81,10 @@ fn write_page(out: &mut impl Write, path: &Path, source: &[u8]) -> Result<()> {
     let class = |look: &Look| look.capture.replace('.', "-");
     let title = terminal::printable_path(path);
     writeln!(out, "<!doctype html>\n<meta charset=\"utf-8\">")?;
+    writeln!(
+        out,
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">"
+    )?;
     write!(
         out,
         "<title>{}</title>\n<style>\n{PAGE_STYLE}",

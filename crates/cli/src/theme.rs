@@ -37,7 +37,7 @@ pub const LOOKS: &[Look] = &[
     look("punctuation", Style::new(), "color:var(--grey)"),
     look("string", Ansi::Green.on_default(), "color:var(--green)"),
     look("string.escape", Ansi::Red.on_default(), "color:var(--red)"),
-    look("string.special", Ansi::Green.on_default().italic().dimmed(), "color:var(--green);font-style:italic;opacity:.8"),
+    look("string.special", Ansi::Green.on_default().italic().dimmed(), "color:var(--green);font-style:italic"),
     look("string.special.path", Ansi::Green.on_default(), "color:var(--green)"),
     look("string.special.symbol", Ansi::Green.on_default().bold(), "color:var(--green);font-weight:600"),
     look("type", Ansi::Cyan.on_default(), "color:var(--teal)"),
@@ -51,5 +51,5 @@ pub const PAGE_STYLE: &str = "\
 --green:light-dark(#23732f,#93cf85);--teal:light-dark(#0b7180,#66c6d1);--blue:light-dark(#1f56c3,#79b1f5);\
 --purple:light-dark(#8338b8,#cd9bf0)}
 body{margin:1rem;color:var(--ink);background:light-dark(#fdfdfb,#1c1f25)}
-pre{font:14px/1.5 ui-monospace,monospace;tab-size:4}
+pre{font:14px/1.5 ui-monospace,monospace;tab-size:4;overflow-x:auto}
 ";
