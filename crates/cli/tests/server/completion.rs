@@ -121,6 +121,12 @@ fn a_value_of_a_block_that_may_not_run_is_not_offered() {
 }
 
 #[test]
+fn in_a_graph_a_later_value_is_offered() {
+    let mut editor = Editor::showing(NAME, "module {\n  %a = t.op\n  t.use %\n  %b = t.op\n}");
+    assert_eq!(editor.labels(NAME, "t.use %‸"), ["%a", "%b"]);
+}
+
+#[test]
 fn an_operation_comes_with_its_format() {
     let mut typist = Typist::new();
     assert_eq!(

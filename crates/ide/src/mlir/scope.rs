@@ -44,7 +44,7 @@ fn reaches<'m>(entry: Block<'m>, goal: Block<'m>, avoided: Option<Block<'m>>) ->
     seen.contains(&goal)
 }
 
-/// The values of a region that are defined before `inner`, the nearest first.
+/// The values of a region that are in scope at `inner`, the nearest first.
 fn values_in(region: Region<'_>, inner: usize) -> Vec<Value<'_>> {
     let blocks: Vec<_> = region.blocks().collect();
     let Some(&own) = blocks.iter().rfind(|block| block.range().start <= inner) else {
@@ -62,6 +62,11 @@ fn values_in(region: Region<'_>, inner: usize) -> Vec<Value<'_>> {
         values.extend(done.flat_map(Op::results));
     }
     values.reverse();
+    // In a graph, a use may come before its definition.
+    if (region.owner().definition()).is_some_and(|it| it.has(Traits::GRAPH)) {
+        let later = own.operations().filter(|op| op.range().start > inner);
+        values.extend(later.flat_map(Op::results));
+    }
     values
 }
 
