@@ -21,6 +21,8 @@ const EXAMPLE = { mlir: ripple, tablegen: pond };
 /** @type {TabName} */
 let shown = 'mlir';
 let includes = standIns;
+/** A late answer must not take the tree away from a row that was chosen since. */
+let followsCursor = true;
 /** Merely opening a link must not overwrite the visitor's own stored text. */
 let hasUnstoredEdits = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -32,7 +34,11 @@ const editors = { mlir: editorFor('mlir', 'MLIR source'), tablegen: editorFor('t
 const tree = new TreeView(
   byId('tree'),
   (method, details) => editors[shown].ask(method, details),
-  (span, isFinal) => (isFinal ? editors[shown].goTo(span) : editors[shown].mark(span)),
+  (span, isFinal) => {
+    followsCursor = false;
+    if (isFinal) editors[shown].goTo(span);
+    else editors[shown].mark(span);
+  },
 );
 
 const texts = () => ({ mlir: editors.mlir.text, tablegen: editors.tablegen.text });
@@ -93,6 +99,7 @@ function updated(tab, update) {
     notify('');
   }
   if (update.docChanged || update.selectionSet) {
+    followsCursor = true;
     editors[tab].mark();
     queueMicrotask(refresh);
   }
@@ -125,13 +132,13 @@ const refresh = coalesced(async () => {
     found.total > found.listed.length ? `; the first ${found.listed.length} are shown` : '',
     found.hasDialect || shown !== 'mlir' ? '' : '. Dialect.td has an error, and is not used',
   );
-  await tree.reveal(editor.view.state.selection.main.head);
+  await tree.reveal(() => (followsCursor ? editor.view.state.selection.main.head : undefined));
   await tree.draw();
 });
 
 /** @param {TabName} tab */
 function show(tab) {
-  shown = tab;
+  [shown, followsCursor] = [tab, true];
   for (const other of TABS) {
     editors[other].pane.hidden = other !== tab;
     byId(`tab-${other}`).ariaSelected = String(other === tab);

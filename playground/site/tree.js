@@ -81,9 +81,12 @@ export class TreeView {
     this.#show(0, []);
   }
 
-  /** @param {number} offset */
-  async reveal(offset) {
-    await this.#select(await this.#ask('reveal', { offset }));
+  /** @param {() => number | undefined} cursor It is asked when its turn comes. */
+  reveal(cursor) {
+    return this.#then(async () => {
+      const offset = cursor();
+      if (offset !== undefined) await this.#select(await this.#ask('reveal', { offset }));
+    });
   }
 
   /**

@@ -126,6 +126,7 @@ impl Rows {
     /// Opens what hides a row, and gives its place.
     fn reveal(&mut self, index: usize) -> Option<usize> {
         if self.shown.binary_search(&index).is_err() {
+            self.all.get(index)?;
             for outer in (0..index).filter(|&outer| self.all[outer].end > index) {
                 self.folded.remove(&self.key(outer));
             }
@@ -134,14 +135,11 @@ impl Rows {
         self.shown.binary_search(&index).ok()
     }
 
-    /// Shows the innermost node at `offset`, or the leaf that ends there.
+    /// Shows the innermost node that holds `offset`, or ends there.
     pub fn reveal_offset(&mut self, offset: usize) -> Option<usize> {
         let started = self.all.partition_point(|row| row.range.start <= offset);
-        let holds = |&index: &usize| {
-            let row = &self.all[index];
-            offset < row.range.end || offset == row.range.end && row.end == index + 1
-        };
-        self.reveal((0..started).rfind(holds)?)
+        let holds = |&index: &usize| offset <= self.all[index].range.end;
+        self.reveal((0..started).rfind(holds).unwrap_or(0))
     }
 
     /// Shows the next row after `place` that `fits`, going round the end.

@@ -161,6 +161,11 @@ fn an_operation_comes_with_its_format() {
         ),
         ("%x = arith.‸ %n, %n : i32", "arith.muli", "arith.muli"),
         ("\"pond.‸\"", "pond.load", "pond.load"),
+        (
+            "%x = linalg.",
+            "linalg.fill",
+            "linalg.fill ins(%${1:inputs} : ${2:type}) outs(%${3:outputs} : ${4:type})",
+        ),
         ("po", "pond.", "pond."),
         ("t.", "t.pair", "t.pair"),
     ] {
@@ -238,4 +243,13 @@ fn signature_help_follows_the_cursor() {
     ] {
         assert_eq!(typist.signature(line), label, "{line}");
     }
+}
+
+#[test]
+fn a_folder_offers_its_dialects_and_no_other_words() {
+    let settings = "dialects = ['.']\nincludes = ['include']";
+    let mut editor = Editor::with(&[(crate::editor::SETTINGS, settings)]);
+    editor.open(NAME, "p");
+    let labels = editor.labels(NAME, "p‸");
+    assert!(labels.contains(&"pond.".to_owned()) && !labels.contains(&"pour.".to_owned()));
 }

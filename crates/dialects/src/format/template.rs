@@ -62,8 +62,21 @@ impl Writer<'_> {
                     Arity::VariadicOfVariadic => {
                         vec![literal("("), Piece::Part(*slot), literal(")")]
                     }
+                    _ if part.details.spelling == Spelling::Angled
+                        && slot.kind == Kind::Attribute =>
+                    {
+                        let is_qualified = matches!(node.element, Element::Qualified(_));
+                        let prefix = part.details.prefix.as_deref().filter(|_| is_qualified);
+                        let body = [literal("<"), Piece::Part(*slot), literal(">")];
+                        prefix.map(literal).into_iter().chain(body).collect()
+                    }
                     _ => vec![Piece::Part(*slot)],
                 }
+            }
+            Element::All(Kind::Operand) if !self.0.parts(Kind::Operand).is_empty() => {
+                let slots = self.0.slots(Kind::Operand);
+                let listed = slots.flat_map(|slot| [literal(","), Piece::Part(slot)]);
+                listed.skip(1).collect()
             }
             Element::All(kind) => vec![Piece::All(*kind)],
             Element::Type(of) => vec![Piece::Type(of.target())],
@@ -102,6 +115,8 @@ fn piece(item: &Item, slot: Option<Slot>) -> Vec<Piece> {
         Item::Group(b'(') => vec![literal("("), named("…"), literal(")")],
         Item::Group(b'[') => vec![literal("["), named("…"), literal("]")],
         Item::Group(_) => vec![literal("<"), named("…"), literal(">")],
+        Item::Attribute | Item::Dictionary => vec![named("attribute")],
+        Item::Integer => vec![named("integer")],
         _ => vec![named("value")],
     }
 }

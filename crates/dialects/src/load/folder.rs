@@ -132,9 +132,9 @@ impl Folder {
         (self.batches(dialect_of(name)).take(reach)).find_map(|batch| batch.definitions.get(name))
     }
 
-    /// Every word that may be the name of one of its dialects.
+    /// The words that are likely to be the names of its dialects.
     pub fn dialect_names(&self) -> impl Iterator<Item = &str> {
-        self.dialects.keys().map(String::as_str)
+        self.index.likely_names.iter().map(String::as_str)
     }
 
     pub fn definitions(&self, dialect: &str) -> impl Iterator<Item = &Definition> {

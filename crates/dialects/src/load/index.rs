@@ -18,11 +18,15 @@ fn pattern(text: &str) -> Regex {
 
 static DIALECT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u):\s*\w*Dialect\s*[{<;,]"));
 static QUOTED_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?-u)"[\w$]+""#));
+static STATED_NAME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?-u)(?:\blet\s+name\s*=|:\s*\w*Dialect\s*<)\s*"([\w$]+)""#));
 
 pub struct Index {
     graph: IncludeGraph,
     /// For each word that may be a dialect's name, the files that may declare it.
     declarations: FxHashMap<String, Vec<FileId>>,
+    /// Those of the words that stand where a dialect's name usually does.
+    pub likely_names: Vec<String>,
 }
 
 impl Deref for Index {
@@ -37,8 +41,11 @@ impl Index {
     /// A file that cannot be read counts as empty.
     pub fn of(paths: Vec<PathBuf>, include_dirs: &[PathBuf], files: &Files) -> Self {
         let mut declarations = FxHashMap::<_, Vec<_>>::default();
+        let mut likely_names = Vec::new();
         let graph = IncludeGraph::of(paths, include_dirs, files, |id, text| {
             if DIALECT.is_match(text) {
+                let stated = STATED_NAME.captures_iter(text);
+                likely_names.extend(stated.map(|it| String::from_utf8_lossy(&it[1]).into_owned()));
                 for name in QUOTED_NAME.find_iter(text) {
                     let name = String::from_utf8_lossy(&text[name.start() + 1..name.end() - 1]);
                     declarations.entry(name.into_owned()).or_default().push(id);
@@ -48,6 +55,7 @@ impl Index {
         Self {
             graph,
             declarations,
+            likely_names,
         }
     }
 

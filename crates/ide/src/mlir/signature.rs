@@ -61,24 +61,24 @@ impl<'a> Cursor<'a> {
 
     /// What the cursor may be in, the likeliest first.
     pub fn holes(&self, statement: &Statement<'a>, definition: &'a Definition) -> Vec<Hole> {
-        if statement.is_generic {
-            // Past a part of unknown length, nothing is certain.
+        // Past a part of unknown length, nothing is certain.
+        let by_count = || {
             let (count, parts) = (statement.values_so_far(), definition.operands());
-            let slots = definition.signature().slots(Kind::Operand);
-            let slot = slots
-                .zip(parts)
-                .find(|(slot, part)| slot.index == count || part.arity() != Arity::Single);
+            let mut slots = definition.signature().slots(Kind::Operand).zip(parts);
+            let (slot, _) =
+                slots.find(|(it, part)| it.index == count || part.arity() != Arity::Single)?;
+            Some(Hole::Items(Target::Part(slot)))
+        };
+        if statement.is_generic {
             let is_in_operands = self.open_brackets(&statement.tokens) == [0];
-            let hole = slot
-                .filter(|_| is_in_operands)
-                .map(|(slot, _)| Hole::Items(Target::Part(slot)));
-            return hole.into_iter().collect();
+            return by_count().filter(|_| is_in_operands).into_iter().collect();
         }
         let progress = self.progress(definition, statement.name.end);
         let holes = progress.wanted.iter().filter_map(|wanted| match *wanted {
             Wanted::Part(slot) | Wanted::Literal(_, Some(slot)) => {
                 Some(Hole::Items(Target::Part(slot)))
             }
+            Wanted::Any(Kind::Operand) => by_count(),
             Wanted::Any(kind) => Some(Hole::Items(Target::All(kind))),
             Wanted::Type(target) => Some(Hole::Type(target)),
             Wanted::Literal(..) => None,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mlir_dialects::internal::{Kind, Piece, Slot, Spelling, Target};
+use mlir_dialects::internal::{Kind, Piece, Slot, Spelling, Target, Traits};
 use mlir_dialects::{Arity, Definition, Dialects, Part};
 
 /// What a hole stands for.
@@ -23,6 +23,8 @@ pub struct Usage {
 struct Writer<'a> {
     definition: &'a Definition,
     is_snippet: bool,
+    /// Its operands are all in optional groups, of which a snippet would else show nothing.
+    keeps_operands: bool,
     usage: Usage,
     /// Whether a blank goes before the next piece, and whether it does if that opens a bracket.
     gap: (bool, bool),
@@ -75,6 +77,14 @@ fn generic(definition: &Definition) -> Vec<Piece> {
         .collect()
 }
 
+fn has_operand(pieces: &[Piece], looks_inside: bool) -> bool {
+    pieces.iter().any(|piece| match piece {
+        Piece::Part(slot) => matches!(slot.kind, Kind::Operand | Kind::Argument),
+        Piece::Optional(inside) => looks_inside && has_operand(inside, true),
+        _ => false,
+    })
+}
+
 impl Usage {
     /// In the custom form, if its format is known.
     pub fn of(definition: &Definition, dialects: &Dialects) -> Option<Self> {
@@ -101,7 +111,13 @@ impl Usage {
             writer.hole("%", name_of(result, Kind::Result), "", Hole::Other);
             writer.word("=");
         }
-        Some(writer.finish(name, &dialects.template(definition)?).text)
+        if definition.has(Traits::GENERIC_ONLY) {
+            let name = format!("\"{}\"", definition.name());
+            return Some(writer.finish(&name, &generic(definition)).text);
+        }
+        let pieces = dialects.template(definition)?;
+        writer.keeps_operands = !definition.has(Traits::TERMINATOR) && !has_operand(&pieces, false);
+        Some(writer.finish(name, &pieces).text)
     }
 }
 
@@ -110,12 +126,27 @@ impl<'a> Writer<'a> {
         Self {
             definition,
             is_snippet,
+            keeps_operands: false,
             usage: Usage::default(),
             gap: (false, false),
         }
     }
 
     fn finish(mut self, name: &str, pieces: &[Piece]) -> Usage {
+        // What follows a name such as `#gpu.dim` must be in `<…>`, or else the name goes in there too.
+        let is_bare = pieces.first().is_some_and(|first| match first {
+            Piece::Optional(inside) => inside.first() != Some(&Piece::Literal("<".to_owned())),
+            first => *first != Piece::Literal("<".to_owned()),
+        });
+        if let Some((dialect, mnemonic)) = name.split_once('.')
+            && is_bare
+            && name.starts_with(['!', '#'])
+        {
+            self.word(&format!("{dialect}<{mnemonic}"));
+            self.pieces(pieces, false);
+            self.word(">");
+            return self.usage;
+        }
         self.word(name);
         self.gap.1 = !name.starts_with(['!', '#', '"']);
         self.pieces(pieces, false);
@@ -211,7 +242,7 @@ impl<'a> Writer<'a> {
                     let is_first = self.usage.text.ends_with(['(', '[']) && (index > 0 || is_kept);
                     let is_body =
                         matches!(inside[..], [Piece::Part(slot)] if slot.kind == Kind::Region);
-                    if is_first || is_body {
+                    if is_first || is_body || self.keeps_operands && has_operand(inside, true) {
                         self.pieces(inside, is_first);
                     } else if !self.is_snippet {
                         self.gap.1 = self.gap.0;
