@@ -1,0 +1,72 @@
+//! Finds and rewrites MLIR operations of any dialect, and keeps every other byte. A [`Pattern`] is
+//! MLIR with holes.
+//!
+//! ```
+//! use mlir_dialects::Dialects;
+//! use mlir_rewrite::{Pattern, Rewrite};
+//! use mlir_semantic::Model;
+//! use tree_sitter_mlir::Document;
+//!
+//! let mut document = Document::parse(
+//!     "func.func @f(%a: i32) -> i32 {
+//!        %zero = arith.constant 0 : i32
+//!        %sum = \"arith.addi\"(%a, %zero) : (i32, i32) -> i32
+//!        return %sum : i32
+//!      }",
+//! )?;
+//! let dialects = Dialects::default();
+//! let pattern = Pattern::parse("arith.addi $x, (arith.constant 0)")?;
+//!
+//! let model = Model::of(&document, &dialects);
+//! assert_eq!(pattern.find(&model)[0].hole("x").unwrap().text(), "%a");
+//!
+//! let rewritten = Rewrite::new(pattern, "$x")?.apply(&document, &dialects);
+//! document.edit(&rewritten.edits)?;
+//! assert_eq!(document.operations().count(), 3);
+//! assert!(str::from_utf8(document.source())?.contains("return %a : i32"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+// The layers, in order. Each sees only those above it.
+
+mod text;
+mod tokens;
+
+mod canonical;
+mod header;
+
+mod pattern;
+mod view;
+
+mod matching;
+mod replacement;
+
+mod plan;
+mod rewrite;
+
+mod check_lines;
+mod extract;
+mod migrate;
+mod units;
+
+mod diff;
+mod history;
+
+pub use matching::{Hole, Match};
+pub use pattern::{Pattern, PatternError};
+pub use rewrite::{Rewrite, Rewritten, Skipped};
+
+/// What the command builds on. It is no part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::check_lines::rename_symbol_in_checks;
+    pub use crate::diff::{Change, changes};
+    pub use crate::extract::{ExtractError, extract};
+    pub use crate::history::{History, Place, Step, Summary};
+    pub use crate::migrate::{Migrated, Migration, MigrationError};
+    pub use crate::text::edited;
+    pub use crate::units::{Listing, Unit};
+}

@@ -1,0 +1,131 @@
+//! The tokens of MLIR, and of patterns, which also have holes.
+
+use std::ops::Range;
+
+use tree_sitter_mlir::lexer::{self, TokenKind};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: TokenKind,
+    pub text: &'a [u8],
+    pub start: usize,
+}
+
+impl<'a> Token<'a> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text.as_bytes()
+    }
+
+    /// The `x` of `$x` or `$$x`.
+    pub fn hole_name(&self) -> Option<&'a str> {
+        let name = self.text.strip_prefix(b"$").filter(|_| self.kind == TokenKind::Word)?;
+        str::from_utf8(name.strip_prefix(b"$").unwrap_or(name)).ok()
+    }
+
+    pub fn is_rest(&self) -> bool {
+        self.text.starts_with(b"$$")
+    }
+
+    /// How it changes the depth of brackets, with `next` after it. `>=` and `<=` compare.
+    pub fn nesting(&self, next: Option<&Self>) -> isize {
+        let compares = || next.is_some_and(|next| next.is("=") && next.start == self.end());
+        match self.text {
+            b"(" | b"[" | b"{" => 1,
+            b")" | b"]" | b"}" => -1,
+            b"<" if !compares() => 1,
+            b">" if !compares() => -1,
+            _ => 0,
+        }
+    }
+}
+
+/// The tokens in `range`, without comments.
+pub fn code(source: &[u8], range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+    (lexer::tokens(&source[..range.end], range.start))
+        .filter(|token| token.kind != TokenKind::Comment)
+        .map(|token| Token {
+            kind: token.kind,
+            start: token.range.start,
+            text: &source[token.range],
+        })
+}
+
+/// As [`code`], with each hole as a word of its own.
+pub fn with_holes(text: &str) -> Vec<Token<'_>> {
+    let (source, mut at, mut tokens) = (text.as_bytes(), 0, Vec::new());
+    loop {
+        at += lexer::gap_length(&source[at..]);
+        let rest = &source[at..];
+        let Some((mut kind, mut length)) = lexer::first_token(rest) else {
+            return tokens;
+        };
+        if rest[0] == b'$' {
+            let sigils = 1 + usize::from(rest.starts_with(b"$$"));
+            let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+            let name = match rest[sigils..] {
+                // So that `$_xf32` is a size and a type.
+                [b'_', ..] => 1,
+                _ => rest[sigils..].iter().take_while(is_name).count(),
+            };
+            (kind, length) = (TokenKind::Word, sigils + name);
+        } else if kind == TokenKind::Word {
+            length = memchr::memchr(b'$', &rest[..length]).unwrap_or(length);
+        }
+        tokens.push(Token {
+            kind,
+            text: &rest[..length],
+            start: at,
+        });
+        at += length;
+    }
+}
+
+/// The index after the bracket that closes the one at `open`.
+pub fn group_end(tokens: &[Token<'_>], open: usize) -> Option<usize> {
+    let counts_angles = tokens[open].is("<");
+    let (mut depth, mut others) = (0, 0);
+    for (at, token) in tokens.iter().enumerate().skip(open) {
+        let step = token.nesting(tokens.get(at + 1));
+        match (token.kind == TokenKind::Mark, counts_angles) {
+            (true, true) if others == 0 => depth += step,
+            (false, true) => others += step,
+            (false, false) => depth += step,
+            _ => {}
+        }
+        if others < 0 {
+            return None;
+        }
+        if depth == 0 {
+            return Some(at + 1);
+        }
+    }
+    None
+}
+
+/// The stretches between the `mark`s that no bracket holds.
+pub fn split<'t, 'a>(tokens: &'t [Token<'a>], mark: &str) -> Vec<&'t [Token<'a>]> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, token) in tokens.iter().enumerate() {
+        depth += token.nesting(tokens.get(at + 1));
+        if depth <= 0 && token.is(mark) {
+            parts.push(&tokens[start..at]);
+            start = at + 1;
+        }
+    }
+    parts.push(&tokens[start..]);
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+/// The bytes from the first token through the last.
+pub fn extent(tokens: &[Token<'_>]) -> Range<usize> {
+    (tokens.first().zip(tokens.last())).map_or(0..0, |(first, last)| first.start..last.end())
+}
