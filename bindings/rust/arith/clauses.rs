@@ -32,6 +32,13 @@ macro_rules! keywords {
             $(#[doc = concat!("`", $keyword, "`")] $variant,)*
         }
 
+        impl $name {
+            /// As the custom form spells it.
+            pub fn keyword(self) -> &'static str {
+                Self::ALL[self as usize].1
+            }
+        }
+
         impl Keyword for $name {
             const ALL: &[(Self, &'static str)] = &[$((Self::$variant, $keyword),)*];
         }

@@ -6,7 +6,15 @@ mod batch;
 mod check;
 mod dialects;
 mod explain;
+mod diff;
+mod editing;
+mod extract;
+mod find;
 mod fmt;
+mod migrate;
+mod passes;
+mod query;
+mod rewrite;
 mod highlight;
 mod init;
 mod input;
@@ -55,6 +63,18 @@ enum Command {
     Explain(explain::Arguments),
     /// Rename a value, a block, a symbol or an alias
     Rename(rename::Arguments),
+    /// Find the operations that match a pattern
+    Find(find::Arguments),
+    /// Replace the operations that match a pattern
+    Rewrite(rewrite::Arguments),
+    /// Rename an operation, a dialect, a type or an attribute, in code and in FileCheck lines
+    Migrate(migrate::Arguments),
+    /// List the dumps of a pass log, and show what a pass did
+    Passes(passes::Arguments),
+    /// Compare two files by structure
+    Diff(diff::Arguments),
+    /// Print a function with all that it needs
+    Extract(extract::Arguments),
     /// Evaluate a TableGen file
     Tablegen(tablegen::Arguments),
     /// Run the language server, on standard input and output
@@ -93,6 +113,12 @@ fn main() -> ExitCode {
         Command::Ops(arguments) => ops::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Rename(arguments) => rename::run(arguments),
+        Command::Find(arguments) => find::run(arguments),
+        Command::Rewrite(arguments) => rewrite::run(arguments),
+        Command::Migrate(arguments) => migrate::run(arguments),
+        Command::Passes(arguments) => passes::run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
+        Command::Extract(arguments) => extract::run(arguments),
         Command::Tablegen(arguments) => tablegen::run(arguments),
         Command::Lsp(arguments) => lsp::run(arguments),
     };

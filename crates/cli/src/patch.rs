@@ -6,15 +6,13 @@ use std::ops::Range;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use imara_diff::{Algorithm, Diff, InternedInput};
+use mlir_rewrite::internal::Change;
 
 use crate::terminal;
 
 const CONTEXT_LINES: usize = 3;
 
-/// The lines that go, and those that come in their place.
-pub type Change = (Range<usize>, Range<usize>);
-
-pub fn lines(text: &[u8]) -> Vec<&[u8]> {
+fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
@@ -28,11 +26,19 @@ pub fn of_file(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     let changes: Vec<_> = (Diff::compute(Algorithm::Myers, &input).hunks())
         .map(|hunk| (widen(hunk.before), widen(hunk.after)))
         .collect();
-    unified([path, path], &old, &new, &changes)
+    let line = |side: usize, at: usize| [&old, &new][side][at].to_vec();
+    unified([path, path], old.len(), &changes, line, |_, at| at + 1)
 }
 
-/// `changes` are in order. The context is taken from `old`.
-pub fn unified(names: [&str; 2], old: &[&[u8]], new: &[&[u8]], changes: &[Change]) -> Vec<u8> {
+/// `changes` are in order. `line` and `number` take a side, 0 for the old and 1 for the new, and the
+/// index of a line there. The context is taken from the old side, which has `length` lines.
+pub fn unified(
+    names: [&str; 2],
+    length: usize,
+    changes: &[Change],
+    line: impl Fn(usize, usize) -> Vec<u8>,
+    number: impl Fn(usize, usize) -> usize,
+) -> Vec<u8> {
     if changes.is_empty() {
         return Vec::new();
     }
@@ -40,36 +46,32 @@ pub fn unified(names: [&str; 2], old: &[&[u8]], new: &[&[u8]], changes: &[Change
     for hunk in changes.chunk_by(|a, b| b.0.start - a.0.end <= 2 * CONTEXT_LINES) {
         let (first, last) = (&hunk[0], &hunk[hunk.len() - 1]);
         let before = first.0.start.min(first.1.start).min(CONTEXT_LINES);
-        let after = (old.len() - last.0.end).min(CONTEXT_LINES);
-        let place = |start: usize, end: usize| {
-            let count = end + after + before - start;
-            format!("{},{count}", start - before + usize::from(count > 0))
+        let after = (length - last.0.end).min(CONTEXT_LINES);
+        let place = |side: usize, start: usize, end: usize| match end + after + before - start {
+            0 => "0,0".to_owned(),
+            count => format!("{},{count}", number(side, start - before)),
         };
-        let (old_place, new_place) = (
-            place(first.0.start, last.0.end),
-            place(first.1.start, last.1.end),
-        );
-        out.extend(format!("@@ -{old_place} +{new_place} @@\n").bytes());
+        let places = [place(0, first.0.start, last.0.end), place(1, first.1.start, last.1.end)];
+        out.extend(format!("@@ -{} +{} @@\n", places[0], places[1]).bytes());
+        let mut push = |sign: u8, lines: Range<usize>| {
+            for at in lines {
+                out.push(sign);
+                out.extend(line(usize::from(sign == b'+'), at));
+                if !out.ends_with(b"\n") {
+                    out.extend_from_slice(b"\n\\ No newline at end of file\n");
+                }
+            }
+        };
         let mut at = first.0.start - before;
         for (gone, come) in hunk {
-            push_lines(&mut out, b' ', &old[at..gone.start]);
-            push_lines(&mut out, b'-', &old[gone.clone()]);
-            push_lines(&mut out, b'+', &new[come.clone()]);
+            push(b' ', at..gone.start);
+            push(b'-', gone.clone());
+            push(b'+', come.clone());
             at = gone.end;
         }
-        push_lines(&mut out, b' ', &old[at..at + after]);
+        push(b' ', at..at + after);
     }
     out
-}
-
-fn push_lines(out: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
-    for line in lines {
-        out.push(sign);
-        out.extend_from_slice(line);
-        if !line.ends_with(b"\n") {
-            out.extend_from_slice(b"\n\\ No newline at end of file\n");
-        }
-    }
 }
 
 /// Prints a diff: byte for byte into a pipe or a file, and as text on a terminal.

@@ -135,8 +135,8 @@ impl<'m> Viewer<'m> {
         let mut entries = Vec::new();
         let arith = op.name().starts_with("arith.cmp").then(|| op.syntax()?.arith()).flatten();
         let predicate = arith.and_then(|it| {
-            let integer = it.integer_predicate().map(|it| (it.name(), it as u8));
-            integer.or_else(|| it.float_predicate().map(|it| (it.name(), it as u8)))
+            let integer = it.integer_predicate().map(|it| (it.keyword(), it as u8));
+            integer.or_else(|| it.float_predicate().map(|it| (it.keyword(), it as u8)))
         });
         if let Some((name, number)) = predicate {
             let spellings = [name.to_owned(), format!("{number} : i64")];

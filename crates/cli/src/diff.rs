@@ -1,0 +1,74 @@
+//! `mlir-syntax diff`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use mlir_rewrite::internal::{Change, Listing, changes};
+use mlir_source::LineIndex;
+
+use crate::{Outcome, input, patch, terminal};
+
+#[derive(clap::Args)]
+#[command(override_usage = "mlir-syntax diff <OLD> <NEW>")]
+pub struct Arguments {
+    /// Two MLIR files, of which one may be - for standard input; or the arguments that git gives to a diff driver
+    #[arg(required = true, num_args = 2.., value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+/// Some units of a text.
+pub struct Side<'a> {
+    pub name: &'a str,
+    pub text: &'a [u8],
+    pub listing: &'a Listing,
+    pub units: &'a [usize],
+    /// The number of the text's first line.
+    pub first_line: usize,
+}
+
+/// A diff with a line for each unit. The head of each hunk has the numbers of the texts' own lines.
+pub fn render(sides: [&Side<'_>; 2], changes: &[Change]) -> Vec<u8> {
+    let indices = sides.map(|side| LineIndex::new(side.text));
+    patch::unified(
+        sides.map(|side| side.name),
+        sides[0].units.len(),
+        changes,
+        |side, at| sides[side].listing.line(sides[side].units[at], sides[side].text),
+        |side, at| {
+            let Side { listing, units, first_line, .. } = sides[side];
+            units.get(at).map_or(0, |&unit| first_line + indices[side].line_of(listing.units[unit].range.start))
+        },
+    )
+}
+
+fn list(path: &Path) -> Result<(Vec<u8>, Listing)> {
+    let (text, mut listing) = (input::read_mlir_in_sections(path)?, Listing::default());
+    for section in mlir_project::sections(&text) {
+        listing.add(&input::parse_section(path, &section)?, section.range.start);
+    }
+    Ok((text, listing))
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let (paths, names, is_driver) = match &arguments.files[..] {
+        [old, new] if input::is_stdin(old) && input::is_stdin(new) => bail!("only one file can be standard input"),
+        [old, new] => ([old, new], [old, new], false),
+        [name, old, _, _, new, _, _] => ([old, new], [name, name], true),
+        [name, old, _, _, new, _, _, new_name, _] => ([old, new], [name, new_name], true),
+        _ => bail!("diff compares two files"),
+    };
+    let (old, new) = (list(paths[0])?, list(paths[1])?);
+    let changes = changes(&old.1, &new.1);
+    let names = names.map(|name| terminal::printable_path(name));
+    let units = Vec::from_iter(0..old.1.units.len().max(new.1.units.len()));
+    let [old, new] = [(&old, &names[0]), (&new, &names[1])].map(|((text, listing), name)| Side {
+        name,
+        text,
+        listing,
+        units: &units[..listing.units.len()],
+        first_line: 1,
+    });
+    patch::print(&render([&old, &new], &changes))?;
+    // git takes any other status for a crash.
+    Ok(Outcome::faults_if(!changes.is_empty() && !is_driver))
+}

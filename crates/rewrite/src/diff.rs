@@ -1,0 +1,90 @@
+//! Which units of two listings differ.
+//!
+//! Units are paired first, by ever looser likeness. A pair is then the same if its text is, and if
+//! each name in it refers to units that are paired too. So a change does not spread to its users.
+
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use crate::canonical::digest;
+use crate::units::{Listing, Target};
+
+/// Some units that go, and those that come in their place.
+pub type Change = (Range<usize>, Range<usize>);
+
+/// The changes from `old` to `new`, in order.
+pub fn changes(old: &Listing, new: &Listing) -> Vec<Change> {
+    let all = |listing: &Listing| Vec::from_iter(0..listing.units.len());
+    changes_among([old, new], [&all(old), &all(new)])
+}
+
+/// A digest of each unit with the digests that `of` gives for the units that it refers to.
+fn deepened(listing: &Listing, units: &[usize], of: impl Fn(&[u64], usize) -> u64) -> Vec<u64> {
+    let mut digests = Vec::with_capacity(units.len());
+    for &unit in units {
+        let targets = listing.targets(unit).iter().fold(listing.units[unit].shape, |sum, target| {
+            let there = position(units, target).map(|at| of(&digests, at));
+            digest(&(sum, there, target.ordinal))
+        });
+        digests.push(targets);
+    }
+    digests
+}
+
+pub(crate) fn position(units: &[usize], target: &Target) -> Option<usize> {
+    units.binary_search(&(target.unit as usize)).ok()
+}
+
+/// From the strictest likeness to the loosest.
+fn likenesses(listing: &Listing, units: &[usize]) -> [Vec<u64>; 6] {
+    let shapes = Vec::from_iter(units.iter().map(|&unit| listing.units[unit].shape));
+    let whole = deepened(listing, units, |done, at| *done.get(at).unwrap_or(&shapes[at]));
+    let one_deep = deepened(listing, units, |_, at| shapes[at]);
+    let two_deep = deepened(listing, units, |_, at| one_deep[at]);
+    let heads = units.iter().map(|&unit| listing.units[unit].head).collect();
+    [whole, two_deep, one_deep, shapes, heads, vec![0; units.len()]]
+}
+
+/// As [`changes`], for some units of each, in order. The ranges are of indices into those lists.
+pub(crate) fn changes_among(listings: [&Listing; 2], units: [&[usize]; 2]) -> Vec<Change> {
+    let mut partners = vec![None; units[0].len()];
+    let mut open = vec![(0..units[0].len(), 0..units[1].len())];
+    let [old_keys, new_keys] = [0, 1].map(|side| likenesses(listings[side], units[side]));
+    for (old_keys, new_keys) in old_keys.iter().zip(&new_keys) {
+        for (old, new) in std::mem::take(&mut open) {
+            let mut input = InternedInput::default();
+            input.update_before(old_keys[old.clone()].iter());
+            input.update_after(new_keys[new.clone()].iter());
+            let diff = Diff::compute(Algorithm::Myers, &input);
+            let kept = (0..old.len()).filter(|&at| !diff.is_removed(at as u32));
+            for (from, to) in kept.zip((0..new.len()).filter(|&at| !diff.is_added(at as u32))) {
+                partners[old.start + from] = Some(new.start + to);
+            }
+            let within = |outer: &Range<usize>, inner: Range<u32>| {
+                outer.start + inner.start as usize..outer.start + inner.end as usize
+            };
+            let hunks = diff.hunks().filter(|hunk| !hunk.before.is_empty() && !hunk.after.is_empty());
+            open.extend(hunks.map(|hunk| (within(&old, hunk.before), within(&new, hunk.after))));
+        }
+    }
+
+    let is_same = |old: usize, new: usize| {
+        let (old, new) = (units[0][old], units[1][new]);
+        let mut targets = listings[0].targets(old).iter().zip(listings[1].targets(new));
+        listings[0].units[old].shape == listings[1].units[new].shape
+            && targets.all(|(old, new)| {
+                let moved = position(units[0], old).map(|at| partners[at]);
+                old.ordinal == new.ordinal && moved == position(units[1], new).map(Some)
+            })
+    };
+    let pairs = (partners.iter().enumerate()).filter_map(|(old, new)| Some((old, (*new)?)));
+    let (mut changes, mut reached) = (Vec::new(), (0, 0));
+    for (old, new) in pairs.filter(|&(old, new)| is_same(old, new)).chain([(units[0].len(), units[1].len())]) {
+        if (old, new) != reached {
+            changes.push((reached.0..old, reached.1..new));
+        }
+        reached = (old + 1, new + 1);
+    }
+    changes
+}
