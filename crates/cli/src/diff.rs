@@ -33,10 +33,21 @@ pub fn render(sides: [&Side<'_>; 2], changes: &[Change]) -> Vec<u8> {
         sides.map(|side| side.name),
         sides[0].units.len(),
         changes,
-        |side, at| sides[side].listing.line(sides[side].units[at], sides[side].text),
         |side, at| {
-            let Side { listing, units, first_line, .. } = sides[side];
-            units.get(at).map_or(0, |&unit| first_line + indices[side].line_of(listing.units[unit].range.start))
+            sides[side]
+                .listing
+                .line(sides[side].units[at], sides[side].text)
+        },
+        |side, at| {
+            let Side {
+                listing,
+                units,
+                first_line,
+                ..
+            } = sides[side];
+            units.get(at).map_or(0, |&unit| {
+                first_line + indices[side].line_of(listing.units[unit].range.start)
+            })
         },
     )
 }
@@ -51,7 +62,9 @@ fn list(path: &Path) -> Result<(Vec<u8>, Listing)> {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let (paths, names, is_driver) = match &arguments.files[..] {
-        [old, new] if input::is_stdin(old) && input::is_stdin(new) => bail!("only one file can be standard input"),
+        [old, new] if input::is_stdin(old) && input::is_stdin(new) => {
+            bail!("only one file can be standard input")
+        }
         [old, new] => ([old, new], [old, new], false),
         [name, old, _, _, new, _, _] => ([old, new], [name, name], true),
         [name, old, _, _, new, _, _, new_name, _] => ([old, new], [name, new_name], true),

@@ -56,7 +56,11 @@ impl Arguments {
     }
 
     /// Shows or makes the changes that `plan` gives for each file. `noun` is what they count.
-    pub fn run(&self, noun: &str, plan: impl Fn(&Path, &[u8], &Dialects) -> Result<Changes> + Sync) -> Result<(Outcome, Totals)> {
+    pub fn run(
+        &self,
+        noun: &str,
+        plan: impl Fn(&Path, &[u8], &Dialects) -> Result<Changes> + Sync,
+    ) -> Result<(Outcome, Totals)> {
         ensure!(
             !(self.in_place && self.paths.iter().any(|path| input::is_stdin(path))),
             "--in-place needs files, not standard input"
@@ -68,24 +72,49 @@ impl Arguments {
                 let changes = plan(path, &text, dialects)?;
                 let mut source = Source::new(path, &text);
                 let warnings = changes.left.iter().take(MAX_SHOWN).map(|left| {
-                    let remark = source.remark(left.range.clone(), &format!("left as it is: {}", left.reason));
+                    let remark = source.remark(
+                        left.range.clone(),
+                        &format!("left as it is: {}", left.reason),
+                    );
                     report::render(Level::WARNING, &remark, &[])
                 });
                 let warnings: String = warnings.collect();
-                Ok((self.edit(path, &text, &changes)?, warnings, changes.count, changes.left.len()))
+                Ok((
+                    self.edit(path, &text, &changes)?,
+                    warnings,
+                    changes.count,
+                    changes.left.len(),
+                ))
             };
-            batch::run(&self.paths, &[Language::Mlir], work, |(diff, warnings, changed, left)| {
-                patch::print(&diff)?;
-                terminal::tell(&warnings);
-                totals.changed += changed;
-                totals.left += left;
-                files += usize::from(changed > 0);
-                Ok(Outcome::Clean)
-            })
+            batch::run(
+                &self.paths,
+                &[Language::Mlir],
+                work,
+                |(diff, warnings, changed, left)| {
+                    patch::print(&diff)?;
+                    terminal::tell(&warnings);
+                    totals.changed += changed;
+                    totals.left += left;
+                    files += usize::from(changed > 0);
+                    Ok(Outcome::Clean)
+                },
+            )
         })?;
-        let verb = if self.in_place { "Changed" } else { "With --in-place, this would change" };
-        let left = if totals.left > 0 { format!("; left {}", totals.left) } else { String::new() };
-        terminal::tell(&format!("{verb} {} in {}{left}\n", counted(totals.changed, noun), counted(files, "file")));
+        let verb = if self.in_place {
+            "Changed"
+        } else {
+            "With --in-place, this would change"
+        };
+        let left = if totals.left > 0 {
+            format!("; left {}", totals.left)
+        } else {
+            String::new()
+        };
+        terminal::tell(&format!(
+            "{verb} {} in {}{left}\n",
+            counted(totals.changed, noun),
+            counted(files, "file")
+        ));
         Ok((outcome, totals))
     }
 }

@@ -31,12 +31,18 @@ fn print(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
     let Arguments { file, symbol, .. } = arguments;
     let text = input::read_mlir_in_sections(file)?;
     let mut source = Source::new(file, &text);
-    let last_name = symbol.rsplit('@').next().unwrap_or_default().trim_matches('"');
+    let last_name = symbol
+        .rsplit('@')
+        .next()
+        .unwrap_or_default()
+        .trim_matches('"');
     let (mut found, mut lines) = (None, Vec::new());
     for section in mlir_project::sections(&text) {
         let first = source.position(section.range.start).0;
         let last = source.position(section.range.end.saturating_sub(1)).0;
-        if arguments.line.is_some_and(|line| !(first..=last).contains(&line))
+        if arguments
+            .line
+            .is_some_and(|line| !(first..=last).contains(&line))
             || memchr::memmem::find(&section.text, last_name.as_bytes()).is_none()
         {
             continue;
@@ -50,13 +56,21 @@ fn print(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
             }
             Err(ExtractError::Missing) => {}
             Err(ExtractError::Ambiguous(places)) => {
-                let lines = places.iter().map(|at| source.position(section.range.start + at).0);
-                bail!("`{symbol}` is defined on lines {}; name its module too, as in `@outer::{symbol}`", listed(lines));
+                let lines = places
+                    .iter()
+                    .map(|at| source.position(section.range.start + at).0);
+                bail!(
+                    "`{symbol}` is defined on lines {}; name its module too, as in `@outer::{symbol}`",
+                    listed(lines)
+                );
             }
         }
     }
     if lines.len() > 1 {
-        bail!("`{symbol}` is defined in the sections from lines {}; choose one with --line", listed(lines));
+        bail!(
+            "`{symbol}` is defined in the sections from lines {}; choose one with --line",
+            listed(lines)
+        );
     }
     let Some((extracted, document, start)) = found else {
         bail!("{} does not define `{symbol}`", file.display());
@@ -65,7 +79,11 @@ fn print(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
     if !document.tree().root_node().has_error() {
         return Ok(Outcome::Clean);
     }
-    if let Some(fault) = document.diagnostics().into_iter().find(|it| it.code == "syntax") {
+    if let Some(fault) = document
+        .diagnostics()
+        .into_iter()
+        .find(|it| it.code == "syntax")
+    {
         let message = format!("the result may be incomplete: {}", fault.message);
         let remark = source.remark(start + fault.range.start..start + fault.range.end, &message);
         terminal::tell(&report::render(Level::WARNING, &remark, &[]));
@@ -74,7 +92,13 @@ fn print(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
 }
 
 fn listed(lines: impl IntoIterator<Item = usize>) -> String {
-    Vec::from_iter(lines.into_iter().take(MAX_LISTED).map(|line| line.to_string())).join(", ")
+    Vec::from_iter(
+        lines
+            .into_iter()
+            .take(MAX_LISTED)
+            .map(|line| line.to_string()),
+    )
+    .join(", ")
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {

@@ -53,23 +53,42 @@ struct Row<'a> {
 /// The first line of a match, as ripgrep shows it.
 fn line_of(text: &[u8], range: Range<usize>) -> String {
     let before = &text[range.start.saturating_sub(CONTEXT_BYTES)..range.start];
-    let before = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let before = before
+        .rsplit(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
     let rest = &text[range.start..text.len().min(range.start + CONTEXT_BYTES)];
-    let line = rest.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    let line = rest
+        .split(|byte| b"\r\n".contains(byte))
+        .next()
+        .unwrap_or_default();
     let (inside, after) = line.split_at(range.len().min(line.len()));
-    let [before, inside, after] = [before, inside, after]
-        .map(|part| terminal::printable_line(&String::from_utf8_lossy(part)).replace('\u{feff}', ""));
+    let [before, inside, after] = [before, inside, after].map(|part| {
+        terminal::printable_line(&String::from_utf8_lossy(part)).replace('\u{feff}', "")
+    });
     let style = AnsiColor::Red.on_default().bold();
-    let more = if line.len() == CONTEXT_BYTES { "…" } else { "" };
+    let more = if line.len() == CONTEXT_BYTES {
+        "…"
+    } else {
+        ""
+    };
     format!("{before}{style}{inside}{style:#}{after}{more}")
 }
 
 /// What to print for one file, and how many matches it has.
-fn search(path: &Path, pattern: &Pattern, arguments: &Arguments, dialects: &Dialects) -> Result<(String, usize)> {
+fn search(
+    path: &Path,
+    pattern: &Pattern,
+    arguments: &Arguments,
+    dialects: &Dialects,
+) -> Result<(String, usize)> {
     let text = input::read_mlir_in_sections(path)?;
     let (mut out, mut count) = (String::new(), 0);
     let (file, name) = (path.to_string_lossy(), terminal::printable_path(path));
-    let (for_file, for_line): (Style, Style) = (AnsiColor::Magenta.on_default(), AnsiColor::Green.on_default());
+    let (for_file, for_line): (Style, Style) = (
+        AnsiColor::Magenta.on_default(),
+        AnsiColor::Green.on_default(),
+    );
     let mut source = Source::new(path, &text);
     let mut print = |found: &Match<'_>, offset: usize| -> Result<()> {
         let op = found.operation();
@@ -77,14 +96,36 @@ fn search(path: &Path, pattern: &Pattern, arguments: &Arguments, dialects: &Dial
         let (line, column) = source.position(range.start);
         if !arguments.json {
             let shown = line_of(&text, range);
-            return Ok(writeln!(out, "{for_file}{name}{for_file:#}:{for_line}{line}{for_line:#}:{shown}")?);
+            return Ok(writeln!(
+                out,
+                "{for_file}{name}{for_file:#}:{for_line}{line}{for_line:#}:{shown}"
+            )?);
         }
-        let holes = found.holes().iter().map(|hole| (hole.name(), hole.text())).collect();
-        let row = Row { file: &file, start: range.start, end: range.end, line, column, name: op.name(), holes };
+        let holes = found
+            .holes()
+            .iter()
+            .map(|hole| (hole.name(), hole.text()))
+            .collect();
+        let row = Row {
+            file: &file,
+            start: range.start,
+            end: range.end,
+            line,
+            column,
+            name: op.name(),
+            holes,
+        };
         Ok(writeln!(out, "{}", serde_json::to_string(&row)?)?)
     };
-    let sections = if pattern.may_match(&text) { mlir_project::sections(&text) } else { Vec::new() };
-    for section in sections.iter().filter(|section| pattern.may_match(&section.text)) {
+    let sections = if pattern.may_match(&text) {
+        mlir_project::sections(&text)
+    } else {
+        Vec::new()
+    };
+    for section in sections
+        .iter()
+        .filter(|section| pattern.may_match(&section.text))
+    {
         let document = input::parse_section(path, section)?;
         let model = Model::of(&document, dialects);
         let matches = pattern.find(&model);

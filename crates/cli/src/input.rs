@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use mlir_project::Section;
 use tree_sitter_mlir::Document;
 
 use crate::{limits, terminal};
@@ -22,19 +23,27 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// The MLIR at `path`, parsed.
-pub fn document(path: &Path) -> Result<Document> {
-    Ok(Document::parse(read_mlir(path)?)?)
-}
-
 /// As [`read`], for a command that takes only MLIR.
 pub fn read_mlir(path: &Path) -> Result<Vec<u8>> {
+    let text = read_mlir_in_sections(path)?;
+    limits::check_memory(&text).with_context(|| cannot_read(path))?;
+    Ok(text)
+}
+
+/// As [`read_text`], for MLIR that goes to [`parse_section`].
+pub fn read_mlir_in_sections(path: &Path) -> Result<Vec<u8>> {
     ensure!(
         Language::of(path) == Language::Mlir,
         "{} is TableGen, and this command takes MLIR",
         terminal::printable_path(path)
     );
-    read(path)
+    read_text(path)
+}
+
+/// A section of the file at `path`, if its tree fits in memory.
+pub fn parse_section(path: &Path, section: &Section<'_>) -> Result<Document> {
+    limits::check_memory(&section.text).with_context(|| cannot_read(path))?;
+    Ok(Document::parse(&*section.text)?)
 }
 
 /// The bytes of the file at `path`, or of standard input for `-`, if they are text within the limits.

@@ -24,7 +24,11 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         if migration.may_apply(text) {
             for section in mlir_project::sections(text) {
                 let document = input::parse_section(path, &section)?;
-                migration.add_module(&Model::of(&document, dialects), section.range.start, &mut migrated);
+                migration.add_module(
+                    &Model::of(&document, dialects),
+                    section.range.start,
+                    &mut migrated,
+                );
             }
             migration.finish(text, &mlir_project::check_prefixes(text), &mut migrated);
         }

@@ -51,7 +51,10 @@ pub fn unified(
             0 => "0,0".to_owned(),
             count => format!("{},{count}", number(side, start - before)),
         };
-        let places = [place(0, first.0.start, last.0.end), place(1, first.1.start, last.1.end)];
+        let places = [
+            place(0, first.0.start, last.0.end),
+            place(1, first.1.start, last.1.end),
+        ];
         out.extend(format!("@@ -{} +{} @@\n", places[0], places[1]).bytes());
         let mut push = |sign: u8, lines: Range<usize>| {
             for at in lines {

@@ -26,7 +26,8 @@ pub struct Filters {
 pub fn explained<T>(result: Result<T, PatternError>, what: &str, text: &str) -> Result<T> {
     result.map_err(|error| {
         let name = format!("<{what}>");
-        let remark = Source::new(Path::new(&name), text.as_bytes()).remark(error.range, &error.message);
+        let remark =
+            Source::new(Path::new(&name), text.as_bytes()).remark(error.range, &error.message);
         terminal::tell(&report::render(Level::ERROR, &remark, &[]));
         anyhow!("cannot read the {what}")
     })
@@ -45,6 +46,10 @@ impl Filters {
         if let Some(ty) = &self.ty {
             filtered = explained(filtered.of_type(ty), "type", ty)?;
         }
-        Ok(if self.unused { filtered.unused() } else { filtered })
+        Ok(if self.unused {
+            filtered.unused()
+        } else {
+            filtered
+        })
     }
 }

@@ -1,19 +1,19 @@
 //! `mlir-syntax rename`
 
 use std::borrow::Cow;
-use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result, bail, ensure};
 use mlir_dialects::Dialects;
+use mlir_rewrite::internal::{edited, rename_symbol_in_checks};
 use mlir_semantic::Model;
 use tree_sitter_mlir::internal::{NameId, NameTable};
-use tree_sitter_mlir::{Document, NameKind, RenameError};
+use tree_sitter_mlir::{Document, Edit, NameKind, RenameError};
 
 use crate::report::{self, Source};
-use crate::{Outcome, dialects, input, terminal};
+use crate::{Outcome, dialects, input, patch, terminal};
 
 /// How many of the candidates for an ambiguous name a message lists.
 const MAX_LISTED: usize = 10;
@@ -126,16 +126,6 @@ fn choose<'a>(
     )
 }
 
-fn print(contents: &[u8]) -> io::Result<()> {
-    let mut out = terminal::stdout();
-    if io::stdout().is_terminal() {
-        out.write_all(terminal::printable(&String::from_utf8_lossy(contents)).as_bytes())?;
-    } else {
-        out.write_all(contents)?;
-    }
-    out.flush()
-}
-
 fn refuse(
     module: &Module,
     name: NameId,
@@ -189,6 +179,36 @@ fn warn_of_leftovers(module: &Module, name: NameId, source: &mut Source<'_>, old
     }
 }
 
+/// The edits to the FileCheck lines that can only mean the renamed symbol of `module`.
+fn check_edits(
+    text: &[u8],
+    modules: &[Module],
+    module: &Module,
+    arguments: &Arguments,
+) -> Vec<Edit> {
+    let Arguments { old, new, .. } = arguments;
+    let new = format!("@{}", new.strip_prefix('@').unwrap_or(new));
+    let mut edits = rename_symbol_in_checks(text, &mlir_project::check_prefixes(text), old, &new);
+    let definitions = |module: &Module| {
+        module
+            .spelled(old)
+            .filter(|&it| module.is_definition(it))
+            .count()
+    };
+    if modules.iter().filter(|it| definitions(it) > 0).count() > 1 {
+        let own = module.in_file(0..module.document.source().len());
+        edits.retain(|edit| own.contains(&edit.range.start));
+    }
+    if definitions(module) > 1 && !edits.is_empty() {
+        let message = format!(
+            "the CHECK lines are left as they are, since several symbols are named `{old}`"
+        );
+        terminal::tell(&report::warning(&message));
+        edits.clear();
+    }
+    edits
+}
+
 fn rename(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
     let Arguments {
         file: path, old, ..
@@ -211,7 +231,7 @@ fn rename(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
             None => bail!("there is no `{old}` in {}", path.display()),
         }
     };
-    let edits = match module
+    let mut edits = match module
         .names
         .rename(&module.document, name, &arguments.new, |it| {
             resolve(it, dialects)
@@ -221,19 +241,16 @@ fn rename(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
     };
     warn_of_leftovers(module, name, &mut source, old);
 
-    let (mut renamed, mut copied) = (Vec::with_capacity(text.len()), 0);
-    for edit in &edits {
-        let range = module.in_file(edit.range.clone());
-        renamed.extend(
-            [&text[copied..range.start], edit.text.as_bytes()]
-                .into_iter()
-                .flatten(),
-        );
-        copied = range.end;
+    for edit in &mut edits {
+        edit.range = module.in_file(edit.range.clone());
     }
-    renamed.extend_from_slice(&text[copied..]);
+    if module.names[name].kind == NameKind::Symbol && !edits.is_empty() {
+        edits.extend(check_edits(&text, &modules, module, arguments));
+        edits.sort_by_key(|edit| edit.range.start);
+    }
+    let renamed = edited(&text, &edits);
     if !arguments.in_place {
-        print(&renamed)?;
+        patch::print_source(&renamed)?;
     } else if !edits.is_empty() {
         mlir_source::replace_file(path, &renamed)
             .with_context(|| format!("cannot replace {}", path.display()))?;

@@ -21,8 +21,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (pattern, replacement) = (arguments.filters.apply_to(&arguments.pattern)?, &arguments.replacement);
-    let rewrite = query::explained(Rewrite::new(pattern, replacement), "replacement", replacement)?;
+    let (pattern, replacement) = (
+        arguments.filters.apply_to(&arguments.pattern)?,
+        &arguments.replacement,
+    );
+    let rewrite = query::explained(
+        Rewrite::new(pattern, replacement),
+        "replacement",
+        replacement,
+    )?;
     let (outcome, totals) = arguments.editing.run("operation", |path, text, dialects| {
         let mut changes = Changes::default();
         for section in mlir_project::sections(text) {
@@ -33,7 +40,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             let start = section.range.start;
             let ranges = done.edits.iter_mut().map(|edit| &mut edit.range);
             for range in ranges.chain(done.skipped.iter_mut().map(|it| &mut it.range)) {
-                *range = Range { start: start + range.start, end: start + range.end };
+                *range = Range {
+                    start: start + range.start,
+                    end: start + range.end,
+                };
             }
             changes.edits.append(&mut done.edits);
             changes.left.append(&mut done.skipped);

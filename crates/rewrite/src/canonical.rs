@@ -34,7 +34,10 @@ impl<'a> Aliases<'a> {
     pub fn of(document: &'a Document) -> Self {
         let (source, root) = (document.source(), document.tree().root_node());
         let mut aliases = Self::default();
-        let budget = source.len().saturating_mul(GROWTH).saturating_add(LEAST_GROWTH);
+        let budget = source
+            .len()
+            .saturating_mul(GROWTH)
+            .saturating_add(LEAST_GROWTH);
         aliases.spare_bytes.set(budget);
         for node in root.children(&mut root.walk()) {
             let field = |name| node.child_by_field_name(name).map(|it| it.byte_range());
@@ -65,14 +68,18 @@ impl<'a> Aliases<'a> {
             if before(1).is_some_and(|previous| needs_space(previous, token)) {
                 out.push(b' ');
             }
-            let has_body = || (tokens.get(at + 1)).is_some_and(|it| it.is("<") && it.start == token.end());
+            let has_body =
+                || (tokens.get(at + 1)).is_some_and(|it| it.is("<") && it.start == token.end());
             // The `0xf32` of `tensor<0xf32>` is no number.
-            let is_size = || before(2).is_some_and(|it| matches!(it.text, b"tensor" | b"memref" | b"vector"));
+            let is_size =
+                || before(2).is_some_and(|it| matches!(it.text, b"tensor" | b"memref" | b"vector"));
             match token.kind {
                 TokenKind::Word if token.hole_name().is_some() => out.push(HOLE),
                 TokenKind::Number if !is_size() => write_number(token.text, out),
                 TokenKind::Symbol => write_symbol(token.text, out),
-                TokenKind::BangName | TokenKind::HashName if !has_body() => self.expand(token.text, out),
+                TokenKind::BangName | TokenKind::HashName if !has_body() => {
+                    self.expand(token.text, out)
+                }
                 _ => out.extend_from_slice(token.text),
             }
         }
@@ -93,17 +100,30 @@ impl<'a> Aliases<'a> {
 }
 
 fn needs_space(previous: &Token<'_>, token: &Token<'_>) -> bool {
-    let is_wordlike = |it: &Token<'_>| !matches!(it.kind, TokenKind::Open | TokenKind::Close | TokenKind::Mark);
-    let is_sizes = |text: &[u8]| text.iter().all(|byte| *byte == b'x' || byte.is_ascii_digit());
+    let is_wordlike = |it: &Token<'_>| {
+        !matches!(
+            it.kind,
+            TokenKind::Open | TokenKind::Close | TokenKind::Mark
+        )
+    };
+    let is_sizes = |text: &[u8]| {
+        text.iter()
+            .all(|byte| *byte == b'x' || byte.is_ascii_digit())
+    };
     let is_in_shape = (previous.text.ends_with(b"x") && is_sizes(previous.text))
-        || (token.text.starts_with(b"x") && (is_sizes(previous.text) || previous.hole_name().is_some()));
-    is_wordlike(token) && (is_wordlike(previous) || previous.is(">") || previous.is(")")) && !is_in_shape
+        || (token.text.starts_with(b"x")
+            && (is_sizes(previous.text) || previous.hole_name().is_some()));
+    is_wordlike(token)
+        && (is_wordlike(previous) || previous.is(">") || previous.is(")"))
+        && !is_in_shape
 }
 
 fn write_number(text: &[u8], out: &mut Vec<u8>) {
     let written = str::from_utf8(text).unwrap_or_default();
     let normal = match written.strip_prefix("0x") {
-        Some(digits) => u128::from_str_radix(digits, 16).ok().map(|it| it.to_string()),
+        Some(digits) => u128::from_str_radix(digits, 16)
+            .ok()
+            .map(|it| it.to_string()),
         None if written.contains('.') => written.parse::<f64>().ok().map(|it| format!("{it:?}")),
         None => None,
     };
@@ -127,7 +147,8 @@ pub fn outer_offsets(text: &[u8]) -> impl Iterator<Item = usize> {
     let (mut depth, mut is_in_string, mut is_escaped) = (0_isize, false, false);
     let offsets = (0..=text.len()).map_while(move |at| {
         let is_outer = (depth >= 0).then_some(depth == 0 && !is_in_string)?;
-        let is_arrow_or_comparison = || text[..at].ends_with(b"-") || text.get(at + 1) == Some(&b'=');
+        let is_arrow_or_comparison =
+            || text[..at].ends_with(b"-") || text.get(at + 1) == Some(&b'=');
         match text.get(at) {
             _ if is_escaped => is_escaped = false,
             Some(b'\\') => is_escaped = true,
@@ -146,6 +167,7 @@ pub fn outer_offsets(text: &[u8]) -> impl Iterator<Item = usize> {
 /// `1` for `1:i32`.
 pub fn without_type(text: &[u8]) -> &[u8] {
     let is_colon = |at: usize| text.get(at) == Some(&b':');
-    let colon = outer_offsets(text).find(|&at| is_colon(at) && !is_colon(at + 1) && !text[..at].ends_with(b":"));
+    let colon = outer_offsets(text)
+        .find(|&at| is_colon(at) && !is_colon(at + 1) && !text[..at].ends_with(b":"));
     &text[..colon.unwrap_or(text.len())]
 }

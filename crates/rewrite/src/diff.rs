@@ -23,10 +23,14 @@ pub fn changes(old: &Listing, new: &Listing) -> Vec<Change> {
 fn deepened(listing: &Listing, units: &[usize], of: impl Fn(&[u64], usize) -> u64) -> Vec<u64> {
     let mut digests = Vec::with_capacity(units.len());
     for &unit in units {
-        let targets = listing.targets(unit).iter().fold(listing.units[unit].shape, |sum, target| {
-            let there = position(units, target).map(|at| of(&digests, at));
-            digest(&(sum, there, target.ordinal))
-        });
+        let targets =
+            listing
+                .targets(unit)
+                .iter()
+                .fold(listing.units[unit].shape, |sum, target| {
+                    let there = position(units, target).map(|at| of(&digests, at));
+                    digest(&(sum, there, target.ordinal))
+                });
         digests.push(targets);
     }
     digests
@@ -39,11 +43,20 @@ pub(crate) fn position(units: &[usize], target: &Target) -> Option<usize> {
 /// From the strictest likeness to the loosest.
 fn likenesses(listing: &Listing, units: &[usize]) -> [Vec<u64>; 6] {
     let shapes = Vec::from_iter(units.iter().map(|&unit| listing.units[unit].shape));
-    let whole = deepened(listing, units, |done, at| *done.get(at).unwrap_or(&shapes[at]));
+    let whole = deepened(listing, units, |done, at| {
+        *done.get(at).unwrap_or(&shapes[at])
+    });
     let one_deep = deepened(listing, units, |_, at| shapes[at]);
     let two_deep = deepened(listing, units, |_, at| one_deep[at]);
     let heads = units.iter().map(|&unit| listing.units[unit].head).collect();
-    [whole, two_deep, one_deep, shapes, heads, vec![0; units.len()]]
+    [
+        whole,
+        two_deep,
+        one_deep,
+        shapes,
+        heads,
+        vec![0; units.len()],
+    ]
 }
 
 /// As [`changes`], for some units of each, in order. The ranges are of indices into those lists.
@@ -54,8 +67,8 @@ pub(crate) fn changes_among(listings: [&Listing; 2], units: [&[usize]; 2]) -> Ve
     for (old_keys, new_keys) in old_keys.iter().zip(&new_keys) {
         for (old, new) in std::mem::take(&mut open) {
             let mut input = InternedInput::default();
-            input.update_before(old_keys[old.clone()].iter());
-            input.update_after(new_keys[new.clone()].iter());
+            input.update_before(old_keys[old.clone()].iter().copied());
+            input.update_after(new_keys[new.clone()].iter().copied());
             let diff = Diff::compute(Algorithm::Myers, &input);
             let kept = (0..old.len()).filter(|&at| !diff.is_removed(at as u32));
             for (from, to) in kept.zip((0..new.len()).filter(|&at| !diff.is_added(at as u32))) {
@@ -64,14 +77,19 @@ pub(crate) fn changes_among(listings: [&Listing; 2], units: [&[usize]; 2]) -> Ve
             let within = |outer: &Range<usize>, inner: Range<u32>| {
                 outer.start + inner.start as usize..outer.start + inner.end as usize
             };
-            let hunks = diff.hunks().filter(|hunk| !hunk.before.is_empty() && !hunk.after.is_empty());
+            let hunks = diff
+                .hunks()
+                .filter(|hunk| !hunk.before.is_empty() && !hunk.after.is_empty());
             open.extend(hunks.map(|hunk| (within(&old, hunk.before), within(&new, hunk.after))));
         }
     }
 
     let is_same = |old: usize, new: usize| {
         let (old, new) = (units[0][old], units[1][new]);
-        let mut targets = listings[0].targets(old).iter().zip(listings[1].targets(new));
+        let mut targets = listings[0]
+            .targets(old)
+            .iter()
+            .zip(listings[1].targets(new));
         listings[0].units[old].shape == listings[1].units[new].shape
             && targets.all(|(old, new)| {
                 let moved = position(units[0], old).map(|at| partners[at]);
@@ -80,7 +98,10 @@ pub(crate) fn changes_among(listings: [&Listing; 2], units: [&[usize]; 2]) -> Ve
     };
     let pairs = (partners.iter().enumerate()).filter_map(|(old, new)| Some((old, (*new)?)));
     let (mut changes, mut reached) = (Vec::new(), (0, 0));
-    for (old, new) in pairs.filter(|&(old, new)| is_same(old, new)).chain([(units[0].len(), units[1].len())]) {
+    for (old, new) in pairs
+        .filter(|&(old, new)| is_same(old, new))
+        .chain([(units[0].len(), units[1].len())])
+    {
         if (old, new) != reached {
             changes.push((reached.0..old, reached.1..new));
         }

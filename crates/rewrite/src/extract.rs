@@ -58,8 +58,14 @@ impl<'m> Needs<'m> {
     fn new(model: &'m Model<'m>) -> Self {
         let (names, source) = (model.names(), model.document().source());
         let mut symbols = FxHashMap::<_, Vec<_>>::default();
-        for id in names.ids().filter(|&id| names[id].kind == NameKind::Symbol && names[id].definition == Some(id)) {
-            symbols.entry(bare(&source[names[id].range()])).or_default().push(id);
+        for id in names
+            .ids()
+            .filter(|&id| names[id].kind == NameKind::Symbol && names[id].definition == Some(id))
+        {
+            symbols
+                .entry(bare(&source[names[id].range()]))
+                .or_default()
+                .push(id);
         }
         let root = model.document().tree().root_node();
         let aliases = Vec::from_iter(
@@ -82,14 +88,19 @@ impl<'m> Needs<'m> {
 
     fn definers(&self, name: &[u8]) -> Vec<Op<'m>> {
         let ids = self.symbols.get(&bare(name)).into_iter().flatten();
-        ids.filter_map(|&id| self.model.operation_at(self.names[id].range().start)).collect()
+        ids.filter_map(|&id| self.model.operation_at(self.names[id].range().start))
+            .collect()
     }
 
     fn find(&self, path: &str) -> Result<Op<'m>, ExtractError> {
         let mut found: Option<Vec<Op<'m>>> = None;
         for name in path.split("::") {
             let mut inner = self.definers(name.trim().as_bytes());
-            inner.retain(|op| found.as_ref().is_none_or(|outer| op.parent().is_some_and(|it| outer.contains(&it))));
+            inner.retain(|op| {
+                found
+                    .as_ref()
+                    .is_none_or(|outer| op.parent().is_some_and(|it| outer.contains(&it)))
+            });
             found = Some(inner);
         }
         let mut found = found.unwrap_or_default();
@@ -99,7 +110,9 @@ impl<'m> Needs<'m> {
         match found[..] {
             [] => Err(ExtractError::Missing),
             [only] => Ok(only),
-            _ => Err(ExtractError::Ambiguous(found.iter().map(|op| op.range().start).collect())),
+            _ => Err(ExtractError::Ambiguous(
+                found.iter().map(|op| op.range().start).collect(),
+            )),
         }
     }
 
@@ -115,12 +128,20 @@ impl<'m> Needs<'m> {
             let blocks = Vec::from_iter(op.regions().flat_map(|region| region.blocks()));
             // Only a list of symbols can be thinned out, and not the body of a function.
             let is_module = op.name() == "builtin.module";
-            let is_list = is_module || matches!(blocks[..], [only] if only.arguments().len() == 0 && op.bindings().len() == 0);
+            let is_list = is_module
+                || matches!(blocks[..], [only] if only.arguments().len() == 0 && op.bindings().len() == 0);
             match (is_list, blocks.first()) {
                 (true, Some(block)) => {
-                    self.pending.extend([op.range().start..block.range().start, block.range().end..op.range().end]);
-                    let last = block.operations().next_back().filter(|last| !is_module && !self.defines_symbol(*last));
-                    self.pending.extend(last.filter(|last| self.whole.insert(*last)).map(Op::range));
+                    self.pending.extend([
+                        op.range().start..block.range().start,
+                        block.range().end..op.range().end,
+                    ]);
+                    let last = block
+                        .operations()
+                        .next_back()
+                        .filter(|last| !is_module && !self.defines_symbol(*last));
+                    self.pending
+                        .extend(last.filter(|last| self.whole.insert(*last)).map(Op::range));
                 }
                 _ => {
                     self.whole.insert(op);
@@ -136,13 +157,19 @@ impl<'m> Needs<'m> {
         let (mut low, mut high) = (0, names.ids().end);
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) = if names[middle].range().start < range.start { (middle + 1, high) } else { (low, middle) };
+            (low, high) = if names[middle].range().start < range.start {
+                (middle + 1, high)
+            } else {
+                (low, middle)
+            };
         }
         (low..names.ids().end).take_while(move |&id| names[id].range().start < range.end)
     }
 
     fn defines_symbol(&self, op: Op<'_>) -> bool {
-        (self.names_in(op.range())).any(|id| self.names[id].kind == NameKind::Symbol && self.names[id].definition == Some(id))
+        (self.names_in(op.range())).any(|id| {
+            self.names[id].kind == NameKind::Symbol && self.names[id].definition == Some(id)
+        })
     }
 
     fn follow_names(&mut self, range: Range<usize>) {
@@ -162,7 +189,9 @@ impl<'m> Needs<'m> {
                 None if name.kind == NameKind::Symbol => self.definers(&self.source[name.range()]),
                 None => continue,
             };
-            let leads_on = self.source[name.range().end..].trim_ascii_start().starts_with(b"::");
+            let leads_on = self.source[name.range().end..]
+                .trim_ascii_start()
+                .starts_with(b"::");
             for op in definers {
                 match leads_on || op.range().contains(&range.start) {
                     true => self.keep_shell(Some(op)),
@@ -173,7 +202,11 @@ impl<'m> Needs<'m> {
     }
 
     fn print(&self) -> Vec<u8> {
-        let mut ranges = Vec::from_iter(self.used_aliases.iter().filter_map(|&alias| self.aliases.get(alias).cloned()));
+        let mut ranges = Vec::from_iter(
+            self.used_aliases
+                .iter()
+                .filter_map(|&alias| self.aliases.get(alias).cloned()),
+        );
         let mut reach = 0;
         for op in self.model.operations() {
             let range = op.range();
@@ -192,11 +225,25 @@ impl<'m> Needs<'m> {
         ranges.sort_by_key(|range| range.start);
         let (ending, mut out) = (line_ending(self.source).as_bytes(), Vec::new());
         for range in ranges {
-            out.extend([indent_of(self.source, range.start).unwrap_or_default(), &self.source[range], ending].concat());
+            out.extend(
+                [
+                    indent_of(self.source, range.start).unwrap_or_default(),
+                    &self.source[range],
+                    ending,
+                ]
+                .concat(),
+            );
         }
         let resources = self.resources(&out);
         if !resources.is_empty() {
-            let lines = [&b"{-#"[..], b"  dialect_resources: {", &resources, b"  }", b"#-}", b""];
+            let lines = [
+                &b"{-#"[..],
+                b"  dialect_resources: {",
+                &resources,
+                b"  }",
+                b"#-}",
+                b"",
+            ];
             out.extend(lines.join(ending));
         }
         out
@@ -206,22 +253,44 @@ impl<'m> Needs<'m> {
     fn resources(&self, kept: &[u8]) -> Vec<u8> {
         let root = self.model.document().tree().root_node();
         let field = |node: Node<'m>, name| node.child_by_field_name(name);
-        let key = |entry: Node<'m>| field(entry, "key").map_or(&[][..], |key| &self.source[key.byte_range()]);
-        let entries = |node: Node<'m>| Vec::from_iter(node.children_by_field_name("entry", &mut node.walk()));
+        let key = |entry: Node<'m>| {
+            field(entry, "key").map_or(&[][..], |key| &self.source[key.byte_range()])
+        };
+        let entries =
+            |node: Node<'m>| Vec::from_iter(node.children_by_field_name("entry", &mut node.walk()));
         let inner = |entry: Node<'m>| field(entry, "value").map(entries).unwrap_or_default();
-        let metadata = Vec::from_iter(root.children(&mut root.walk()).filter(|it| it.kind() == "file_metadata"));
+        let metadata = Vec::from_iter(
+            root.children(&mut root.walk())
+                .filter(|it| it.kind() == "file_metadata"),
+        );
         if metadata.is_empty() {
             return Vec::new();
         }
-        let words = tokens::code(kept, 0..kept.len()).filter(|it| matches!(it.kind, TokenKind::Word | TokenKind::String));
+        let words = tokens::code(kept, 0..kept.len())
+            .filter(|it| matches!(it.kind, TokenKind::Word | TokenKind::String));
         let words: FxHashSet<_> = words.map(|token| unquote(token.text)).collect();
-        let sections = metadata.into_iter().flat_map(entries).filter(|it| key(*it) == b"dialect_resources");
+        let sections = metadata
+            .into_iter()
+            .flat_map(entries)
+            .filter(|it| key(*it) == b"dialect_resources");
         let ending = line_ending(self.source).as_bytes();
         let separator = [b",", ending].concat();
         let groups = sections.flat_map(inner).filter_map(|dialect| {
-            let used = inner(dialect).into_iter().filter(|blob| words.contains(&unquote(key(*blob))));
-            let lines = Vec::from_iter(used.map(|blob| [b"      ", &self.source[blob.byte_range()]].concat()));
-            let parts = [b"    ", key(dialect), b": {", ending, &lines.join(&*separator), ending, b"    }"];
+            let used = inner(dialect)
+                .into_iter()
+                .filter(|blob| words.contains(&unquote(key(*blob))));
+            let lines = Vec::from_iter(
+                used.map(|blob| [b"      ", &self.source[blob.byte_range()]].concat()),
+            );
+            let parts = [
+                b"    ",
+                key(dialect),
+                b": {",
+                ending,
+                &lines.join(&*separator),
+                ending,
+                b"    }",
+            ];
             (!lines.is_empty()).then(|| parts.concat())
         });
         Vec::from_iter(groups).join(&*separator)

@@ -37,9 +37,13 @@ pub struct Header<'t, 'a> {
 /// Whether `(` and these tokens start an operation.
 pub fn starts_operation(tokens: Tokens<'_, '_>) -> bool {
     match tokens {
-        [first, second, ..] if first.hole_name().is_some() && second.is("=") => starts_operation(&tokens[2..]),
+        [first, second, ..] if first.hole_name().is_some() && second.is("=") => {
+            starts_operation(&tokens[2..])
+        }
         [first, second, ..] if first.kind == TokenKind::String => second.is("("),
-        [first, ..] if first.kind == TokenKind::Word => first.text.contains(&b'.') || first.is("call"),
+        [first, ..] if first.kind == TokenKind::Word => {
+            first.text.contains(&b'.') || first.is("call")
+        }
         [first, ..] => first.is("*"),
         [] => false,
     }
@@ -146,7 +150,9 @@ impl<'t, 'a> Reader<'t, 'a> {
                 let end = at + 1 + usize::from(tokens.get(at + 1).is_some_and(is_index));
                 self.add(Item::Value(&tokens[at..end]), end)
             }
-            _ if token.hole_name().is_some() => self.add(Item::Hole(token, self.is(at + 1, "=")), at + 1),
+            _ if token.hole_name().is_some() => {
+                self.add(Item::Hole(token, self.is(at + 1, "=")), at + 1)
+            }
             _ => {
                 let end = self.literal_end(at);
                 self.add(Item::Literal(&tokens[at..end]), end)
@@ -157,10 +163,15 @@ impl<'t, 'a> Reader<'t, 'a> {
     fn literal_end(&mut self, at: usize) -> usize {
         let kind = |at: usize| self.tokens.get(at).map(|token| token.kind);
         match self.tokens[at].kind {
-            TokenKind::Mark if self.is(at, "-") && kind(at + 1) == Some(TokenKind::Number) => at + 2,
+            TokenKind::Mark if self.is(at, "-") && kind(at + 1) == Some(TokenKind::Number) => {
+                at + 2
+            }
             TokenKind::Symbol => {
                 let mut end = at + 1;
-                while self.is(end, ":") && self.is(end + 1, ":") && kind(end + 2) == Some(TokenKind::Symbol) {
+                while self.is(end, ":")
+                    && self.is(end + 1, ":")
+                    && kind(end + 2) == Some(TokenKind::Symbol)
+                {
                     end += 3;
                 }
                 end
@@ -177,7 +188,9 @@ impl<'t, 'a> Reader<'t, 'a> {
         for entry in tokens::split(inside, ",") {
             if matches!(entry[0].kind, TokenKind::Word | TokenKind::String) && !entry[0].is_rest() {
                 let value = entry.get(2..).unwrap_or_default();
-                self.header.entries.push((unquote(entry[0].text).into_owned(), value));
+                self.header
+                    .entries
+                    .push((unquote(entry[0].text).into_owned(), value));
             }
         }
     }
@@ -197,10 +210,16 @@ impl<'t, 'a> Reader<'t, 'a> {
         let (mut start, mut end) = (mark + 1, mark + 1);
         while let Some(type_end) = self.type_end(start) {
             if depth > 0 {
-                self.header.items.push(Item::Literal(&self.tokens[start..type_end]));
+                self.header
+                    .items
+                    .push(Item::Literal(&self.tokens[start..type_end]));
             }
             (start, end) = (type_end + 1, type_end);
-            let separators: &[&str] = if depth > 0 { &[","] } else { &[",", "->", "to", "into", "from"] };
+            let separators: &[&str] = if depth > 0 {
+                &[","]
+            } else {
+                &[",", "->", "to", "into", "from"]
+            };
             // In `(%a : i32, $b : i32)` a value follows the comma.
             let is_next_item = self.is(start + 1, ":") && depth > 0;
             if is_next_item || !separators.iter().any(|separator| self.is(end, separator)) {

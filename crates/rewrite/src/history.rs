@@ -58,7 +58,9 @@ impl Listing {
     /// The scope that this byte of the file is directly in.
     pub fn scope_at(&self, offset: usize) -> Option<usize> {
         let unit = self.units.partition_point(|unit| unit.range.end <= offset);
-        self.scopes.iter().rposition(|scope| scope.units.contains(&unit))
+        self.scopes
+            .iter()
+            .rposition(|scope| scope.units.contains(&unit))
     }
 
     /// The changes from some of these units to some of `new`, as indices into the two lists.
@@ -72,13 +74,24 @@ impl Summary {
     pub fn of(listing: &Listing) -> Self {
         let scopes = listing.scopes.iter().enumerate().map(|(index, scope)| {
             let units = listing.own_units(index);
-            let is_inner = |unit: usize| unit != scope.units.start
-                && listing.scopes.binary_search_by_key(&unit, |it| it.units.start).is_ok();
+            let is_inner = |unit: usize| {
+                unit != scope.units.start
+                    && listing
+                        .scopes
+                        .binary_search_by_key(&unit, |it| it.units.start)
+                        .is_ok()
+            };
             let sum = units.iter().fold(0, |sum, &unit| {
                 let targets = listing.targets(unit).iter();
                 // A function's signature is the function's own, and may change while the module is not dumped.
-                let shape = if is_inner(unit) { symbol_digest(listing, unit) } else { listing.units[unit].shape };
-                targets.fold(digest(&(sum, shape)), |sum, it| digest(&(sum, position(&units, it), it.ordinal)))
+                let shape = if is_inner(unit) {
+                    symbol_digest(listing, unit)
+                } else {
+                    listing.units[unit].shape
+                };
+                targets.fold(digest(&(sum, shape)), |sum, it| {
+                    digest(&(sum, position(&units, it), it.ordinal))
+                })
             });
             (scope.symbol.clone(), sum)
         });
@@ -95,7 +108,9 @@ impl Summary {
 }
 
 fn symbol_digest(listing: &Listing, unit: usize) -> u64 {
-    let scope = listing.scopes.partition_point(|scope| scope.units.start < unit);
+    let scope = listing
+        .scopes
+        .partition_point(|scope| scope.units.start < unit);
     digest(&listing.scopes[scope].symbol)
 }
 
@@ -103,24 +118,28 @@ impl History {
     /// Takes in the next dump, and gives a step for each of its scopes.
     pub fn add(&mut self, dump: usize, summary: &Summary) -> Vec<Step> {
         let mut counts = FxHashMap::<&str, usize>::default();
-        let steps = summary.scopes.iter().enumerate().map(|(scope, (symbol, digest))| {
-            let (new, count) = (Place { dump, scope }, counts.entry(symbol).or_default());
-            let states = self.0.entry(symbol.clone()).or_default();
-            // A dump of one function does not say which module it is in.
-            let same = (scope == 0).then(|| states.iter().position(|state| state.0 == *digest));
-            let index = same.flatten().unwrap_or(*count);
-            *count += 1;
-            let old = states.get(index).copied();
-            match states.get_mut(index) {
-                Some(state) => *state = (*digest, new),
-                None => states.push((*digest, new)),
-            }
-            Step {
-                old: old.map(|(_, place)| place),
-                new,
-                differs: old.is_none_or(|(old, _)| old != *digest),
-            }
-        });
+        let steps = summary
+            .scopes
+            .iter()
+            .enumerate()
+            .map(|(scope, (symbol, digest))| {
+                let (new, count) = (Place { dump, scope }, counts.entry(symbol).or_default());
+                let states = self.0.entry(symbol.clone()).or_default();
+                // A dump of one function does not say which module it is in.
+                let same = (scope == 0).then(|| states.iter().position(|state| state.0 == *digest));
+                let index = same.flatten().unwrap_or(*count);
+                *count += 1;
+                let old = states.get(index).copied();
+                match states.get_mut(index) {
+                    Some(state) => *state = (*digest, new),
+                    None => states.push((*digest, new)),
+                }
+                Step {
+                    old: old.map(|(_, place)| place),
+                    new,
+                    differs: old.is_none_or(|(old, _)| old != *digest),
+                }
+            });
         steps.collect()
     }
 }

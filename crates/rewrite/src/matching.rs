@@ -67,14 +67,23 @@ impl Pattern {
 
     pub(crate) fn find_with<'m>(&self, viewer: &Viewer<'m>) -> Vec<Match<'m>> {
         let mut outer_ranges: Vec<_> = (self.inside.iter())
-            .map(|outer| outer.find_with(viewer).into_iter().map(|it| it.op.range()).peekable())
+            .map(|outer| {
+                outer
+                    .find_with(viewer)
+                    .into_iter()
+                    .map(|it| it.op.range())
+                    .peekable()
+            })
             .map(|ranges| (ranges, 0))
             .collect();
         let mut is_named = FxHashMap::default();
         let mut matches = Vec::new();
         for op in viewer.model.operations() {
             let written = &viewer.source[op.name_range()];
-            if !*is_named.entry((op.name(), written)).or_insert_with(|| has_name(&self.root, op, written)) {
+            if !*is_named
+                .entry((op.name(), written))
+                .or_insert_with(|| has_name(&self.root, op, written))
+            {
                 continue;
             }
             let start = op.range().start;
@@ -87,9 +96,18 @@ impl Pattern {
             if !is_inside || (self.is_unused && !is_unused(viewer.model, op)) {
                 continue;
             }
-            let mut search = Search { viewer, holes: Vec::new(), steps: 0 };
-            if search.shape(&self.root, op, &|search| self.ty.as_ref().is_none_or(|ty| search.has_type(ty, op))) {
-                matches.push(Match { op, holes: search.holes });
+            let mut search = Search {
+                viewer,
+                holes: Vec::new(),
+                steps: 0,
+            };
+            if search.shape(&self.root, op, &|search| {
+                self.ty.as_ref().is_none_or(|ty| search.has_type(ty, op))
+            }) {
+                matches.push(Match {
+                    op,
+                    holes: search.holes,
+                });
             }
         }
         matches
@@ -97,7 +115,9 @@ impl Pattern {
 }
 
 fn has_name(shape: &Shape, op: Op<'_>, written: &[u8]) -> bool {
-    let short = ["func.", "builtin."].iter().find_map(|dialect| op.name().strip_prefix(dialect));
+    let short = ["func.", "builtin."]
+        .iter()
+        .find_map(|dialect| op.name().strip_prefix(dialect));
     shape.glob.matches(op.name()) || short == Some(&shape.name) || written == shape.name.as_bytes()
 }
 
@@ -142,17 +162,27 @@ impl<'v, 'm> Search<'v, 'm> {
         self.steps < MAX_STEPS
     }
 
-    fn bind(&mut self, name: &HoleName, things: impl FnOnce() -> Vec<Thing<'m>>, then: Then<'_, 'v, 'm>) -> bool {
+    fn bind(
+        &mut self,
+        name: &HoleName,
+        things: impl FnOnce() -> Vec<Thing<'m>>,
+        then: Then<'_, 'v, 'm>,
+    ) -> bool {
         if name.name.is_empty() {
             return then(self);
         }
         let things = things();
         if let Some(known) = self.holes.iter().find(|hole| hole.name.name == name.name) {
             let mut pairs = known.things.iter().zip(&things);
-            return known.things.len() == things.len() && pairs.all(|(a, b)| are_same(a, b)) && then(self);
+            return known.things.len() == things.len()
+                && pairs.all(|(a, b)| are_same(a, b))
+                && then(self);
         }
         let is_affordable = self.spend(things.len());
-        self.holes.push(Hole { name: name.clone(), things });
+        self.holes.push(Hole {
+            name: name.clone(),
+            things,
+        });
         (is_affordable && then(self)) || {
             self.holes.pop();
             false
@@ -176,8 +206,14 @@ impl<'v, 'm> Search<'v, 'm> {
             squares: 0,
         };
         let results = op.results().filter(|_| !shape.results.is_empty());
-        let results = Vec::from_iter(results.map(|it| Atom { role: Role::Operand, thing: self.viewer.value(it) }));
-        let result_rules = Rules { may_pass_operands: false, ..rules };
+        let results = Vec::from_iter(results.map(|it| Atom {
+            role: Role::Operand,
+            thing: self.viewer.value(it),
+        }));
+        let result_rules = Rules {
+            may_pass_operands: false,
+            ..rules
+        };
         self.pieces(&shape.results, &results, result_rules, &|search| {
             search.pieces(&shape.pieces, &view.atoms, rules, &|search| {
                 search.entries(&shape.entries, &view, &|search| match &shape.types {
@@ -188,8 +224,16 @@ impl<'v, 'm> Search<'v, 'm> {
         })
     }
 
-    fn pieces(&mut self, pieces: &[Piece], atoms: &[Atom<'m>], rules: Rules, then: Then<'_, 'v, 'm>) -> bool {
-        let may_pass = |atom: &Atom<'_>| rules.squares == 0 && (atom.role != Role::Operand || rules.may_pass_operands);
+    fn pieces(
+        &mut self,
+        pieces: &[Piece],
+        atoms: &[Atom<'m>],
+        rules: Rules,
+        then: Then<'_, 'v, 'm>,
+    ) -> bool {
+        let may_pass = |atom: &Atom<'_>| {
+            rules.squares == 0 && (atom.role != Role::Operand || rules.may_pass_operands)
+        };
         let Some((piece, later)) = pieces.split_first() else {
             return atoms.iter().all(may_pass) && then(self);
         };
@@ -206,7 +250,9 @@ impl<'v, 'm> Search<'v, 'm> {
             _ => rules.squares,
         };
         for (at, atom) in atoms.iter().enumerate() {
-            let next = |search: &mut Self| search.pieces(later, &atoms[at + 1..], Rules { squares, ..rules }, then);
+            let next = |search: &mut Self| {
+                search.pieces(later, &atoms[at + 1..], Rules { squares, ..rules }, then)
+            };
             if self.spend(1) && self.piece(piece, atom, rules, &next) {
                 return true;
             }
@@ -217,35 +263,73 @@ impl<'v, 'm> Search<'v, 'm> {
         false
     }
 
-    fn piece(&mut self, piece: &Piece, atom: &Atom<'m>, rules: Rules, then: Then<'_, 'v, 'm>) -> bool {
+    fn piece(
+        &mut self,
+        piece: &Piece,
+        atom: &Atom<'m>,
+        rules: Rules,
+        then: Then<'_, 'v, 'm>,
+    ) -> bool {
         let Atom { role, thing } = atom;
         match (piece, role) {
-            (Piece::OpenSquare, Role::OpenSquare) | (Piece::CloseSquare, Role::CloseSquare) => then(self),
+            (Piece::OpenSquare, Role::OpenSquare) | (Piece::CloseSquare, Role::CloseSquare) => {
+                then(self)
+            }
             (_, Role::OpenSquare | Role::CloseSquare) => false,
-            (Piece::Hole(name), _) => takes(*role, rules, false) && self.bind(name, || vec![thing.clone()], then),
-            (Piece::Binding(name), Role::Binding | Role::Operand) => self.bind(name, || vec![thing.clone()], then),
-            (Piece::Value(text), Role::Binding | Role::Operand) => *text == thing.canonical && then(self),
-            (Piece::Literal(template), Role::Required | Role::Other) => self.attribute(template, thing, then),
-            (Piece::Nested(shape), Role::Operand) => thing.value.and_then(Value::result_of).is_some_and(|op| {
-                has_name(shape, op, &self.viewer.source[op.name_range()]) && self.shape(shape, op, then)
-            }),
+            (Piece::Hole(name), _) => {
+                takes(*role, rules, false) && self.bind(name, || vec![thing.clone()], then)
+            }
+            (Piece::Binding(name), Role::Binding | Role::Operand) => {
+                self.bind(name, || vec![thing.clone()], then)
+            }
+            (Piece::Value(text), Role::Binding | Role::Operand) => {
+                *text == thing.canonical && then(self)
+            }
+            (Piece::Literal(template), Role::Required | Role::Other) => {
+                self.attribute(template, thing, then)
+            }
+            (Piece::Nested(shape), Role::Operand) => {
+                thing.value.and_then(Value::result_of).is_some_and(|op| {
+                    has_name(shape, op, &self.viewer.source[op.name_range()])
+                        && self.shape(shape, op, then)
+                })
+            }
             _ => false,
         }
     }
 
-    fn rest(&mut self, name: &HoleName, later: &[Piece], atoms: &[Atom<'m>], rules: Rules, then: Then<'_, 'v, 'm>) -> bool {
+    fn rest(
+        &mut self,
+        name: &HoleName,
+        later: &[Piece],
+        atoms: &[Atom<'m>],
+        rules: Rules,
+        then: Then<'_, 'v, 'm>,
+    ) -> bool {
         let is_end = |atom: &Atom<'_>| rules.squares > 0 && atom.role == Role::CloseSquare;
         let most = atoms.iter().position(is_end).unwrap_or(atoms.len());
         let is_taken = |atom: &Atom<'_>| takes(atom.role, rules, true);
-        let ends = (0..=most).rev().filter(|&end| end == 0 || is_taken(&atoms[end - 1]));
+        let ends = (0..=most)
+            .rev()
+            .filter(|&end| end == 0 || is_taken(&atoms[end - 1]));
         ends.into_iter().any(|end| {
             let taken = atoms[..end].iter().filter(|atom| is_taken(atom));
             let next = |search: &mut Self| search.pieces(later, &atoms[end..], rules, then);
-            self.spend(1) && self.bind(name, || taken.map(|atom| atom.thing.clone()).collect(), &next)
+            self.spend(1)
+                && self.bind(
+                    name,
+                    || taken.map(|atom| atom.thing.clone()).collect(),
+                    &next,
+                )
         })
     }
 
-    fn entries(&mut self, wanted: &[(Vec<u8>, Option<Template>)], view: &View<'m>, then: Then<'_, 'v, 'm>) -> bool {
+    fn entries(
+        &mut self,
+        wanted: &[(Vec<u8>, Option<Template>)],
+        view: &View<'m>,
+        then: Then<'_, 'v, 'm>,
+    ) -> bool {
         let Some(((key, value), later)) = wanted.split_first() else {
             return then(self);
         };
@@ -257,20 +341,36 @@ impl<'v, 'm> Search<'v, 'm> {
     }
 
     /// Either side may leave out a type, or the `#dialect.` that a format strips.
-    fn attribute(&mut self, template: &Template, thing: &Thing<'m>, then: Then<'_, 'v, 'm>) -> bool {
+    fn attribute(
+        &mut self,
+        template: &Template,
+        thing: &Thing<'m>,
+        then: Then<'_, 'v, 'm>,
+    ) -> bool {
         if template.text == [HOLE] {
             return self.bind(&template.holes[0], || vec![thing.clone()], then);
         }
         let (ours, theirs) = (&*template.text, &*thing.canonical);
         let untyped = Some(without_type(theirs)).filter(|it| it.len() < theirs.len());
-        let short_theirs = short_spellings(theirs).chain(untyped).map(|theirs| (ours, theirs));
+        let short_theirs = short_spellings(theirs)
+            .chain(untyped)
+            .map(|theirs| (ours, theirs));
         let short_ours = short_spellings(ours).map(|ours| (ours, theirs));
-        let mut pairs = [(ours, theirs)].into_iter().chain(short_theirs).chain(short_ours);
+        let mut pairs = [(ours, theirs)]
+            .into_iter()
+            .chain(short_theirs)
+            .chain(short_ours);
         pairs.any(|(ours, theirs)| self.text(ours, &template.holes, theirs, then))
     }
 
     /// Matches canonical texts. A hole takes what has balanced brackets, and one item unless it is `$$`.
-    fn text(&mut self, ours: &[u8], holes: &[HoleName], theirs: &[u8], then: Then<'_, 'v, 'm>) -> bool {
+    fn text(
+        &mut self,
+        ours: &[u8],
+        holes: &[HoleName],
+        theirs: &[u8],
+        then: Then<'_, 'v, 'm>,
+    ) -> bool {
         let Some((hole, name)) = memchr::memchr(HOLE, ours).zip(holes.first()) else {
             return ours == theirs && then(self);
         };
@@ -280,15 +380,24 @@ impl<'v, 'm> Search<'v, 'm> {
         let later = &ours[hole + 1..];
         for end in outer_offsets(theirs) {
             let is_possible = (end > 0 || name.is_rest)
-                && later.first().is_none_or(|&next| next == HOLE || theirs.get(end) == Some(&next))
+                && later
+                    .first()
+                    .is_none_or(|&next| next == HOLE || theirs.get(end) == Some(&next))
                 && (!later.is_empty() || end == theirs.len());
             let taken = &theirs[..end];
-            let thing = || Thing { text: readable(taken), canonical: taken.to_vec(), value: None };
+            let thing = || Thing {
+                text: readable(taken),
+                canonical: taken.to_vec(),
+                value: None,
+            };
             let next = |search: &mut Self| search.text(later, &holes[1..], &theirs[end..], then);
             if is_possible && self.spend(1) && self.bind(name, || vec![thing()], &next) {
                 return true;
             }
-            if !name.is_rest && (matches!(theirs.get(end), Some(b',' | b' ')) || theirs[end..].starts_with(b"->")) {
+            if !name.is_rest
+                && (matches!(theirs.get(end), Some(b',' | b' '))
+                    || theirs[end..].starts_with(b"->"))
+            {
                 break;
             }
         }
@@ -296,20 +405,35 @@ impl<'v, 'm> Search<'v, 'm> {
     }
 
     fn canonical_types(&self, types: impl Iterator<Item = Option<&'m Ty>>) -> Option<Vec<Vec<u8>>> {
-        types.map(|ty| Some(self.viewer.aliases.of_text(ty?.text().as_bytes()))).collect()
+        types
+            .map(|ty| Some(self.viewer.aliases.of_text(ty?.text().as_bytes())))
+            .collect()
     }
 
-    fn types(&mut self, template: &Template, op: Op<'m>, view: &View<'m>, then: Then<'_, 'v, 'm>) -> bool {
+    fn types(
+        &mut self,
+        template: &Template,
+        op: Op<'m>,
+        view: &View<'m>,
+        then: Then<'_, 'v, 'm>,
+    ) -> bool {
         let inputs = self.canonical_types(op.operands().map(|it| it.ty()));
         let outputs = self.canonical_types(op.results().map(Value::ty));
         let mut spellings = Vec::new();
         if let Some(written) = view.types.as_ref().map(|it| &it.canonical) {
-            let is_separator = |&at: &usize| matches!(written.get(at), None | Some(b',' | b' ' | b'-'));
+            let is_separator =
+                |&at: &usize| matches!(written.get(at), None | Some(b',' | b' ' | b'-'));
             let ends = outer_offsets(written).filter(is_separator);
-            spellings.extend(ends.map(|end| written[..end].to_vec()).take(MAX_TYPE_PREFIXES));
+            spellings.extend(
+                ends.map(|end| written[..end].to_vec())
+                    .take(MAX_TYPE_PREFIXES),
+            );
             spellings.push(written.clone());
         } else {
-            let first = outputs.iter().chain(&inputs).find_map(|types| types.first());
+            let first = outputs
+                .iter()
+                .chain(&inputs)
+                .find_map(|types| types.first());
             spellings.extend(first.cloned());
             if let Some(([input], [output])) = inputs.as_deref().zip(outputs.as_deref()) {
                 spellings.push([input, &b" to "[..], output].concat());
@@ -322,7 +446,9 @@ impl<'v, 'm> Search<'v, 'm> {
                 spellings.push([&inputs, &b"->("[..], &outputs, b")"].concat());
             }
         }
-        spellings.iter().any(|theirs| self.text(&template.text, &template.holes, theirs, then))
+        spellings
+            .iter()
+            .any(|theirs| self.text(&template.text, &template.holes, theirs, then))
     }
 
     fn has_type(&mut self, template: &Template, op: Op<'m>) -> bool {
@@ -330,14 +456,33 @@ impl<'v, 'm> Search<'v, 'm> {
             0 => op.operands().map(|it| it.ty()).collect(),
             _ => op.results().map(Value::ty).collect(),
         };
-        let mut texts = Vec::from_iter(types.iter().flatten().map(|ty| self.viewer.aliases.of_text(ty.text().as_bytes())));
+        let mut texts = Vec::from_iter(
+            types
+                .iter()
+                .flatten()
+                .map(|ty| self.viewer.aliases.of_text(ty.text().as_bytes())),
+        );
         if types.contains(&None) {
             // Of an unknown operation's types, the last one written is most often its result's.
-            let written = self.viewer.view(op, true).types.map(|it| it.canonical).unwrap_or_default();
-            let is_start = |&at: &usize| at == 0 || matches!(written[..at], [.., b',' | b' '] | [.., b'-', b'>']);
-            texts.extend(outer_offsets(&written).filter(is_start).last().map(|at| written[at..].to_vec()));
+            let written = self
+                .viewer
+                .view(op, true)
+                .types
+                .map(|it| it.canonical)
+                .unwrap_or_default();
+            let is_start = |&at: &usize| {
+                at == 0 || matches!(written[..at], [.., b',' | b' '] | [.., b'-', b'>'])
+            };
+            texts.extend(
+                outer_offsets(&written)
+                    .filter(is_start)
+                    .last()
+                    .map(|at| written[at..].to_vec()),
+            );
         }
-        texts.iter().any(|theirs| self.text(&template.text, &template.holes, theirs, &|_| true))
+        texts
+            .iter()
+            .any(|theirs| self.text(&template.text, &template.holes, theirs, &|_| true))
     }
 }
 
@@ -358,12 +503,19 @@ fn takes(role: Role, rules: Rules, is_rest: bool) -> bool {
 
 /// `kind<add>` and `<add>` for `#vector.kind<add>`, and `add` for `#d<kind add>`.
 fn short_spellings(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let angle = memchr::memchr(b'<', text).filter(|_| text.starts_with(b"#") && text.ends_with(b">"));
+    let angle =
+        memchr::memchr(b'<', text).filter(|_| text.starts_with(b"#") && text.ends_with(b">"));
     angle.into_iter().flat_map(move |angle| {
         let dot = memchr::memchr(b'.', &text[..angle]);
         let body = &text[angle + 1..text.len() - 1];
-        let last_word = body.rsplit(|&byte| byte == b' ').next().filter(|word| !word.contains(&HOLE) && !body.contains(&HOLE));
-        dot.map(|dot| &text[dot + 1..]).into_iter().chain([&text[angle..]]).chain(last_word)
+        let last_word = body
+            .rsplit(|&byte| byte == b' ')
+            .next()
+            .filter(|word| !word.contains(&HOLE) && !body.contains(&HOLE));
+        dot.map(|dot| &text[dot + 1..])
+            .into_iter()
+            .chain([&text[angle..]])
+            .chain(last_word)
     })
 }
 

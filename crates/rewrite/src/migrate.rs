@@ -16,7 +16,9 @@ use crate::tokens::{self, Token};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MigrationError {
     /// One is no name.
-    #[error("`{0}` is not a name such as `dialect`, `dialect.op`, `!dialect.type` or `#dialect.attribute`")]
+    #[error(
+        "`{0}` is not a name such as `dialect`, `dialect.op`, `!dialect.type` or `#dialect.attribute`"
+    )]
     NoName(String),
     /// They are of two kinds.
     #[error("`{0}` and `{1}` are not the same kind of name")]
@@ -78,12 +80,18 @@ fn mnemonic(name: &str) -> &str {
 impl Migrated {
     fn change(&mut self, start: usize, old: &str, new: &str) {
         if old != new {
-            self.edits.push(Edit { range: start..start + old.len(), text: new.to_owned() });
+            self.edits.push(Edit {
+                range: start..start + old.len(),
+                text: new.to_owned(),
+            });
         }
     }
 
     fn doubt(&mut self, range: Range<usize>, reason: &str) {
-        self.unsure.push(Skipped { range, reason: reason.to_owned() });
+        self.unsure.push(Skipped {
+            range,
+            reason: reason.to_owned(),
+        });
     }
 }
 
@@ -96,7 +104,11 @@ impl Migration {
         if kind != new_kind {
             return Err(MigrationError::Mismatch(old.to_owned(), new.to_owned()));
         }
-        Ok(Self { kind, old: bare_old.to_owned(), new: bare_new.to_owned() })
+        Ok(Self {
+            kind,
+            old: bare_old.to_owned(),
+            new: bare_new.to_owned(),
+        })
     }
 
     /// If this is false, `text` needs no change.
@@ -116,7 +128,9 @@ impl Migration {
     /// As [`covers`](Self::covers), for a type or an attribute with `rest` after it.
     fn covers_sigil(&self, sigil: u8, name: &[u8], rest: &[u8]) -> bool {
         match self.kind {
-            Kind::Dialect => self.covers(name) || (name == self.old.as_bytes() && rest.starts_with(b"<")),
+            Kind::Dialect => {
+                self.covers(name) || (name == self.old.as_bytes() && rest.starts_with(b"<"))
+            }
             kind => kind == Kind::Sigil(sigil) && self.covers(name),
         }
     }
@@ -129,7 +143,11 @@ impl Migration {
             names.insert(op.name_range().start);
             self.add_operation(op, source, offset, migrated);
         }
-        let mut recent = [Token { kind: TokenKind::Mark, text: b"", start: 0 }; 2];
+        let mut recent = [Token {
+            kind: TokenKind::Mark,
+            text: b"",
+            start: 0,
+        }; 2];
         let (mut body_end, mut is_in_resources) = (0, false);
         for token in tokens::code(source, 0..source.len()) {
             let (start, rest) = (offset + token.start, &source[token.end()..]);
@@ -142,31 +160,48 @@ impl Migration {
                     if self.covers_sigil(token.text[0], &token.text[1..], rest) {
                         migrated.change(start + 1, &self.old, &self.new);
                     }
-                    if token.start >= body_end && token.text[1..].starts_with(dialect(&self.old).as_bytes()) {
-                        body_end = token.end() + tree_sitter_mlir::lexer::body_length(rest).unwrap_or(0);
+                    if token.start >= body_end
+                        && token.text[1..].starts_with(dialect(&self.old).as_bytes())
+                    {
+                        body_end =
+                            token.end() + tree_sitter_mlir::lexer::body_length(rest).unwrap_or(0);
                     }
                 }
                 TokenKind::Word => match self.kind {
-                    Kind::Dialect if self.covers(token.text) || (is_in_resources && is_named(&self.old)) => {
+                    Kind::Dialect
+                        if self.covers(token.text) || (is_in_resources && is_named(&self.old)) =>
+                    {
                         migrated.change(start, &self.old, &self.new);
                     }
                     Kind::Operation if is_named(&self.old) => {
                         migrated.doubt(range, "it does not stand where an operation's name does");
                     }
-                    Kind::Sigil(sigil) if is_named(mnemonic(&self.old)) && token.start < body_end => {
-                        let is_long_form = recent[1].is("<") && recent[0].text == [&[sigil], dialect(&self.old).as_bytes()].concat();
+                    Kind::Sigil(sigil)
+                        if is_named(mnemonic(&self.old)) && token.start < body_end =>
+                    {
+                        let is_long_form = recent[1].is("<")
+                            && recent[0].text == [&[sigil], dialect(&self.old).as_bytes()].concat();
                         if is_long_form {
-                            migrated.change(offset + recent[0].start + 1, dialect(&self.old), dialect(&self.new));
+                            migrated.change(
+                                offset + recent[0].start + 1,
+                                dialect(&self.old),
+                                dialect(&self.new),
+                            );
                             migrated.change(start, mnemonic(&self.old), mnemonic(&self.new));
                         } else {
-                            migrated.doubt(range, "its dialect may write the name without its prefix");
+                            migrated
+                                .doubt(range, "its dialect may write the name without its prefix");
                         }
                     }
                     _ => {}
                 },
                 TokenKind::String => {
                     let text = token.text[1..].strip_suffix(b"\"").unwrap_or_default();
-                    if self.covers(text.strip_prefix(b"!").or(text.strip_prefix(b"#")).unwrap_or(text)) {
+                    if self.covers(
+                        text.strip_prefix(b"!")
+                            .or(text.strip_prefix(b"#"))
+                            .unwrap_or(text),
+                    ) {
                         migrated.strings.insert(text.to_vec());
                         migrated.doubt(range, "this string may or may not name it");
                     }
@@ -183,14 +218,22 @@ impl Migration {
         }
         let range = op.name_range();
         let start = range.start + usize::from(op.is_generic());
-        let is_prefixless = |op: Op<'_>| !op.is_generic() && !source[op.name_range()].contains(&b'.');
+        let is_prefixless =
+            |op: Op<'_>| !op.is_generic() && !source[op.name_range()].contains(&b'.');
         let parents = || std::iter::successors(op.parent(), |op| op.parent());
         let changes_dialect = dialect(&self.old) != dialect(&self.new);
         if !self.covers(op.name().as_bytes()) {
-            migrated.has_namesake |= op.name().strip_suffix(mnemonic(&self.old)).is_some_and(|it| it.ends_with('.'));
+            migrated.has_namesake |= op
+                .name()
+                .strip_suffix(mnemonic(&self.old))
+                .is_some_and(|it| it.ends_with('.'));
             // It took its dialect from the operation that moves.
-            if changes_dialect && is_prefixless(op) && dialect(op.name()) == dialect(&self.old)
-                && parents().find(|it| dialect(it.name()) == dialect(&self.old)).is_some_and(|it| it.name() == self.old)
+            if changes_dialect
+                && is_prefixless(op)
+                && dialect(op.name()) == dialect(&self.old)
+                && parents()
+                    .find(|it| dialect(it.name()) == dialect(&self.old))
+                    .is_some_and(|it| it.name() == self.old)
             {
                 migrated.change(offset + start, "", &format!("{}.", dialect(&self.old)));
             }
@@ -201,11 +244,22 @@ impl Migration {
         if !is_prefixless(op) {
             match source[start..].starts_with(self.old.as_bytes()) {
                 true => migrated.change(offset + start, &self.old, &self.new),
-                false => migrated.doubt(offset + range.start..offset + range.end, "its name has escapes"),
+                false => migrated.doubt(
+                    offset + range.start..offset + range.end,
+                    "its name has escapes",
+                ),
             }
         } else if self.kind == Kind::Operation {
             let stays_short = !changes_dialect && !mnemonic(&self.new).contains('.');
-            migrated.change(offset + start, &written, if stays_short { mnemonic(&self.new) } else { &self.new });
+            migrated.change(
+                offset + start,
+                &written,
+                if stays_short {
+                    mnemonic(&self.new)
+                } else {
+                    &self.new
+                },
+            );
         } else if self.old == "builtin" {
             migrated.change(offset + start, "", &format!("{}.", self.new));
         }
@@ -218,29 +272,49 @@ impl Migration {
             self.add_spellings(text, *purpose, line.clone(), migrated);
         }
         if self.kind == Kind::Operation {
-            let checks = lines.iter().filter(|(purpose, _)| *purpose == Purpose::Check);
-            let words = Vec::from_iter(checks.flat_map(|(_, line)| words(text, line.clone()).map(|word| (line.start, word))));
+            let checks = lines
+                .iter()
+                .filter(|(purpose, _)| *purpose == Purpose::Check);
+            let words =
+                Vec::from_iter(checks.flat_map(|(_, line)| {
+                    words(text, line.clone()).map(|word| (line.start, word))
+                }));
             let ending = format!(".{}", mnemonic(&self.old));
             migrated.has_namesake |= (words.iter().map(|(_, word)| &text[word.clone()]))
                 .any(|word| word.ends_with(ending.as_bytes()) && word != self.old.as_bytes());
-            words.into_iter().for_each(|(start, word)| self.add_partial(text, start, word, migrated));
+            words
+                .into_iter()
+                .for_each(|(start, word)| self.add_partial(text, start, word, migrated));
         }
         migrated.edits.sort_by_key(|edit| edit.range.start);
-        migrated.edits.dedup_by(|next, kept| next.range.start < kept.range.end);
+        migrated
+            .edits
+            .dedup_by(|next, kept| next.range.start < kept.range.end);
         migrated.unsure.sort_by_key(|doubt| doubt.range.start);
     }
 
     /// The places where a comment spells the whole old name, perhaps with `\.` for a regular expression.
-    fn add_spellings(&self, text: &[u8], purpose: Purpose, line: Range<usize>, migrated: &mut Migrated) {
+    fn add_spellings(
+        &self,
+        text: &[u8],
+        purpose: Purpose,
+        line: Range<usize>,
+        migrated: &mut Migrated,
+    ) {
         let mut spellings = vec![(self.old.clone(), self.new.clone())];
-        spellings.extend((self.kind != Kind::Dialect).then(|| (self.old.replace('.', "\\."), self.new.replace('.', "\\."))));
+        spellings.extend(
+            (self.kind != Kind::Dialect)
+                .then(|| (self.old.replace('.', "\\."), self.new.replace('.', "\\."))),
+        );
         for (old, new) in &spellings {
             let (mut quotes, mut counted) = (0, line.start);
             for start in memmem::find_iter(&text[line.clone()], old).map(|at| line.start + at) {
                 let (before, rest) = (text[start - 1], &text[start + old.len()..line.end]);
                 let tail = rest.iter().take_while(|byte| is_word_byte(**byte)).count();
                 let is_whole = match (self.kind, rest) {
-                    (Kind::Dialect, [b'.', next, ..] | [b'\\', b'.', next, ..]) => is_word_byte(*next) || b"{[(".contains(next),
+                    (Kind::Dialect, [b'.', next, ..] | [b'\\', b'.', next, ..]) => {
+                        is_word_byte(*next) || b"{[(".contains(next)
+                    }
                     (Kind::Dialect, [b'<', ..]) => b"!#".contains(&before),
                     (Kind::Dialect, _) => false,
                     _ => tail == 0,
@@ -248,7 +322,11 @@ impl Migration {
                 let has_right_sigil = match (self.kind, before) {
                     (Kind::Sigil(sigil), _) => before == sigil,
                     (Kind::Operation, b'!' | b'#') => false,
-                    _ => !is_word_byte(before) && !b"%@^/".contains(&before) && (before != b'-' || purpose == Purpose::Run),
+                    _ => {
+                        !is_word_byte(before)
+                            && !b"%@^/".contains(&before)
+                            && (before != b'-' || purpose == Purpose::Run)
+                    }
                 };
                 if !is_whole || !has_right_sigil {
                     continue;
@@ -260,8 +338,18 @@ impl Migration {
                 let doubt = match purpose {
                     Purpose::Run => Some("a RUN line may name it for another tool"),
                     Purpose::Diagnostic => None,
-                    Purpose::Check if !is_in_string || (before == b'"' && after.starts_with(b"\"(")) => None,
-                    Purpose::Check if before == b'"' && after.first().is_none_or(|it| b"\"{".contains(it)) && !migrated.strings.contains(name) => None,
+                    Purpose::Check
+                        if !is_in_string || (before == b'"' && after.starts_with(b"\"(")) =>
+                    {
+                        None
+                    }
+                    Purpose::Check
+                        if before == b'"'
+                            && after.first().is_none_or(|it| b"\"{".contains(it))
+                            && !migrated.strings.contains(name) =>
+                    {
+                        None
+                    }
                     Purpose::Check => Some("this string may or may not name it"),
                 };
                 match doubt {
@@ -273,8 +361,17 @@ impl Migration {
     }
 
     /// A word of a FileCheck line that is only a part of the old operation's name.
-    fn add_partial(&self, text: &[u8], line_start: usize, word: Range<usize>, migrated: &mut Migrated) {
-        let (written, before) = (&text[word.clone()], text[line_start..word.start].trim_ascii_end());
+    fn add_partial(
+        &self,
+        text: &[u8],
+        line_start: usize,
+        word: Range<usize>,
+        migrated: &mut Migrated,
+    ) {
+        let (written, before) = (
+            &text[word.clone()],
+            text[line_start..word.start].trim_ascii_end(),
+        );
         let (old, new) = (mnemonic(&self.old), mnemonic(&self.new));
         let starts_name = written.len() > dialect(&self.old).len()
             && written.len() < self.old.len()
@@ -283,11 +380,16 @@ impl Migration {
             let is_name = before.is_empty() || before.ends_with(b"=") || before.ends_with(b"}}");
             match is_name && migrated.has_operation && !migrated.has_namesake {
                 true => migrated.change(word.start, old, new),
-                false if is_name || migrated.has_operation => migrated.doubt(word, "this may be the name without its dialect"),
+                false if is_name || migrated.has_operation => {
+                    migrated.doubt(word, "this may be the name without its dialect")
+                }
                 false => {}
             }
         } else if starts_name && (migrated.has_operation || text[word.end..].starts_with(b"{{")) {
-            let is_cut_short = text[word.end..].starts_with(b"{{") || text[word.end..].first().is_none_or(|it| b"\r\n".contains(it));
+            let is_cut_short = text[word.end..].starts_with(b"{{")
+                || text[word.end..]
+                    .first()
+                    .is_none_or(|it| b"\r\n".contains(it));
             if is_cut_short {
                 migrated.doubt(word, "this may be the start of the name");
             }
@@ -297,8 +399,10 @@ impl Migration {
 
 fn words(text: &[u8], line: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut start = line.start;
-    text[line].chunk_by(|a, b| is_word_byte(*a) == is_word_byte(*b)).filter_map(move |run| {
-        start += run.len();
-        is_word_byte(run[0]).then_some(start - run.len()..start)
-    })
+    text[line]
+        .chunk_by(|a, b| is_word_byte(*a) == is_word_byte(*b))
+        .filter_map(move |run| {
+            start += run.len();
+            is_word_byte(run[0]).then_some(start - run.len()..start)
+        })
 }

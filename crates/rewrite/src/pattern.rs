@@ -115,23 +115,42 @@ impl Template {
 pub fn read_tokens(text: &str) -> Result<Vec<Token<'_>>, PatternError> {
     let tokens = tokens::with_holes(text);
     if let Some(token) = tokens.get(MAX_TOKENS) {
-        return error(token.range(), format!("a pattern may have {MAX_TOKENS} tokens"));
+        return error(
+            token.range(),
+            format!("a pattern may have {MAX_TOKENS} tokens"),
+        );
     }
     let mut open = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         let step = token.nesting(tokens.get(at + 1));
         match token.text {
-            b"$" => return error(token.range(), "a hole needs a name, as in `$x`, `$_` or `$$rest`"),
-            [b'"', rest @ ..] if !rest.ends_with(b"\"") => return error(token.range(), "this string is not closed"),
+            b"$" => {
+                return error(
+                    token.range(),
+                    "a hole needs a name, as in `$x`, `$_` or `$$rest`",
+                );
+            }
+            [b'"', rest @ ..] if !rest.ends_with(b"\"") => {
+                return error(token.range(), "this string is not closed");
+            }
             [first, ..] if !first.is_ascii() => return error(token.range(), "this is not MLIR"),
-            b"," if !tokens.get(at + 1).is_some_and(|next| !next.is(",") && next.kind != TokenKind::Close) => {
+            b"," if !tokens
+                .get(at + 1)
+                .is_some_and(|next| !next.is(",") && next.kind != TokenKind::Close) =>
+            {
                 return error(token.range(), "expected something after this `,`");
             }
             b":" | b"=" | b"->" if at + 1 == tokens.len() => {
-                return error(token.range(), format!("expected something after this `{}`", lossy(token.text)));
+                return error(
+                    token.range(),
+                    format!("expected something after this `{}`", lossy(token.text)),
+                );
             }
             _ if step > 0 => open.push(token),
-            [closer] if step < 0 => match open.pop().map(|opener| (opener, [opener.text[0], *closer])) {
+            [closer] if step < 0 => match open
+                .pop()
+                .map(|opener| (opener, [opener.text[0], *closer]))
+            {
                 Some((_, [b'(', b')'] | [b'[', b']'] | [b'{', b'}'] | [b'<', b'>'])) => {}
                 Some((opener, _)) => return error(opener.range(), "this bracket is not closed"),
                 None => return error(token.range(), "this bracket closes nothing"),
@@ -159,15 +178,23 @@ pub fn split_results<'t, 'a>(tokens: Tokens<'t, 'a>) -> (Tokens<'t, 'a>, Tokens<
 }
 
 /// An operation's name, and what follows it. `end` is the place of an error if there are no tokens.
-pub fn split_name<'t, 'a>(tokens: Tokens<'t, 'a>, end: usize) -> Result<(String, Tokens<'t, 'a>), PatternError> {
+pub fn split_name<'t, 'a>(
+    tokens: Tokens<'t, 'a>,
+    end: usize,
+) -> Result<(String, Tokens<'t, 'a>), PatternError> {
     let is_part = |token: &Token<'_>| {
         token.hole_name().is_none()
-            && (matches!(token.kind, TokenKind::Word | TokenKind::Number) || matches!(token.text, b"*" | b"?" | b"."))
+            && (matches!(token.kind, TokenKind::Word | TokenKind::Number)
+                || matches!(token.text, b"*" | b"?" | b"."))
     };
     match tokens {
-        [first, rest @ ..] if first.kind == TokenKind::String => Ok((lossy(&unquote(first.text)), rest)),
+        [first, rest @ ..] if first.kind == TokenKind::String => {
+            Ok((lossy(&unquote(first.text)), rest))
+        }
         [first, ..] if is_part(first) && first.kind != TokenKind::Number => {
-            let touching = tokens.windows(2).take_while(|pair| pair[0].end() == pair[1].start && is_part(&pair[1]));
+            let touching = tokens
+                .windows(2)
+                .take_while(|pair| pair[0].end() == pair[1].start && is_part(&pair[1]));
             let (name, rest) = tokens.split_at(1 + touching.count());
             Ok((name.iter().map(|token| lossy(token.text)).collect(), rest))
         }
@@ -183,16 +210,24 @@ impl Shape {
         let (results, operation) = split_results(tokens);
         let (name, rest) = split_name(operation, end)?;
         if let Some(mark) = rest.iter().find(|token| token.is(";")) {
-            return error(mark.range(), "a pattern is one operation; reach another through an operand, as in `(arith.constant 1)`");
+            return error(
+                mark.range(),
+                "a pattern is one operation; reach another through an operand, as in `(arith.constant 1)`",
+            );
         }
         let header = Header::of(rest, true);
         let is_generic = operation[0].kind == TokenKind::String;
         let mut pieces = pieces(&header.items, end)?;
-        let is_operand = |piece: &Piece| matches!(piece, Piece::Hole(_) | Piece::Value(_) | Piece::Nested(_));
-        let has_literal = pieces.iter().any(|piece| matches!(piece, Piece::Literal(_)));
-        let is_call = rest.windows(2).any(|pair| pair[0].is("(") && pair[1].is(")"));
-        let has_operands = pieces.iter().any(is_operand)
-            || (header.has_parentheses && (is_call || !has_literal));
+        let is_operand =
+            |piece: &Piece| matches!(piece, Piece::Hole(_) | Piece::Value(_) | Piece::Nested(_));
+        let has_literal = pieces
+            .iter()
+            .any(|piece| matches!(piece, Piece::Literal(_)));
+        let is_call = rest
+            .windows(2)
+            .any(|pair| pair[0].is("(") && pair[1].is(")"));
+        let has_operands =
+            pieces.iter().any(is_operand) || (header.has_parentheses && (is_call || !has_literal));
         if is_generic {
             pieces.retain(|piece| !matches!(piece, Piece::OpenSquare | Piece::CloseSquare));
         }
@@ -202,11 +237,16 @@ impl Shape {
             name,
             is_generic,
             results: (tokens::split(results, ",").iter())
-                .map(|it| HoleName::of(&it[0]).map_or_else(|| Piece::Value(it[0].text.to_vec()), Piece::Hole))
+                .map(|it| {
+                    HoleName::of(&it[0])
+                        .map_or_else(|| Piece::Value(it[0].text.to_vec()), Piece::Hole)
+                })
                 .collect(),
             pieces,
             has_operands,
-            entries: (header.entries.into_iter()).map(|(key, value)| (key, template(value))).collect(),
+            entries: (header.entries.into_iter())
+                .map(|(key, value)| (key, template(value)))
+                .collect(),
             types: template(header.types),
         })
     }
@@ -229,7 +269,11 @@ fn pieces(items: &[Item<'_, '_>], end: usize) -> Result<Vec<Piece>, PatternError
             Item::Value(tokens) => Piece::Value(Template::of(tokens).text),
             Item::Hole(token, is_binding) => {
                 let name = HoleName::of(&token).expect("the header says that it is a hole");
-                if is_binding { Piece::Binding(name) } else { Piece::Hole(name) }
+                if is_binding {
+                    Piece::Binding(name)
+                } else {
+                    Piece::Hole(name)
+                }
             }
             Item::Nested(tokens) => Piece::Nested(Box::new(Shape::of(tokens, end)?)),
             Item::Literal(tokens) => Piece::Literal(Template::of(tokens)),
@@ -255,7 +299,10 @@ impl Pattern {
             };
             match holes.iter().find(|other| other.name == hole.name) {
                 Some(other) if *other != hole => {
-                    return error(token.range(), format!("`${0}` and `$${0}` cannot both be holes", hole.name));
+                    return error(
+                        token.range(),
+                        format!("`${0}` and `$${0}` cannot both be holes", hole.name),
+                    );
                 }
                 Some(_) => {}
                 None => holes.push(hole),

@@ -47,9 +47,15 @@ impl<'m> Draft<'m> {
 }
 
 impl<'p, 'm> Planner<'p, 'm> {
-    pub fn new(viewer: &'p Viewer<'m>, replacement: &'p Replacement, matches: &'p [Match<'m>]) -> Self {
+    pub fn new(
+        viewer: &'p Viewer<'m>,
+        replacement: &'p Replacement,
+        matches: &'p [Match<'m>],
+    ) -> Self {
         let names = viewer.model.names();
-        let values = names.ids().filter(|&id| !replacement.locals.is_empty() && names[id].kind == NameKind::Value);
+        let values = names
+            .ids()
+            .filter(|&id| !replacement.locals.is_empty() && names[id].kind == NameKind::Value);
         Self {
             viewer,
             replacement,
@@ -72,7 +78,9 @@ impl<'p, 'm> Planner<'p, 'm> {
             return (op.regions().len() > 0).then(|| "its regions would be lost".to_owned());
         }
         for result in op.results().filter(|result| result.index() == 0) {
-            let all = names.at(result.range().start).map(|name| names.uses_of(name).count());
+            let all = names
+                .at(result.range().start)
+                .map(|name| names.uses_of(name).count());
             if all != Some(result.group().map(|value| value.uses().count()).sum()) {
                 return Some("it is not certain where its result is used".to_owned());
             }
@@ -83,29 +91,50 @@ impl<'p, 'm> Planner<'p, 'm> {
         }
         let heirs = self.heirs(found, &vec!["%".to_owned(); self.replacement.locals.len()]);
         if heirs.len() != op.results().len() {
-            return Some(format!("it has {} results, and the replacement {}", op.results().len(), heirs.len()));
+            return Some(format!(
+                "it has {} results, and the replacement {}",
+                op.results().len(),
+                heirs.len()
+            ));
         }
-        op.results().zip(&heirs).find_map(|(result, heir)| match (result.ty(), heir.value.and_then(Value::ty)) {
-            _ if !heir.text.starts_with('%') => Some(format!("`{}` is not a value", heir.text)),
-            _ if heir.value.is_some_and(|value| op.range().contains(&value.range().start)) => {
-                Some(format!("`{}` would go with it", heir.text))
+        op.results().zip(&heirs).find_map(|(result, heir)| {
+            match (result.ty(), heir.value.and_then(Value::ty)) {
+                _ if !heir.text.starts_with('%') => Some(format!("`{}` is not a value", heir.text)),
+                _ if heir
+                    .value
+                    .is_some_and(|value| op.range().contains(&value.range().start)) =>
+                {
+                    Some(format!("`{}` would go with it", heir.text))
+                }
+                (Some(old), Some(new)) if old != new => Some(format!(
+                    "its result is `{old}`, but `{}` is `{new}`",
+                    heir.text
+                )),
+                _ => None,
             }
-            (Some(old), Some(new)) if old != new => Some(format!("its result is `{old}`, but `{}` is `{new}`", heir.text)),
-            _ => None,
         })
     }
 
     fn things(&self, fragment: &Fragment, found: &Match<'m>, locals: &[String]) -> Vec<Thing<'m>> {
         match fragment {
-            Fragment::Hole(name) => found.hole(name).map(|hole| hole.things.clone()).unwrap_or_default(),
+            Fragment::Hole(name) => found
+                .hole(name)
+                .map(|hole| hole.things.clone())
+                .unwrap_or_default(),
             Fragment::Local(index) => vec![self.viewer.spelled(locals[*index].as_bytes())],
-            Fragment::Text(text) => vec![Thing { text: text.clone(), canonical: Vec::new(), value: None }],
+            Fragment::Text(text) => vec![Thing {
+                text: text.clone(),
+                canonical: Vec::new(),
+                value: None,
+            }],
         }
     }
 
     fn heirs(&self, found: &Match<'m>, locals: &[String]) -> Vec<Thing<'m>> {
         let values = self.replacement.values.iter();
-        values.flat_map(|fragment| self.things(fragment, found, locals)).collect()
+        values
+            .flat_map(|fragment| self.things(fragment, found, locals))
+            .collect()
     }
 
     /// `chosen` are indices of matches, in order, of which none holds another.
@@ -127,12 +156,19 @@ impl<'p, 'm> Planner<'p, 'm> {
             };
             let locals: Vec<_> = self.replacement.locals.iter().map(fresh).collect();
             let found = &self.matches[index];
-            draft.heirs.get_mut().extend(found.operation().results().zip(self.heirs(found, &locals)));
+            draft
+                .heirs
+                .get_mut()
+                .extend(found.operation().results().zip(self.heirs(found, &locals)));
             draft.locals.insert(index, locals);
         }
-        let ranges: Vec<_> = chosen.iter().map(|&index| self.matches[index].operation().range()).collect();
+        let ranges: Vec<_> = chosen
+            .iter()
+            .map(|&index| self.matches[index].operation().range())
+            .collect();
         let is_replaced = |at: usize| {
-            (ranges.get(ranges.partition_point(|range| range.end <= at))).is_some_and(|range| range.start <= at)
+            (ranges.get(ranges.partition_point(|range| range.end <= at)))
+                .is_some_and(|range| range.start <= at)
         };
         let mut plan = Plan::new();
         for &index in chosen {
@@ -140,8 +176,19 @@ impl<'p, 'm> Planner<'p, 'm> {
             plan.push((self.replace(index, &draft), index));
             for result in op.results().filter(|_| self.redirects()) {
                 let text = draft.resolved(&self.viewer.value(result)).text;
-                let uses = result.uses().map(|it| it.range()).filter(|range| !is_replaced(range.start));
-                plan.extend(uses.map(|range| (Edit { range, text: text.clone() }, index)));
+                let uses = result
+                    .uses()
+                    .map(|it| it.range())
+                    .filter(|range| !is_replaced(range.start));
+                plan.extend(uses.map(|range| {
+                    (
+                        Edit {
+                            range,
+                            text: text.clone(),
+                        },
+                        index,
+                    )
+                }));
             }
         }
         plan.sort_by_key(|(edit, _)| edit.range.start);
@@ -152,19 +199,36 @@ impl<'p, 'm> Planner<'p, 'm> {
         let (source, op) = (self.viewer.source, self.matches[index].operation());
         let statements = &self.replacement.statements;
         if statements.is_empty() {
-            return Edit { range: removal(source, op.range()), text: String::new() };
+            return Edit {
+                range: removal(source, op.range()),
+                text: String::new(),
+            };
         }
         let separator = match indent_of(source, op.range().start) {
             Some(indent) => format!("{}{}", self.ending, lossy(indent)),
             None => " ".to_owned(),
         };
         let lines = statements.iter().enumerate().map(|(at, statement)| {
-            self.spell(statement, index, at + 1 == statements.len() && !self.redirects(), draft)
+            self.spell(
+                statement,
+                index,
+                at + 1 == statements.len() && !self.redirects(),
+                draft,
+            )
         });
-        Edit { range: op.range(), text: Vec::from_iter(lines).join(&separator) }
+        Edit {
+            range: op.range(),
+            text: Vec::from_iter(lines).join(&separator),
+        }
     }
 
-    fn spell(&self, statement: &Statement, index: usize, gives_results: bool, draft: &Draft<'m>) -> String {
+    fn spell(
+        &self,
+        statement: &Statement,
+        index: usize,
+        gives_results: bool,
+        draft: &Draft<'m>,
+    ) -> String {
         let (found, source) = (&self.matches[index], self.viewer.source);
         let (op, locals) = (found.operation(), &draft.locals[&index]);
         let mut text = match (gives_results, &*statement.results) {
@@ -175,22 +239,39 @@ impl<'p, 'm> Planner<'p, 'm> {
         text += &self.fill(&statement.body, index, draft);
         let view = self.viewer.view(op, false);
         if !statement.has_types {
-            let own_type = || op.results().next().map_or_else(|| op.operands().next()?.ty(), Value::ty);
+            let own_type = || {
+                op.results()
+                    .next()
+                    .map_or_else(|| op.operands().next()?.ty(), Value::ty)
+            };
             let types = match (statement.is_generic, view.types) {
                 (true, _) => {
-                    let operands = statement.operands.iter().flat_map(|it| self.things(it, found, locals));
+                    let operands = statement
+                        .operands
+                        .iter()
+                        .flat_map(|it| self.things(it, found, locals));
                     let inputs = operands.map(|thing| thing.value.map_or_else(own_type, Value::ty));
                     match gives_results {
                         true => function_type(inputs, op.results().map(Value::ty)),
-                        false => function_type(inputs, statement.results.first().map(|_| own_type())),
+                        false => {
+                            function_type(inputs, statement.results.first().map(|_| own_type()))
+                        }
                     }
                 }
-                (false, Some(written)) if gives_results && shares_types(op, &text) => Some(written.text),
-                (false, written) => (own_type().filter(|_| !gives_results || op.is_generic() || written.is_some()))
-                    .map(|ty| ty.text().to_owned())
-                    .or(written.map(|it| it.text)),
+                (false, Some(written)) if gives_results && shares_types(op, &text) => {
+                    Some(written.text)
+                }
+                (false, written) => (own_type()
+                    .filter(|_| !gives_results || op.is_generic() || written.is_some()))
+                .map(|ty| ty.text().to_owned())
+                .or(written.map(|it| it.text)),
             };
-            text.extend(types.map(|types| format!(" {}{types}", if types.starts_with("->") { "" } else { ": " })));
+            text.extend(types.map(|types| {
+                format!(
+                    " {}{types}",
+                    if types.starts_with("->") { "" } else { ": " }
+                )
+            }));
         }
         if !statement.has_location && !view.location.is_empty() {
             text += &format!(" {}", lossy(&source[view.location]));
@@ -202,7 +283,8 @@ impl<'p, 'm> Planner<'p, 'm> {
         let (mut text, mut lacks_item) = (String::new(), false);
         for fragment in fragments {
             let things = self.things(fragment, &self.matches[index], &draft.locals[&index]);
-            let filling = Vec::from_iter(things.iter().map(|thing| draft.resolved(thing).text)).join(", ");
+            let filling =
+                Vec::from_iter(things.iter().map(|thing| draft.resolved(thing).text)).join(", ");
             // A `$$rest` that stands for nothing takes one comma with it.
             if filling.is_empty() && matches!(fragment, Fragment::Hole(_)) {
                 match text.trim_end().strip_suffix(',') {
@@ -228,8 +310,14 @@ fn function_type<'t>(
     inputs: impl IntoIterator<Item = Option<&'t Ty>>,
     outputs: impl IntoIterator<Item = Option<&'t Ty>>,
 ) -> Option<String> {
-    let inputs: Vec<_> = inputs.into_iter().map(|ty| Some(ty?.text())).collect::<Option<_>>()?;
-    let outputs: Vec<_> = outputs.into_iter().map(|ty| Some(ty?.text())).collect::<Option<_>>()?;
+    let inputs: Vec<_> = inputs
+        .into_iter()
+        .map(|ty| Some(ty?.text()))
+        .collect::<Option<_>>()?;
+    let outputs: Vec<_> = outputs
+        .into_iter()
+        .map(|ty| Some(ty?.text()))
+        .collect::<Option<_>>()?;
     Some(match outputs[..] {
         [only] if !only.starts_with('(') => format!("({}) -> {only}", inputs.join(", ")),
         _ => format!("({}) -> ({})", inputs.join(", "), outputs.join(", ")),
@@ -238,6 +326,7 @@ fn function_type<'t>(
 
 /// An operation's lines if it has them to itself, or else it and the spaces after it.
 fn removal(source: &[u8], range: Range<usize>) -> Range<usize> {
-    own_lines(source, range.clone())
-        .unwrap_or_else(|| range.start..range.end + source[range.end..].iter().take_while(is_space).count())
+    own_lines(source, range.clone()).unwrap_or_else(|| {
+        range.start..range.end + source[range.end..].iter().take_while(is_space).count()
+    })
 }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use tree_sitter_mlir::lexer::TokenKind;
 
 use crate::header::{Header, Item, Tokens, starts_operation};
-use crate::pattern::{HoleName, Pattern, PatternError, error, read_tokens, split_name, split_results};
+use crate::pattern::{
+    HoleName, Pattern, PatternError, error, read_tokens, split_name, split_results,
+};
 use crate::text::lossy;
 use crate::tokens::{self, Token, extent, group_end};
 
@@ -44,13 +46,21 @@ impl Replacement {
         let tokens = read_tokens(text)?;
         for token in &tokens {
             if HoleName::of(token).is_some_and(|hole| !pattern.holes.contains(&hole)) {
-                return error(token.range(), format!("the pattern has no hole `{}` to fill this with", lossy(token.text)));
+                return error(
+                    token.range(),
+                    format!(
+                        "the pattern has no hole `{}` to fill this with",
+                        lossy(token.text)
+                    ),
+                );
             }
         }
         let mut replacement = Self::default();
         let statements = statements(&tokens, text);
         for (at, statement) in statements.iter().enumerate() {
-            let is_value = |token: &Token<'_>| token.kind == TokenKind::Value || matches!(token.text, [b'$', ..] | b",");
+            let is_value = |token: &Token<'_>| {
+                token.kind == TokenKind::Value || matches!(token.text, [b'$', ..] | b",")
+            };
             if at + 1 == statements.len() && statement.iter().all(is_value) {
                 let values = statement.iter().filter(|token| !token.is(","));
                 replacement.values = values.map(|token| replacement.fragment(token)).collect();
@@ -71,11 +81,19 @@ impl Replacement {
     }
 
     /// Adds an operation, after those that it nests. One that is nested itself has a `result`.
-    fn add(&mut self, tokens: Tokens<'_, '_>, result: Option<usize>, text: &str) -> Result<(), PatternError> {
+    fn add(
+        &mut self,
+        tokens: Tokens<'_, '_>,
+        result: Option<usize>,
+        text: &str,
+    ) -> Result<(), PatternError> {
         let (results, operation) = split_results(tokens);
         let (name, rest) = split_name(operation, extent(tokens).end)?;
         if name.contains(['*', '?']) {
-            return error(extent(&operation[..operation.len() - rest.len()]), "a replacement needs a whole name");
+            return error(
+                extent(&operation[..operation.len() - rest.len()]),
+                "a replacement needs a whole name",
+            );
         }
         let mut nested = Vec::new();
         let body = self.fragments(operation, text, &mut nested)?;
@@ -87,7 +105,9 @@ impl Replacement {
             _ => None,
         });
         let operands = operands.collect();
-        let named = results.iter().filter(|token| token.kind == TokenKind::Value);
+        let named = results
+            .iter()
+            .filter(|token| token.kind == TokenKind::Value);
         self.locals.extend(named.map(|token| lossy(token.text)));
         let results = match result {
             Some(local) => vec![Fragment::Local(local)],
@@ -98,14 +118,20 @@ impl Replacement {
             results,
             body,
             is_generic: operation[0].kind == TokenKind::String,
-            has_types: !header.types.is_empty() || matches!(&header.items[..], [only] if is_constant(only)),
+            has_types: !header.types.is_empty()
+                || matches!(&header.items[..], [only] if is_constant(only)),
             has_location: !header.location.is_empty(),
             operands,
         });
         Ok(())
     }
 
-    fn fragments(&mut self, tokens: Tokens<'_, '_>, text: &str, nested: &mut Vec<usize>) -> Result<Vec<Fragment>, PatternError> {
+    fn fragments(
+        &mut self,
+        tokens: Tokens<'_, '_>,
+        text: &str,
+        nested: &mut Vec<usize>,
+    ) -> Result<Vec<Fragment>, PatternError> {
         let (mut fragments, mut at, mut copied) = (Vec::new(), 0, extent(tokens).start);
         while let Some(token) = tokens.get(at) {
             fragments.push(Fragment::Text(text[copied..token.start].to_owned()));
@@ -117,8 +143,11 @@ impl Replacement {
                 self.add(&tokens[at + 1..end - 1], Some(local), text)?;
                 nested.push(local);
                 // In `@f(arith.constant 1)` the brackets are also the call's.
-                let is_list = at > 0 && copied == token.start && !matches!(tokens[at - 1].text, b"(" | b"[" | b",");
-                let bracket = |text: &str| Fragment::Text(if is_list { text } else { "" }.to_owned());
+                let is_list = at > 0
+                    && copied == token.start
+                    && !matches!(tokens[at - 1].text, b"(" | b"[" | b",");
+                let bracket =
+                    |text: &str| Fragment::Text(if is_list { text } else { "" }.to_owned());
                 fragments.extend([bracket("("), Fragment::Local(local), bracket(")")]);
             } else {
                 fragments.push(self.fragment(token));

@@ -84,7 +84,9 @@ impl Rewrite {
             }
             let obstacle = match damage.is_sound(range.start) {
                 false => Some("there is a syntax error near it".to_owned()),
-                true if str::from_utf8(&document.source()[range.clone()]).is_err() => Some("it is not UTF-8".to_owned()),
+                true if str::from_utf8(&document.source()[range.clone()]).is_err() => {
+                    Some("it is not UTF-8".to_owned())
+                }
                 true => planner.obstacle(index),
             };
             match obstacle {
@@ -139,7 +141,11 @@ impl Judge<'_, '_> {
         while !candidates.is_empty() {
             if self.trials == MAX_TRIALS {
                 let reason = "too many other rewrites in its module would add a fault";
-                return self.refusals.extend(candidates.into_iter().map(|index| (index, reason.to_owned())));
+                return self.refusals.extend(
+                    candidates
+                        .into_iter()
+                        .map(|index| (index, reason.to_owned())),
+                );
             }
             let mut chosen = [&self.accepted[..], &candidates].concat();
             chosen.sort_unstable();
@@ -170,7 +176,11 @@ impl Judge<'_, '_> {
     fn new_faults(&mut self, chosen: &[usize]) -> Vec<(Option<usize>, String)> {
         self.trials += 1;
         let (edits, owners): (Vec<_>, Vec<_>) = self.planner.plan(chosen).into_iter().unzip();
-        let faults = verify(&edited(self.source, &edits), self.dialects, &Options::default());
+        let faults = verify(
+            &edited(self.source, &edits),
+            self.dialects,
+            &Options::default(),
+        );
         if faults.is_empty() {
             return Vec::new();
         }
@@ -178,7 +188,9 @@ impl Judge<'_, '_> {
             .get_or_insert_with(|| {
                 let mut counts = FxHashMap::default();
                 for fault in verify(self.source, self.dialects, &Options::default()) {
-                    *counts.entry((fault.code.name(), fault.range.start)).or_default() += 1;
+                    *counts
+                        .entry((fault.code.name(), fault.range.start))
+                        .or_default() += 1;
                 }
                 counts
             })
@@ -190,7 +202,10 @@ impl Judge<'_, '_> {
             start..start + edit.text.len()
         }));
         let judge = |start: usize| {
-            let Some(last) = new_ranges.partition_point(|range| range.start <= start).checked_sub(1) else {
+            let Some(last) = new_ranges
+                .partition_point(|range| range.start <= start)
+                .checked_sub(1)
+            else {
                 return (None, start);
             };
             match start.checked_sub(new_ranges[last].end) {

@@ -26,7 +26,10 @@ impl<'a> Token<'a> {
 
     /// The `x` of `$x` or `$$x`.
     pub fn hole_name(&self) -> Option<&'a str> {
-        let name = self.text.strip_prefix(b"$").filter(|_| self.kind == TokenKind::Word)?;
+        let name = self
+            .text
+            .strip_prefix(b"$")
+            .filter(|_| self.kind == TokenKind::Word)?;
         str::from_utf8(name.strip_prefix(b"$").unwrap_or(name)).ok()
     }
 

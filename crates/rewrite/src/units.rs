@@ -66,7 +66,10 @@ impl Listing {
         let root = document.tree().root_node();
         for node in root.children(&mut root.walk()) {
             if node.kind().ends_with("alias_definition") {
-                starts.extend([(node.start_byte(), 0, Start::Alias), (node.end_byte(), 0, Start::Other)]);
+                starts.extend([
+                    (node.start_byte(), 0, Start::Alias),
+                    (node.end_byte(), 0, Start::Other),
+                ]);
             } else if node.kind() == "file_metadata" {
                 starts.push((node.start_byte(), 0, Start::Other));
             }
@@ -88,7 +91,9 @@ impl Listing {
                 }
                 around.push(range.end);
             }
-            let symbol = (has_region || depth == 0).then(|| symbol_of(operation)).flatten();
+            let symbol = (has_region || depth == 0)
+                .then(|| symbol_of(operation))
+                .flatten();
             if symbol.is_some() || depth == 0 {
                 scopes.push((symbol.unwrap_or_default(), range));
             }
@@ -97,16 +102,25 @@ impl Listing {
         starts.insert(0, (0, 0, Start::Other));
 
         let mut reader = Reader::new(document, offset);
-        let ends = starts.iter().skip(1).map(|(at, ..)| *at).chain([document.source().len()]);
+        let ends = starts
+            .iter()
+            .skip(1)
+            .map(|(at, ..)| *at)
+            .chain([document.source().len()]);
         for ((start, depth, kind), end) in starts.iter().zip(ends) {
             match kind {
                 Start::Alias => {}
-                Start::Operation(operation) => reader.read(*start..end, *depth, Some(*operation), self),
+                Start::Operation(operation) => {
+                    reader.read(*start..end, *depth, Some(*operation), self)
+                }
                 Start::Other => reader.read(*start..end, *depth, None, self),
             }
         }
         reader.link(self);
-        let unit_at = |at: usize| self.units.partition_point(|unit| unit.range.start < offset + at);
+        let unit_at = |at: usize| {
+            self.units
+                .partition_point(|unit| unit.range.start < offset + at)
+        };
         let scopes = scopes.into_iter().map(|(symbol, range)| Scope {
             symbol,
             units: unit_at(range.start)..unit_at(range.end),
@@ -123,7 +137,10 @@ impl Listing {
     /// A unit of `text`, which is the file, on one line and without comments.
     pub fn line(&self, unit: usize, text: &[u8]) -> Vec<u8> {
         let Unit { range, depth, .. } = &self.units[unit];
-        let (mut line, mut end) = (b"  ".repeat((*depth as usize).min(MAX_SHOWN_DEPTH)), range.start);
+        let (mut line, mut end) = (
+            b"  ".repeat((*depth as usize).min(MAX_SHOWN_DEPTH)),
+            range.start,
+        );
         for token in tokens::code(text, range.clone()) {
             line.extend((token.start > end).then_some(b' '));
             line.extend_from_slice(token.text);
@@ -165,7 +182,9 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(document: &'a Document, offset: usize) -> Self {
-        let names = document.names().filter(|name| matches!(name.kind(), NameKind::Value | NameKind::Block));
+        let names = document
+            .names()
+            .filter(|name| matches!(name.kind(), NameKind::Value | NameKind::Block));
         Self {
             source: document.source(),
             offset,
@@ -180,17 +199,33 @@ impl<'a> Reader<'a> {
     }
 
     fn definition_of(&mut self, token: Token<'a>) -> Option<usize> {
-        while self.names.next_if(|name| name.range().start < token.start).is_some() {}
-        let name = self.names.next_if(|name| name.range().start == token.start)?;
+        while self
+            .names
+            .next_if(|name| name.range().start < token.start)
+            .is_some()
+        {}
+        let name = self
+            .names
+            .next_if(|name| name.range().start == token.start)?;
         Some(match name.definition() {
             Some(definition) => definition.range().start,
             None => *self.undefined.entry(token.text).or_insert(token.start),
         })
     }
 
-    fn read(&mut self, range: Range<usize>, depth: u32, operation: Option<Operation<'a>>, listing: &mut Listing) {
+    fn read(
+        &mut self,
+        range: Range<usize>,
+        depth: u32,
+        operation: Option<Operation<'a>>,
+        listing: &mut Listing,
+    ) {
         let has_mark = range.start == 0 && self.source.starts_with("\u{feff}".as_bytes());
-        let range = if has_mark { range.end.min(3)..range.end } else { range };
+        let range = if has_mark {
+            range.end.min(3)..range.end
+        } else {
+            range
+        };
         let mut all = std::mem::take(&mut self.tokens);
         all.clear();
         all.extend(tokens::code(self.source, range));
@@ -198,10 +233,15 @@ impl<'a> Reader<'a> {
             return;
         }
         let name = operation.and_then(|it| Some((it.name_node()?.range().start, it.name())));
-        if all.last().is_some_and(|last| last.is("{")) && all.iter().any(|it| it.kind == TokenKind::Symbol) {
+        if all.last().is_some_and(|last| last.is("{"))
+            && all.iter().any(|it| it.kind == TokenKind::Symbol)
+        {
             self.undefined.clear();
         }
-        let (first_use, unit) = (listing.targets.len() + self.uses.len(), listing.units.len() as u32);
+        let (first_use, unit) = (
+            listing.targets.len() + self.uses.len(),
+            listing.units.len() as u32,
+        );
         let (mut at, mut written, mut count) = (0, 0, 0);
         self.text.clear();
         while let Some(&token) = all.get(at) {
@@ -210,7 +250,9 @@ impl<'a> Reader<'a> {
             let definition = matches!(token.kind, TokenKind::Value | TokenKind::Successor)
                 .then(|| self.definition_of(token))
                 .flatten();
-            let location_end = is_location(&all, at).then(|| group_end(&all, at + 1)).flatten();
+            let location_end = is_location(&all, at)
+                .then(|| group_end(&all, at + 1))
+                .flatten();
             if !is_result && is_name.is_none() && definition.is_none() && location_end.is_none() {
                 at += 1;
                 continue;
@@ -218,12 +260,25 @@ impl<'a> Reader<'a> {
             self.aliases.write(&all[written..at], &mut self.text);
             at = location_end.unwrap_or(at + 1);
             let number = |at: usize, mark: &[u8]| -> Option<u64> {
-                str::from_utf8(all.get(at)?.text.strip_prefix(mark)?).ok()?.parse().ok()
+                str::from_utf8(all.get(at)?.text.strip_prefix(mark)?)
+                    .ok()?
+                    .parse()
+                    .ok()
             };
             match definition {
                 Some(start) if start == token.start => {
-                    self.defined.insert(start, Target { unit, ordinal: count });
-                    count = count.saturating_add(number(at + 1, b"").filter(|_| is_result && all[at].is(":")).unwrap_or(1));
+                    self.defined.insert(
+                        start,
+                        Target {
+                            unit,
+                            ordinal: count,
+                        },
+                    );
+                    count = count.saturating_add(
+                        number(at + 1, b"")
+                            .filter(|_| is_result && all[at].is(":"))
+                            .unwrap_or(1),
+                    );
                     self.text.extend((!is_result).then_some(b'='));
                 }
                 Some(start) => {
@@ -232,7 +287,11 @@ impl<'a> Reader<'a> {
                     self.uses.push((start, index.unwrap_or(0)));
                     self.text.push(token.text[0]);
                 }
-                None => self.text.extend(is_name.iter().flat_map(|(_, name)| name.bytes().chain([b' ']))),
+                None => self.text.extend(
+                    is_name
+                        .iter()
+                        .flat_map(|(_, name)| name.bytes().chain([b' '])),
+                ),
             }
             written = at;
         }
@@ -249,11 +308,19 @@ impl<'a> Reader<'a> {
     }
 
     fn link(self, listing: &mut Listing) {
-        let nowhere = Target { unit: u32::MAX, ordinal: 0 };
-        listing.targets.extend(self.uses.iter().map(|(start, index)| {
-            let first = self.defined.get(start).unwrap_or(&nowhere);
-            Target { unit: first.unit, ordinal: first.ordinal.saturating_add(*index) }
-        }));
+        let nowhere = Target {
+            unit: u32::MAX,
+            ordinal: 0,
+        };
+        listing
+            .targets
+            .extend(self.uses.iter().map(|(start, index)| {
+                let first = self.defined.get(start).unwrap_or(&nowhere);
+                Target {
+                    unit: first.unit,
+                    ordinal: first.ordinal.saturating_add(*index),
+                }
+            }));
     }
 }
 

@@ -95,14 +95,21 @@ impl<'m> Viewer<'m> {
             value: operand.value(),
             ..self.spelled(&self.source[operand.range()])
         };
-        Atom { role: Role::Operand, thing }
+        Atom {
+            role: Role::Operand,
+            thing,
+        }
     }
 
     /// What follows its name, without its regions.
     fn header_tokens(&self, op: Op<'m>) -> Vec<Token<'m>> {
         let (mut tokens, mut start) = (Vec::new(), op.name_range().end);
         let end = op.range().end;
-        for region in op.regions().map(|region| region.range()).chain(Some(end..end)) {
+        for region in op
+            .regions()
+            .map(|region| region.range())
+            .chain(Some(end..end))
+        {
             tokens.extend(tokens::code(self.source, start..region.start));
             start = region.end.max(start);
         }
@@ -116,7 +123,8 @@ impl<'m> Viewer<'m> {
             atoms: Vec::new(),
             has_squares: !op.is_generic(),
             entries: self.entries(op, &header),
-            types: (!op.is_generic() && !header.types.is_empty()).then(|| self.written(header.types)),
+            types: (!op.is_generic() && !header.types.is_empty())
+                .then(|| self.written(header.types)),
             location: extent(header.location),
         };
         let format = op.definition().and_then(|it| Some((it, it.format()?)));
@@ -133,14 +141,19 @@ impl<'m> Viewer<'m> {
 
     fn entries(&self, op: Op<'m>, header: &Header<'_, 'm>) -> Vec<(Vec<u8>, Thing<'m>)> {
         let mut entries = Vec::new();
-        let arith = op.name().starts_with("arith.cmp").then(|| op.syntax()?.arith()).flatten();
+        let arith = op
+            .name()
+            .starts_with("arith.cmp")
+            .then(|| op.syntax()?.arith())
+            .flatten();
         let predicate = arith.and_then(|it| {
             let integer = it.integer_predicate().map(|it| (it.keyword(), it as u8));
             integer.or_else(|| it.float_predicate().map(|it| (it.keyword(), it as u8)))
         });
         if let Some((name, number)) = predicate {
             let spellings = [name.to_owned(), format!("{number} : i64")];
-            entries.extend(spellings.map(|it| (b"predicate".to_vec(), self.spelled(it.as_bytes()))));
+            entries
+                .extend(spellings.map(|it| (b"predicate".to_vec(), self.spelled(it.as_bytes()))));
         }
         let listed = header.entries.iter();
         entries.extend(listed.map(|(key, value)| (key.clone(), self.written(value))));
@@ -174,18 +187,35 @@ impl<'m> Viewer<'m> {
                 Some(operand) => self.operand(operand),
                 None => {
                     let value = self.model.value_at(tokens[0].start);
-                    let thing = Thing { value, ..self.written(tokens) };
-                    Atom { role: Role::Binding, thing }
+                    let thing = Thing {
+                        value,
+                        ..self.written(tokens)
+                    };
+                    Atom {
+                        role: Role::Binding,
+                        thing,
+                    }
                 }
             },
             Item::Literal(tokens) | Item::Nested(tokens) => {
                 let is_required = has_only_literals
                     || tokens[0].kind == TokenKind::Successor
-                    || required.iter().any(|range| range.contains(&tokens[0].start));
+                    || required
+                        .iter()
+                        .any(|range| range.contains(&tokens[0].start));
                 let mut thing = self.written(tokens);
                 // An alias brings its type along.
-                thing.canonical.truncate(without_type(&thing.canonical).len());
-                Atom { role: if is_required { Role::Required } else { Role::Other }, thing }
+                thing
+                    .canonical
+                    .truncate(without_type(&thing.canonical).len());
+                Atom {
+                    role: if is_required {
+                        Role::Required
+                    } else {
+                        Role::Other
+                    },
+                    thing,
+                }
             }
             Item::Hole(token, _) => self.mark(Role::Other, token.text),
             Item::OpenSquare => self.mark(Role::OpenSquare, b"["),
@@ -195,7 +225,10 @@ impl<'m> Viewer<'m> {
     }
 
     fn mark(&self, role: Role, text: &[u8]) -> Atom<'m> {
-        Atom { role, thing: self.spelled(text) }
+        Atom {
+            role,
+            thing: self.spelled(text),
+        }
     }
 
     /// An attribute as a custom form would most likely spell it.
@@ -212,7 +245,9 @@ impl<'m> Viewer<'m> {
             let items = Vec::from_iter(tokens::code(list, 0..list.len()));
             let items = tokens::split(&items, ",").into_iter();
             atoms.push(self.mark(Role::OpenSquare, b"["));
-            atoms.extend(items.map(|item| self.mark(Role::Other, without_type(&list[extent(item)]))));
+            atoms.extend(
+                items.map(|item| self.mark(Role::Other, without_type(&list[extent(item)]))),
+            );
             atoms.push(self.mark(Role::CloseSquare, b"]"));
         } else if let (b"sym_name", [b'"', name @ .., b'"']) = (key, text) {
             atoms.push(self.mark(role, &[b"@", name].concat()));
@@ -228,10 +263,19 @@ impl<'m> Viewer<'m> {
     /// Where the custom form is not known, an attribute may stand before the operands or after them.
     fn loose_atoms(&self, op: Op<'m>, entries: &[(Vec<u8>, Thing<'m>)]) -> Vec<Atom<'m>> {
         let mut atoms = Vec::new();
-        let role = if op.operands().len() == 0 { Role::Required } else { Role::Other };
+        let role = if op.operands().len() == 0 {
+            Role::Required
+        } else {
+            Role::Other
+        };
         for is_before in [true, false] {
             for (key, thing) in entries {
-                self.push_attribute(key, thing, if is_before { role } else { Role::Other }, &mut atoms);
+                self.push_attribute(
+                    key,
+                    thing,
+                    if is_before { role } else { Role::Other },
+                    &mut atoms,
+                );
             }
             if is_before {
                 atoms.extend(self.generic_atoms(op));
@@ -241,8 +285,17 @@ impl<'m> Viewer<'m> {
     }
 
     /// Spells a generic operation as its format would, with every optional keyword.
-    fn follow_format(&self, op: Op<'m>, definition: &Definition, format: &str, view: &mut View<'m>) {
-        let first_block = op.regions().next().and_then(|region| region.blocks().next());
+    fn follow_format(
+        &self,
+        op: Op<'m>,
+        definition: &Definition,
+        format: &str,
+        view: &mut View<'m>,
+    ) {
+        let first_block = op
+            .regions()
+            .next()
+            .and_then(|region| region.blocks().next());
         let mut arguments = first_block.into_iter().flat_map(|block| block.arguments());
         let (mut done, mut types) = (Vec::new(), None::<String>);
         for element in format_elements(format) {
@@ -251,12 +304,18 @@ impl<'m> Viewer<'m> {
                 Element::Literal("[") => view.atoms.push(self.mark(Role::OpenSquare, b"[")),
                 Element::Literal("]") => view.atoms.push(self.mark(Role::CloseSquare, b"]")),
                 Element::Literal(text) => {
-                    types.iter_mut().for_each(|types| *types += &format!(" {text} "));
+                    types
+                        .iter_mut()
+                        .for_each(|types| *types += &format!(" {text} "));
                     view.atoms.push(self.mark(Role::Other, text.as_bytes()));
                 }
                 Element::TypeOf(name) => {
-                    let operands = op.operands().filter(|it| name == "operands" || it.role() == Some(name));
-                    let results = op.results().filter(|it| name == "results" || it.role() == Some(name));
+                    let operands = op
+                        .operands()
+                        .filter(|it| name == "operands" || it.role() == Some(name));
+                    let results = op
+                        .results()
+                        .filter(|it| name == "results" || it.role() == Some(name));
                     let all = operands.map(Operand::ty).chain(results.map(Value::ty));
                     let all: Option<Vec<_>> = all.map(|ty| Some(ty?.text())).collect();
                     types = types.zip(all).map(|(types, all)| types + &all.join(", "));
@@ -264,29 +323,56 @@ impl<'m> Viewer<'m> {
                 Element::Part(name) if done.contains(&name) => {}
                 Element::Part(name) => {
                     done.push(name);
-                    let operands = op.operands().filter(|it| name == "operands" || it.role() == Some(name));
+                    let operands = op
+                        .operands()
+                        .filter(|it| name == "operands" || it.role() == Some(name));
                     view.atoms.extend(operands.map(|it| self.operand(it)));
-                    let part = definition.attributes().iter().find(|it| it.name() == Some(name));
+                    let part = definition
+                        .attributes()
+                        .iter()
+                        .find(|it| it.name() == Some(name));
                     let is_required = part.is_some_and(|part| part.arity() == Arity::Single);
-                    let role = if is_required { Role::Required } else { Role::Other };
-                    if let Some((key, thing)) = view.entries.iter().find(|(key, _)| key == name.as_bytes()) {
+                    let role = if is_required {
+                        Role::Required
+                    } else {
+                        Role::Other
+                    };
+                    if let Some((key, thing)) =
+                        view.entries.iter().find(|(key, _)| key == name.as_bytes())
+                    {
                         self.push_attribute(key, thing, role, &mut view.atoms);
                     }
                     let slot = definition.signature().named(name);
-                    if slot.is_some_and(|slot| slot.kind == mlir_dialects::internal::Kind::Argument) {
+                    if slot.is_some_and(|slot| slot.kind == mlir_dialects::internal::Kind::Argument)
+                    {
                         let thing = arguments.next().map(|value| self.value(value));
-                        view.atoms.extend(thing.map(|thing| Atom { role: Role::Binding, thing }));
+                        view.atoms.extend(thing.map(|thing| Atom {
+                            role: Role::Binding,
+                            thing,
+                        }));
                     }
                 }
             }
         }
-        let placed = view.atoms.iter().filter(|atom| atom.role == Role::Operand).count();
+        let placed = view
+            .atoms
+            .iter()
+            .filter(|atom| atom.role == Role::Operand)
+            .count();
         view.has_squares = !format.contains("custom<");
         if placed != op.operands().len() {
             (view.atoms, view.has_squares) = (self.loose_atoms(op, &view.entries), false);
         }
-        let types = types.filter(|types| !types.trim().is_empty() && !format.contains("functional-type"));
-        view.types = types.map(|types| self.spelled(types.trim_matches([' ', ',']).replace(" , ", ", ").as_bytes()));
+        let types =
+            types.filter(|types| !types.trim().is_empty() && !format.contains("functional-type"));
+        view.types = types.map(|types| {
+            self.spelled(
+                types
+                    .trim_matches([' ', ','])
+                    .replace(" , ", ", ")
+                    .as_bytes(),
+            )
+        });
     }
 }
 
@@ -306,8 +392,13 @@ fn format_elements(format: &str) -> Vec<Element<'_>> {
         }
         let is_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '-');
         let mut directive = "";
-        for word in stretch.split(|c| !is_name(c)).filter(|word| !word.is_empty()) {
-            let name = word.strip_prefix('$').or(matches!(word, "operands" | "results").then_some(word));
+        for word in stretch
+            .split(|c| !is_name(c))
+            .filter(|word| !word.is_empty())
+        {
+            let name = word
+                .strip_prefix('$')
+                .or(matches!(word, "operands" | "results").then_some(word));
             match (name, directive) {
                 (Some(name), "type") => elements.push(Element::TypeOf(name)),
                 (Some(_), "functional-type" | "ref") | (None, _) => {}

@@ -60,7 +60,10 @@ impl Log {
                 false => spooled(&mut file),
             }),
         };
-        Ok(Self { file: file.with_context(|| format!("cannot read {name}"))?, name })
+        Ok(Self {
+            file: file.with_context(|| format!("cannot read {name}"))?,
+            name,
+        })
     }
 
     /// The dumps that have a header, from this offset on.
@@ -72,7 +75,9 @@ impl Log {
     }
 
     pub fn dump_of(&self, row: &Row) -> Result<Dump> {
-        self.dumps(row.start)?.next().with_context(|| format!("{} has changed", self.name))?
+        self.dumps(row.start)?
+            .next()
+            .with_context(|| format!("{} has changed", self.name))?
     }
 }
 
@@ -113,8 +118,13 @@ impl Tracker {
     /// The rows of the passes that this step shows the work of: the dump before a pass, and the one after.
     pub fn authors(&self, step: &Step) -> impl Iterator<Item = usize> + use<> {
         let is = |dump: &usize, moment| self.rows[*dump].header.moment == moment;
-        let before = step.old.map(|old| old.dump).filter(|dump| is(dump, Moment::Before));
-        before.into_iter().chain(Some(step.new.dump).filter(|dump| is(dump, Moment::After)))
+        let before = step
+            .old
+            .map(|old| old.dump)
+            .filter(|dump| is(dump, Moment::Before));
+        before
+            .into_iter()
+            .chain(Some(step.new.dump).filter(|dump| is(dump, Moment::After)))
     }
 
     /// Takes in the next dump, and gives a step for each function in it.
@@ -125,7 +135,10 @@ impl Tracker {
         if let Some(scope) = header.scope.take() {
             symbol = scope.find('@').map_or("", |at| &scope[at..]).into();
         }
-        let header = self.headers.entry(format!("{header:?}")).or_insert_with(|| Rc::new(header));
+        let header = self
+            .headers
+            .entry(format!("{header:?}"))
+            .or_insert_with(|| Rc::new(header));
         self.rows.push(Row {
             header: Rc::clone(header),
             symbol,
@@ -137,7 +150,9 @@ impl Tracker {
         let mut steps = self.history.add(self.rows.len() - 1, &summary);
         self.scope_count = steps.len();
         // A function is new only in a module that was seen before.
-        let is_known = steps.first().is_some_and(|outermost| outermost.old.is_some());
+        let is_known = steps
+            .first()
+            .is_some_and(|outermost| outermost.old.is_some());
         steps.retain(|step| is_known || step.old.is_some());
         for step in steps.iter().filter(|step| is_known || step.differs) {
             for row in self.authors(step) {

@@ -65,27 +65,49 @@ fn pass(row: &Row) -> String {
 }
 
 fn function(row: &Row) -> String {
-    terminal::printable_line(if row.symbol.is_empty() { "module" } else { &row.symbol })
+    terminal::printable_line(if row.symbol.is_empty() {
+        "module"
+    } else {
+        &row.symbol
+    })
 }
 
 fn title(rows: &[Row], index: usize) -> String {
-    format!("{} {} {} on {}", index + 1, when(&rows[index]), pass(&rows[index]), function(&rows[index]))
+    format!(
+        "{} {} {} on {}",
+        index + 1,
+        when(&rows[index]),
+        pass(&rows[index]),
+        function(&rows[index])
+    )
 }
 
 fn no_dump(log: &Log, number: usize, count: usize) -> Result<Outcome> {
-    ensure!(count > 0, "{} has no dump; they come from --mlir-print-ir-after-all, on standard error", log.name);
+    ensure!(
+        count > 0,
+        "{} has no dump; they come from --mlir-print-ir-after-all, on standard error",
+        log.name
+    );
     bail!("there is no dump {number}; they go from 1 to {count}")
 }
 
 fn list(log: &Log, as_json: bool) -> Result<Outcome> {
     let mut tracker = Tracker::default();
-    log.dumps(0)?.try_for_each(|dump| tracker.add(&dump?).map(drop))?;
+    log.dumps(0)?
+        .try_for_each(|dump| tracker.add(&dump?).map(drop))?;
     let (rows, mut out) = (&tracker.rows, terminal::stdout());
     if rows.is_empty() {
         return no_dump(log, 0, 0);
     }
-    let width = |text: fn(&Row) -> String| rows.iter().map(|row| text(row).len()).max().unwrap_or(0).min(60);
-    let [passes, functions, counts] = [pass, function, |row: &Row| row.operations.to_string()].map(width);
+    let width = |text: fn(&Row) -> String| {
+        rows.iter()
+            .map(|row| text(row).len())
+            .max()
+            .unwrap_or(0)
+            .min(60)
+    };
+    let [passes, functions, counts] =
+        [pass, function, |row: &Row| row.operations.to_string()].map(width);
     let digits = rows.len().to_string().len();
     for (number, row) in (1..).zip(rows) {
         if as_json {
@@ -110,7 +132,10 @@ fn list(log: &Log, as_json: bool) -> Result<Outcome> {
             None => "-",
         };
         let (when, pass, function, count) = (when(row), pass(row), function(row), row.operations);
-        writeln!(out, "{number:digits$}  {when:6}  {pass:passes$}  {function:functions$}  {count:counts$} ops  {state}")?;
+        writeln!(
+            out,
+            "{number:digits$}  {when:6}  {pass:passes$}  {function:functions$}  {count:counts$} ops  {state}"
+        )?;
     }
     out.flush()?;
     Ok(Outcome::Clean)
@@ -123,8 +148,11 @@ fn show(log: &Log, number: usize) -> Result<Outcome> {
         count += 1;
         if count == number {
             // Blanks stand where the log had other output.
-            let lines = log::body(&dump).trim_ascii().split_inclusive(|&byte| byte == b'\n');
-            let lines = lines.filter(|line| !line.starts_with(b" ") || !line.trim_ascii().is_empty());
+            let lines = log::body(&dump)
+                .trim_ascii()
+                .split_inclusive(|&byte| byte == b'\n');
+            let lines =
+                lines.filter(|line| !line.starts_with(b" ") || !line.trim_ascii().is_empty());
             patch::print_source(&[&Vec::from_iter(lines).concat()[..], b"\n"].concat())?;
             return Ok(Outcome::Clean);
         }
@@ -139,12 +167,17 @@ fn diff(log: &Log, number: usize) -> Result<Outcome> {
     let mut awaited = None;
     for dump in log.dumps(0)? {
         let new = tracker.add(&dump?)?;
-        steps.extend(new.iter().filter(|step| step.differs && tracker.authors(step).any(|row| row == index)));
+        steps.extend(
+            new.iter()
+                .filter(|step| step.differs && tracker.authors(step).any(|row| row == index)),
+        );
         if tracker.rows.len() == number {
             let is_before = tracker.rows[index].header.moment == Moment::Before;
             awaited = Some(if is_before { tracker.scope_count } else { 0 });
         }
-        let shown = new.iter().filter(|step| step.old.is_some_and(|old| old.dump == index));
+        let shown = new
+            .iter()
+            .filter(|step| step.old.is_some_and(|old| old.dump == index));
         awaited = awaited.map(|count| count - shown.count());
         if awaited == Some(0) {
             break;
@@ -156,7 +189,9 @@ fn diff(log: &Log, number: usize) -> Result<Outcome> {
     match row.changed {
         Some(true) => print_steps(log, &tracker.rows, &steps)?,
         Some(false) => terminal::tell(&format!("{} changed nothing\n", pass(row))),
-        None => terminal::tell(&format!("The log has nothing to compare dump {number} with; see --show {number}\n")),
+        None => terminal::tell(&format!(
+            "The log has nothing to compare dump {number} with; see --show {number}\n"
+        )),
     }
     Ok(Outcome::Clean)
 }
@@ -172,8 +207,13 @@ fn print_steps(log: &Log, rows: &[Row], steps: &[Step]) -> Result<()> {
                 *slot = (Some(place.dump), dump.text, listing);
             }
         }
-        let units = [0, 1].map(|side| places[side].map(|it| loaded[side].2.own_units(it.scope)).unwrap_or_default());
-        let names = places.map(|place| place.map_or("nothing".to_owned(), |it| title(rows, it.dump)));
+        let units = [0, 1].map(|side| {
+            places[side]
+                .map(|it| loaded[side].2.own_units(it.scope))
+                .unwrap_or_default()
+        });
+        let names =
+            places.map(|place| place.map_or("nothing".to_owned(), |it| title(rows, it.dump)));
         let [old, new] = [0, 1].map(|side| Side {
             name: &names[side],
             text: &loaded[side].1,
@@ -192,28 +232,49 @@ fn first(log: &Log, pattern: &Pattern, dialects: &Dialects) -> Result<Outcome> {
     for dump in log.dumps(0)? {
         let dump = dump?;
         let steps = tracker.add(&dump)?;
-        let is_old = !steps.is_empty() && steps[0].new.scope == 0 && steps.iter().all(|step| !step.differs);
+        let is_old =
+            !steps.is_empty() && steps[0].new.scope == 0 && steps.iter().all(|step| !step.differs);
         if is_old || !pattern.may_match(log::body(&dump)) {
             continue;
         }
         let document = log::parse(&dump)?;
         let model = Model::of(&document, dialects);
-        let Some(start) = pattern.find(&model).first().map(|found| found.operation().range().start) else {
+        let Some(start) = pattern
+            .find(&model)
+            .first()
+            .map(|found| found.operation().range().start)
+        else {
             continue;
         };
         let listing = log::list(&dump)?;
-        let step = steps.iter().find(|step| Some(step.new.scope) == listing.scope_at(start));
+        let step = steps
+            .iter()
+            .find(|step| Some(step.new.scope) == listing.scope_at(start));
         let (rows, last) = (&tracker.rows, tracker.rows.len() - 1);
         // A function that is new came from the pass that changed its module.
         let steps = step.into_iter().chain(steps.first());
         let author = steps.flat_map(|step| tracker.authors(step).last()).next();
         let line = dump.line + memchr::memchr_iter(b'\n', &dump.text[..start]).count() as u64;
-        let unit = listing.units.partition_point(|unit| unit.range.end <= start);
-        let text = terminal::printable_line(String::from_utf8_lossy(&listing.line(unit, &dump.text)).trim());
+        let unit = listing
+            .units
+            .partition_point(|unit| unit.range.end <= start);
+        let text = terminal::printable_line(
+            String::from_utf8_lossy(&listing.line(unit, &dump.text)).trim(),
+        );
         let mut out = terminal::stdout();
         match author {
-            Some(row) => writeln!(out, "{} {} on {}", row + 1, pass(&rows[row]), function(&rows[row]))?,
-            None => writeln!(out, "{}, the first dump of it, has it already", title(rows, last))?,
+            Some(row) => writeln!(
+                out,
+                "{} {} on {}",
+                row + 1,
+                pass(&rows[row]),
+                function(&rows[row])
+            )?,
+            None => writeln!(
+                out,
+                "{}, the first dump of it, has it already",
+                title(rows, last)
+            )?,
         }
         writeln!(out, "{}:{line}:{text}", log.name)?;
         out.flush()?;
@@ -232,7 +293,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     match (arguments.diff, arguments.show, pattern) {
         (Some(number), ..) => diff(&log, number),
         (_, Some(number), _) => show(&log, number),
-        (.., Some(pattern)) => (arguments.dialects).with_near(&[&arguments.log], |dialects| first(&log, &pattern, dialects)),
+        (.., Some(pattern)) => (arguments.dialects).with_near(&[&arguments.log], |dialects| {
+            first(&log, &pattern, dialects)
+        }),
         _ => list(&log, arguments.json),
     }
 }

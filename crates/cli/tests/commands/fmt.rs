@@ -8,12 +8,20 @@ const TIDY: &str = "module {\n  %a = t.a\n}\n";
 #[test]
 fn it_writes_only_what_changes() {
     let folder = Folder::with(&[("a.mlir", UNTIDY), ("b.mlir", TIDY.as_bytes())]);
-    let modified = || fs::metadata(folder.path("b.mlir")).unwrap().modified().unwrap();
+    let modified = || {
+        fs::metadata(folder.path("b.mlir"))
+            .unwrap()
+            .modified()
+            .unwrap()
+    };
     let before = modified();
     let check = folder.run(&["fmt", "--check", "."]);
     assert_eq!((check.status, &*check.stdout), (1, "./a.mlir\n"));
     let diff = folder.run(&["fmt", "--diff", "a.mlir"]);
-    assert_eq!(diff.stdout, "--- a.mlir\n+++ a.mlir\n@@ -1,3 +1,3 @@\n module {\n-%a=t.a\n+  %a = t.a\n }\n");
+    assert_eq!(
+        diff.stdout,
+        "--- a.mlir\n+++ a.mlir\n@@ -1,3 +1,3 @@\n module {\n-%a=t.a\n+  %a = t.a\n }\n"
+    );
     assert_eq!(fs::read(folder.path("a.mlir")).unwrap(), UNTIDY);
 
     assert_eq!(folder.run(&["fmt", "."]).status, 0);
@@ -25,10 +33,20 @@ fn it_writes_only_what_changes() {
 #[test]
 fn it_obeys_the_project() {
     let settings = b"excludes = [\"old\"]\n[format]\nindent-width = 4\n";
-    let folder = Folder::with(&[("mlir-syntax.toml", settings), ("a.mlir", UNTIDY), ("old/b.mlir", UNTIDY)]);
+    let folder = Folder::with(&[
+        ("mlir-syntax.toml", settings),
+        ("a.mlir", UNTIDY),
+        ("old/b.mlir", UNTIDY),
+    ]);
     assert_eq!(folder.run(&["fmt", "."]).status, 0);
-    assert_eq!(folder.run(&["fmt", "--force-exclude", "old/b.mlir"]).status, 0);
-    assert_eq!(fs::read(folder.path("a.mlir")).unwrap(), b"module {\n    %a = t.a\n}\n");
+    assert_eq!(
+        folder.run(&["fmt", "--force-exclude", "old/b.mlir"]).status,
+        0
+    );
+    assert_eq!(
+        fs::read(folder.path("a.mlir")).unwrap(),
+        b"module {\n    %a = t.a\n}\n"
+    );
     assert_eq!(fs::read(folder.path("old/b.mlir")).unwrap(), UNTIDY);
 }
 
@@ -45,5 +63,8 @@ fn a_syntax_error_is_reported_unless_its_test_expects_it() {
 #[test]
 fn the_other_parts_of_a_split_file_test_stay() {
     let test = "// RUN: split-file %s %t\n//--- a.py\nif x:\n    f(a,b)\n//--- b.mlir\n%a=t.a\n";
-    assert_eq!(Run::with_input(&["fmt", "-"], test).stdout, test.replace("%a=", "%a = "));
+    assert_eq!(
+        Run::with_input(&["fmt", "-"], test).stdout,
+        test.replace("%a=", "%a = ")
+    );
 }

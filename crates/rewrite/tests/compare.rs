@@ -1,0 +1,40 @@
+use mlir_rewrite::internal::{Listing, changes};
+use tree_sitter_mlir::Document;
+
+/// The lines that go and come.
+pub fn diff(old: &str, new: &str) -> Vec<String> {
+    let texts = [old, new];
+    let listings = texts.map(|text| {
+        let mut listing = Listing::default();
+        listing.add(&Document::parse(text).unwrap(), 0);
+        listing
+    });
+    let mut lines = Vec::new();
+    for (gone, come) in changes(&listings[0], &listings[1]) {
+        for (side, sign, units) in [(0, '-', gone), (1, '+', come)] {
+            let line = |unit| listings[side].line(unit, texts[side].as_bytes());
+            lines.extend(units.map(|unit| format!("{sign}{}", String::from_utf8(line(unit)).unwrap().trim())));
+        }
+    }
+    lines
+}
+
+#[test]
+fn names_aliases_locations_and_spacing_are_no_change() {
+    let old = "#m = affine_map<(d0) -> (d0)>\n!t = i32\nfunc.func @f(%a: !t loc(#l)) {\n  %r:2 = t.a %a {m = #m} loc(#l)\n\
+               t.br ^x(%r#1)\n^x(%b: i32):\n  return\n} loc(#l)\n#l = loc(unknown)";
+    let new = "\u{feff}func.func @f( %0 : i32 ) { // Comment.\r\n %1, %2 = t.a %0\r\n {m=affine_map<(d0)->(d0)>}\r\n\
+               t.br ^bb1(%2)\r\n^bb1(%3: i32): func.return }";
+    assert_eq!(diff(old, new), [""; 0]);
+    assert_eq!(diff(old, &new.replace("^bb1(%2)", "^bb1(%1)")), ["-t.br ^x(%r#1)", "+t.br ^bb1(%1)"]);
+    assert_eq!(diff(old, &old.replace("!t = i32", "!t = i64")).len(), 2);
+}
+
+#[test]
+fn a_change_does_not_spread_to_its_users() {
+    let old = "%0 = t.c 1\n%1 = t.n %0\n%2 = t.n %1\nt.use %2";
+    let inserted = "%0 = t.c 1\n%1 = t.n %0\n%2 = t.c 1\n%3 = t.n %1\nt.use %3";
+    assert_eq!(diff(old, inserted), ["+%2 = t.c 1"]);
+    assert_eq!(diff(old, &old.replace("c 1", "c 2")), ["-%0 = t.c 1", "+%0 = t.c 2"]);
+    assert_eq!(diff(old, &old.replace("use %2", "use %1")), ["-t.use %2", "+t.use %1"]);
+}

@@ -1,0 +1,7 @@
+//! The library, as its users call it.
+
+mod compare;
+mod find;
+mod migrate;
+mod properties;
+mod rewrite;
