@@ -354,6 +354,14 @@ impl<'m> Viewer<'m> {
                 }
             }
         }
+        // A format may spell these in pieces, as in `overflow<nsw>`.
+        for (key, thing) in view
+            .entries
+            .iter()
+            .filter(|(_, it)| it.canonical.starts_with(b"#"))
+        {
+            self.push_attribute(key, thing, Role::Other, &mut view.atoms);
+        }
         let placed = view
             .atoms
             .iter()

@@ -13,7 +13,10 @@ pub fn diff(old: &str, new: &str) -> Vec<String> {
     for (gone, come) in changes(&listings[0], &listings[1]) {
         for (side, sign, units) in [(0, '-', gone), (1, '+', come)] {
             let line = |unit| listings[side].line(unit, texts[side].as_bytes());
-            lines.extend(units.map(|unit| format!("{sign}{}", String::from_utf8(line(unit)).unwrap().trim())));
+            lines
+                .extend(units.map(|unit| {
+                    format!("{sign}{}", String::from_utf8(line(unit)).unwrap().trim())
+                }));
         }
     }
     lines
@@ -26,7 +29,10 @@ fn names_aliases_locations_and_spacing_are_no_change() {
     let new = "\u{feff}func.func @f( %0 : i32 ) { // Comment.\r\n %1, %2 = t.a %0\r\n {m=affine_map<(d0)->(d0)>}\r\n\
                t.br ^bb1(%2)\r\n^bb1(%3: i32): func.return }";
     assert_eq!(diff(old, new), [""; 0]);
-    assert_eq!(diff(old, &new.replace("^bb1(%2)", "^bb1(%1)")), ["-t.br ^x(%r#1)", "+t.br ^bb1(%1)"]);
+    assert_eq!(
+        diff(old, &new.replace("^bb1(%2)", "^bb1(%1)")),
+        ["-t.br ^x(%r#1)", "+t.br ^bb1(%1)"]
+    );
     assert_eq!(diff(old, &old.replace("!t = i32", "!t = i64")).len(), 2);
 }
 
@@ -35,6 +41,12 @@ fn a_change_does_not_spread_to_its_users() {
     let old = "%0 = t.c 1\n%1 = t.n %0\n%2 = t.n %1\nt.use %2";
     let inserted = "%0 = t.c 1\n%1 = t.n %0\n%2 = t.c 1\n%3 = t.n %1\nt.use %3";
     assert_eq!(diff(old, inserted), ["+%2 = t.c 1"]);
-    assert_eq!(diff(old, &old.replace("c 1", "c 2")), ["-%0 = t.c 1", "+%0 = t.c 2"]);
-    assert_eq!(diff(old, &old.replace("use %2", "use %1")), ["-t.use %2", "+t.use %1"]);
+    assert_eq!(
+        diff(old, &old.replace("c 1", "c 2")),
+        ["-%0 = t.c 1", "+%0 = t.c 2"]
+    );
+    assert_eq!(
+        diff(old, &old.replace("use %2", "use %1")),
+        ["-t.use %2", "+t.use %1"]
+    );
 }

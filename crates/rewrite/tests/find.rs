@@ -41,7 +41,10 @@ fn found(pattern: &Pattern, text: &str) -> String {
     let matches = pattern.find(&model);
     assert!(matches.is_empty() || pattern.may_match(text.as_bytes()));
     let shown = matches.iter().map(|it| {
-        let holes = it.holes().iter().map(|hole| format!(" {}={}", hole.name(), hole.text()));
+        let holes = it
+            .holes()
+            .iter()
+            .map(|hole| format!(" {}={}", hole.name(), hole.text()));
         it.operation().name().to_owned() + &String::from_iter(holes)
     });
     Vec::from_iter(shown).join("; ")
@@ -58,8 +61,14 @@ fn both_spellings_match_alike() {
         ("arith.*i $x, (arith.constant 1)", "arith.muli x=%twice"),
         ("arith.muli $x, (arith.constant 2)", ""),
         ("arith.muli (arith.addi $x, $x), $_", "arith.muli x=%a"),
-        ("\"arith.muli\"($x, ($c = \"arith.constant\"() <{value = 1}>))", "arith.muli x=%twice c=%one"),
-        ("$r = arith.addi %a, $$rest : $t", "arith.addi r=%twice rest=%a t=i32"),
+        (
+            "\"arith.muli\"($x, ($c = \"arith.constant\"() <{value = 1}>))",
+            "arith.muli x=%twice c=%one",
+        ),
+        (
+            "$r = arith.addi %a, $$rest : $t",
+            "arith.addi r=%twice rest=%a t=i32",
+        ),
         ("arith.addi $$_ overflow<nsw>", "arith.addi"),
         ("arith.addi $$_ overflow<nuw>", ""),
         ("arith.constant 1 : i32", "arith.constant"),
@@ -73,12 +82,21 @@ fn both_spellings_match_alike() {
         ("arith.cmpi sgt", ""),
         ("arith.cmpi {predicate = 2}", "arith.cmpi"),
         ("arith.cmpi : (i32, i32) -> i1", "arith.cmpi"),
-        ("arith.extsi $_ : $from to $to", "arith.extsi from=i32 to=i64"),
+        (
+            "arith.extsi $_ : $from to $to",
+            "arith.extsi from=i32 to=i64",
+        ),
         ("arith.extsi $_ : $t to $t", ""),
-        ("memref.load $m[$$at] : memref<4x$_xf32>", "memref.load m=%m at=%k, %j"),
+        (
+            "memref.load $m[$$at] : memref<4x$_xf32>",
+            "memref.load m=%m at=%k, %j",
+        ),
         ("memref.load $m[$i]", ""),
         ("memref.load $m, $_, $last", "memref.load m=%m last=%j"),
-        ("scf.for $k = $from to $_ step $from", "scf.for k=%k from=%i"),
+        (
+            "scf.for $k = $from to $_ step $from",
+            "scf.for k=%k from=%i",
+        ),
         ("func.call @f($first, $$_)", "func.call first=%a"),
         ("call $f($$_)", "func.call f=@f"),
         ("call @g", ""),
@@ -101,9 +119,15 @@ fn both_spellings_match_alike() {
 fn filters_narrow_the_matches() {
     let any = || Pattern::parse("*").unwrap();
     for text in [CUSTOM, GENERIC] {
-        assert_eq!(found(&any().inside(Pattern::parse("scf.*").unwrap()), text), "memref.load");
+        assert_eq!(
+            found(&any().inside(Pattern::parse("scf.*").unwrap()), text),
+            "memref.load"
+        );
         assert_eq!(found(&any().of_type("i1").unwrap(), text), "arith.cmpi");
-        assert_eq!(found(&any().unused(), text), "arith.cmpi; arith.extsi; memref.load");
+        assert_eq!(
+            found(&any().unused(), text),
+            "arith.cmpi; arith.extsi; memref.load"
+        );
     }
 }
 
@@ -116,7 +140,11 @@ fn an_unknown_dialect_needs_no_definition() {
         ("p.pour $_ into $_[1, 0]", ""),
         ("p.pour $_ into $_[0]", ""),
     ] {
-        assert_eq!(found(&Pattern::parse(pattern).unwrap(), text), wanted, "{pattern}");
+        assert_eq!(
+            found(&Pattern::parse(pattern).unwrap(), text),
+            wanted,
+            "{pattern}"
+        );
     }
 }
 
@@ -133,6 +161,10 @@ fn an_error_points_into_the_pattern() {
         ("a.b $x, $$x", 8..11),
         ("a.b; a.c", 3..4),
     ] {
-        assert_eq!(Pattern::parse(pattern).unwrap_err().range, place, "{pattern}");
+        assert_eq!(
+            Pattern::parse(pattern).unwrap_err().range,
+            place,
+            "{pattern}"
+        );
     }
 }

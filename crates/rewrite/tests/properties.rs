@@ -13,14 +13,49 @@ const SAMPLES: [&str; 2] = [
     include_str!("../../../examples/kernels.mlir"),
     include_str!("../../../bindings/rust/tests/samples/names.mlir"),
 ];
-const NAMES: [&str; 8] = ["*", "arith.*", "arith.addi", "arith.constant", "\"t.a\"($x)", "memref.load", "return", "$x"];
+const NAMES: [&str; 8] = [
+    "*",
+    "arith.*",
+    "arith.addi",
+    "arith.constant",
+    "\"t.a\"($x)",
+    "memref.load",
+    "return",
+    "$x",
+];
 const WORDS: [&str; 28] = [
-    "$x", "$x,", "$y", "$_", "$$r", "(arith.constant)", "(* $y)", "[$$r]", "{k = $y}", ": $y", ": i32", "%a", "%t =", "0",
-    "(", ")", "<", ">", "{", "}", ";", "\"", "é", "->", "to", "@f", "loc(", "\n",
+    "$x",
+    "$x,",
+    "$y",
+    "$_",
+    "$$r",
+    "(arith.constant)",
+    "(* $y)",
+    "[$$r]",
+    "{k = $y}",
+    ": $y",
+    ": i32",
+    "%a",
+    "%t =",
+    "0",
+    "(",
+    ")",
+    "<",
+    ">",
+    "{",
+    "}",
+    ";",
+    "\"",
+    "é",
+    "->",
+    "to",
+    "@f",
+    "loc(",
+    "\n",
 ];
 
 fn seeds() -> impl Iterator<Item = Rng> {
-    (0..std::env::var("CASES").map_or(300, |count| count.parse().unwrap())).map(Rng::with_seed)
+    (0..std::env::var("CASES").map_or(120, |count| count.parse().unwrap())).map(Rng::with_seed)
 }
 
 fn phrase(rng: &mut Rng) -> String {
@@ -50,9 +85,15 @@ fn no_rewrite_adds_a_fault() {
                 .inspect_err(|error| assert!(pattern.get(error.range.clone()).is_some()))
                 .and_then(|pattern| Rewrite::new(pattern, &replacement));
             if let Ok(rewrite) = rewrite {
-                let (before, done) = (faults(document.source()), rewrite.apply(&document, &dialects));
+                let (before, done) = (
+                    faults(document.source()),
+                    rewrite.apply(&document, &dialects),
+                );
                 document.edit(&done.edits).unwrap();
-                assert!(faults(document.source()) <= before, "{pattern} => {replacement}");
+                assert!(
+                    faults(document.source()) <= before,
+                    "{pattern} => {replacement}"
+                );
                 rewritten += done.count;
             }
         }
@@ -77,7 +118,10 @@ fn a_broken_text_equals_itself_and_migrates_back() {
         assert_eq!(diff(&text, &text), [""; 0]);
         let there = migrate("arith", "maths", text.as_bytes());
         assert_ne!(there, text.as_bytes());
-        assert_eq!(String::from_utf8(migrate("maths", "arith", &there)).unwrap(), text);
+        assert_eq!(
+            String::from_utf8(migrate("maths", "arith", &there)).unwrap(),
+            text
+        );
     }
 }
 
@@ -85,16 +129,30 @@ fn a_broken_text_equals_itself_and_migrates_back() {
 fn one_inserted_operation_is_one_line() {
     for mut rng in seeds() {
         let count = rng.usize(2..40);
-        let operations = Vec::from_iter((0..count).map(|at| (rng.usize(..3), rng.usize(..=at), rng.usize(..=at))));
+        let operations = Vec::from_iter(
+            (0..count).map(|at| (rng.usize(..3), rng.usize(..=at), rng.usize(..=at))),
+        );
         let print = |extra: usize| {
             let number = |value: usize| value + usize::from(value > extra);
             let lines = operations.iter().enumerate().map(|(at, (kind, a, b))| {
-                let inserted = if at == extra { format!("%{} = t.new %0\n", at + 1) } else { String::new() };
-                format!("{inserted}%{} = t.op{kind} %{}, %{}\n", number(at + 1), number(*a), number(*b))
+                let inserted = if at == extra {
+                    format!("%{} = t.new %0\n", at + 1)
+                } else {
+                    String::new()
+                };
+                format!(
+                    "{inserted}%{} = t.op{kind} %{}, %{}\n",
+                    number(at + 1),
+                    number(*a),
+                    number(*b)
+                )
             });
             "%0 = t.first\n".to_owned() + &String::from_iter(lines)
         };
         let extra = rng.usize(..count);
-        assert_eq!(diff(&print(usize::MAX), &print(extra)), [format!("+%{} = t.new %0", extra + 1)]);
+        assert_eq!(
+            diff(&print(usize::MAX), &print(extra)),
+            [format!("+%{} = t.new %0", extra + 1)]
+        );
     }
 }

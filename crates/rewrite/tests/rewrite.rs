@@ -3,7 +3,9 @@ use mlir_rewrite::{Pattern, Rewrite};
 use tree_sitter_mlir::Document;
 
 fn function(body: &str) -> String {
-    format!("func.func @f(%a: i32, %x: f32) {{\n  %z = arith.constant 0 : i32\n{body}\n  return\n}}\n")
+    format!(
+        "func.func @f(%a: i32, %x: f32) {{\n  %z = arith.constant 0 : i32\n{body}\n  return\n}}\n"
+    )
 }
 
 /// Gives the reasons for what was skipped.
@@ -14,7 +16,10 @@ fn rewrites(pattern: &str, replacement: &str, body: &str, wanted: &str) -> Vec<S
         let mut document = Document::parse(function(body).replace('\n', ending)).unwrap();
         let done = rewrite.apply(&document, &Dialects::default());
         document.edit(&done.edits).unwrap();
-        assert_eq!(str::from_utf8(document.source()).unwrap(), function(wanted).replace('\n', ending));
+        assert_eq!(
+            str::from_utf8(document.source()).unwrap(),
+            function(wanted).replace('\n', ending)
+        );
         done.skipped
     });
     results[0].iter().map(|it| it.reason.clone()).collect()
@@ -37,7 +42,12 @@ fn an_operation_keeps_its_results_types_and_location() {
     rewrites("arith.addi $x, $y", "arith.subi $y, $x", body, custom);
     let generic = "  %b = \"t.n\"(%a) : (i32) -> i32 loc(\"l\")\n  %c = \"t.n\"(%b) : (i32) -> i32";
     rewrites("arith.addi $x, $_", "\"t.n\"($x)", body, generic);
-    rewrites("t.a $x, $$r", "t.b $$r, $x", "  t.a %a\n  t.a %a, %z, %x", "  t.b %a\n  t.b %z, %x, %a");
+    rewrites(
+        "t.a $x, $$r",
+        "t.b $$r, $x",
+        "  t.a %a\n  t.a %a, %z, %x",
+        "  t.b %a\n  t.b %z, %x, %a",
+    );
 }
 
 #[test]
@@ -58,7 +68,10 @@ fn only_the_rewrite_that_adds_a_fault_is_skipped() {
         "  %b = t.add %a, %a : i32\n  %y = t.add %x, %x : f32\n  %c = t.add %b, %a : i32",
         "  %b = arith.addi %a, %a : i32\n  %y = t.add %x, %x : f32\n  %c = arith.addi %b, %a : i32",
     );
-    assert!(matches!(&reasons[..], [only] if only.starts_with("it would add a fault")), "{reasons:?}");
+    assert!(
+        matches!(&reasons[..], [only] if only.starts_with("it would add a fault")),
+        "{reasons:?}"
+    );
 
     let reasons = rewrites(
         "arith.addi $x, $y",
@@ -72,10 +85,25 @@ fn only_the_rewrite_that_adds_a_fault_is_skipped() {
 #[test]
 fn nothing_is_lost_in_silence() {
     for (pattern, replacement, body, reason) in [
-        ("arith.extsi $x", "$x", "  %w = arith.extsi %a : i32 to i64", "its result is `i64`, but `%a` is `i32`"),
+        (
+            "arith.extsi $x",
+            "$x",
+            "  %w = arith.extsi %a : i32 to i64",
+            "its result is `i64`, but `%a` is `i32`",
+        ),
         ("t.a", "", "  %b = t.a\n  t.use %b", "its result is used"),
-        ("t.a", "t.b", "  t.a {\n    t.c\n  }", "its regions would be lost"),
-        ("t.a", "t.b", "  t.a\n  %b = arith.addi %a", "there is a syntax error near it"),
+        (
+            "t.a",
+            "t.b",
+            "  t.a {\n    t.c\n  }",
+            "its regions would be lost",
+        ),
+        (
+            "t.a",
+            "t.b",
+            "  t.a\n  %b = arith.addi %a",
+            "there is a syntax error near it",
+        ),
     ] {
         assert_eq!(rewrites(pattern, replacement, body, body), [reason]);
     }

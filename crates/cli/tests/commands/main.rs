@@ -1,6 +1,7 @@
 //! The `mlir-syntax` command, run as a user would.
 
 mod check;
+mod chores;
 mod dialects;
 mod docs;
 mod fmt;
