@@ -22,7 +22,7 @@ export default [
     // Tokens name control characters, and tree-sitter's regular expressions need more escapes than JavaScript's.
     rules: { 'no-control-regex': 'off', 'no-useless-escape': 'off' },
   },
-  { files: ['bindings/**', 'scripts/**', '**/*_test.js'], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ['bindings/**', 'scripts/**', 'playground/*.js', '**/*_test.js'], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ['**/*_test.js'], languageOptions: { globals: { process: 'readonly' } } },
-  { files: ['playground/site/**', 'playground/playground_test.js'], languageOptions: { globals: globals.browser } },
+  { files: ['playground/**'], languageOptions: { globals: globals.browser } },
 ];

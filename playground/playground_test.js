@@ -1,29 +1,14 @@
 import assert from 'node:assert/strict';
-import { execSync, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { after, afterEach, beforeEach, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
+import { browser, functions, origin, pasteInto } from './browser.js';
 
 const root = new URL('../', import.meta.url);
-const site = new URL('target/playground/', root);
 const command = fileURLToPath(new URL('target/release/mlir-syntax', root));
-const types = { '.css': 'text/css', '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
-const server = createServer((request, response) => {
-  const name = request.url.slice(1);
-  if (!readdirSync(site).includes(name)) return response.writeHead(404).end();
-  response.writeHead(200, { 'content-type': types[extname(name)] ?? 'text/plain' }).end(readFileSync(new URL(name, site)));
-}).listen(0, '127.0.0.1');
-await once(server, 'listening');
-const origin = `http://127.0.0.1:${server.address().port}`;
-
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execSync('command -v chromium', { encoding: 'utf8' }).trim(),
-});
 let page, faults;
 
 async function visit(address = `${origin}/index.html`, options = {}) {
@@ -44,10 +29,7 @@ afterEach(async () => {
   await Promise.all(browser.contexts().map(context => context.close()));
   assert.deepEqual(faults, []);
 });
-after(async () => {
-  await browser.close();
-  server.close();
-});
+after(() => browser.close());
 
 const texts = selector => page.locator(selector).allTextContents();
 const source = () => page.locator('.cm-content:visible');
@@ -69,18 +51,8 @@ async function eventually(read, expected) {
   }
 }
 
-async function paste(text) {
-  await source().press('Control+a');
-  await source().evaluate((editor, value) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData('text/plain', value);
-    editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-  }, text);
-}
-
+const paste = text => pasteInto(page, text);
 const word = (line, text) => page.locator('.cm-line:visible', { hasText: line }).getByText(text, { exact: true }).first();
-const functions = count => Array.from({ length: count }, (_, at) =>
-  `func.func @f${at}(%a: i32) -> i32 {\n  %b = arith.addi %a, %a : i32\n  return %b : i32\n}`).join('\n');
 
 test('opens on the coloured example, which has no problem in either tab', async () => {
   await eventually(status, 'None');

@@ -33,6 +33,10 @@ function layer() {
 
 const [colours, markedNode] = [layer(), layer()];
 
+/** @param {string} text What stands between backticks is code. */
+const paragraph = text =>
+  element('p', '', ...text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 === 1 ? element('code', '', part) : part)));
+
 export class Editor {
   /**
    * @param {object} host
@@ -150,7 +154,7 @@ export class Editor {
   async #hover(offset) {
     const hover = await this.ask('hover', { offset });
     if (!hover) return null;
-    const dom = element('div', 'hover', ...hover.blocks.map(({ text, isCode }) => element(isCode ? 'pre' : 'p', '', text)));
+    const dom = element('div', 'hover', ...hover.blocks.map(({ text, isCode }) => (isCode ? element('pre', '', text) : paragraph(text))));
     return { pos: hover.span[0], end: hover.span[1], create: () => ({ dom }) };
   }
 

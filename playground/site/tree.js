@@ -8,7 +8,7 @@ import { coalesced } from './engine.js';
 /** In pixels, as in the style sheet. */
 const ROW_HEIGHT = 20;
 const SPARE_ROWS = 10;
-const MAX_INDENT = 24;
+const MAX_INDENT = 16;
 
 /**
  * @param {Row} row
@@ -17,7 +17,7 @@ const MAX_INDENT = 24;
  */
 function rowElement(row, index, isSelected) {
   const twisty = element('span', 'twisty');
-  twisty.style.marginLeft = `${Math.min(row.depth, MAX_INDENT)}ch`;
+  twisty.style.marginLeft = `${1.5 * Math.min(row.depth, MAX_INDENT)}ch`;
   const item = element('div', '',
     element('span', 'line', String(row.line)),
     twisty,

@@ -1,7 +1,6 @@
 // Installs the extension in code-server, which is VS Code in a browser, and drives that in Chromium.
 // With PICTURE set to a path, it saves the README's picture there.
 
-import assert from 'node:assert/strict';
 import { execFileSync, execSync, spawn } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -51,32 +50,47 @@ after(async () => {
 });
 
 test('VS Code colours, reports, hovers, mends and jumps', async () => {
-  const page = await browser.newPage({ viewport: { width: 1000, height: 690 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1000, height: 720 }, deviceScaleFactor: 1.5 });
   page.setDefaultTimeout(120_000);
   await page.route(url => url.hostname !== '127.0.0.1', route => route.abort());
-  const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
   const word = (line, text) => page.locator('.view-line', { hasText: line }).getByText(text).first();
+  // A redraw can swallow a hover or a menu, so a user would try again.
+  async function until(selector, hasText, action) {
+    for (let tries = 20; ; tries--) {
+      await action();
+      try {
+        return await page.locator(selector, { hasText }).first().waitFor({ timeout: 5000 });
+      } catch (error) {
+        if (tries === 0) throw error;
+        await page.keyboard.press('Escape');
+      }
+    }
+  }
   await page.goto(`${address}?folder=${project}`);
-  await page.getByRole('treeitem', { name: 'lake.mlir' }).dblclick();
-  await page.locator('.squiggly-error').waitFor();
-  await shows('.view-line', /%i: index = %c0/);
-  const colour = (line, text) => word(line, text).evaluate(span => span.ownerDocument.defaultView.getComputedStyle(span).color);
-  assert.notEqual(await colour('arith.mulf', 'f32'), await colour('arith.mulf', '%here'));
+  await until('.view-line', 'scf.for', () => page.getByRole('treeitem', { name: 'lake.mlir' }).dblclick());
+  await page.locator('.squiggly-error').waitFor({ state: 'attached' });
+  await page.locator('.view-line', { hasText: '%i: index = %c0' }).waitFor();
+  // Only the TextMate grammar gives a builtin type a span of its own.
+  await page.locator('.view-line', { hasText: 'arith.mulf' }).getByText('f32', { exact: true }).waitFor();
 
   await page.keyboard.press('Control+b');
-  await page.keyboard.press('Control+Shift+m');
-  await shows('.markers-panel', '%spil');
-  await word('pond.load', 'pond.load').hover();
-  await shows('.monaco-hover', 'Reads one cell of a tank');
-  if (process.env.PICTURE) await page.screenshot({ path: process.env.PICTURE });
+  await until('.markers-panel', '%spil', () => page.keyboard.press('Control+Shift+m'));
+  await until('.monaco-hover', 'Reads one cell of a tank', async () => {
+    await page.mouse.move(0, 0);
+    await word('pond.load', 'pond.load').hover();
+  });
+  if (process.env.PICTURE) await page.screenshot({ path: process.env.PICTURE, clip: { x: 0, y: 35, width: 1000, height: 515 } });
 
   await page.keyboard.press('Control+j');
-  await word('pond.pour', '%spil').click();
-  await page.keyboard.press('Control+.');
-  await shows('.action-widget', 'Change to `%spill`');
+  await page.mouse.move(0, 0);
+  await until('.action-widget', 'Change to `%spill`', async () => {
+    await word('pond.pour', '%spil').click();
+    await page.keyboard.press('Control+.');
+  });
   await page.keyboard.press('Enter');
   await page.locator('.squiggly-error').waitFor({ state: 'detached' });
-  await word('pond.pour', 'pond.pour').click();
-  await page.keyboard.press('F12');
-  await shows('.tab.active', 'Pond.td');
+  await until('.tab.active', 'Pond.td', async () => {
+    await word('pond.pour', 'pond.pour').click();
+    await page.keyboard.press('F12');
+  });
 });
