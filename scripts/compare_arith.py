@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Holds the verdict of `mlir-syntax check`, with no dialect loaded, against that of mlir-opt, for
+every arith operation over a grid of types. It fails if they differ once."""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from itertools import product
+
+SCALARS = ["i1", "i8", "i32", "si32", "ui8", "index", "f8E5M2", "f16", "bf16", "f32", "f64"]
+SHAPES = ["vector<4x{}>", "vector<[4]x{}>", "vector<2x4x{}>", "vector<{}>", "tensor<4x{}>"]
+SHAPES += ["tensor<8x{}>", "tensor<?x{}>", "tensor<*x{}>", "memref<4x{}>", "memref<?x{}>"]
+ELEMENTS = ["i1", "i32", "index", "f16", "f32"]
+TYPES = [*SCALARS, "i0", "complex<f32>", *(s.format(e) for s in SHAPES for e in ELEMENTS)]
+FEW_TYPES = ["i1", "i32", "f32", "vector<4xi1>", "vector<4xi32>", "vector<4xf32>", "tensor<?xi32>"]
+
+BINARY = """addi subi muli divsi divui ceildivsi ceildivui floordivsi remsi remui andi ori xori shli
+shrsi shrui maxsi maxui minsi minui addf subf mulf divf remf maximumf minimumf maxnumf minnumf"""
+CASTS = "extsi extui trunci extf truncf sitofp uitofp fptosi fptoui index_cast index_castui bitcast"
+LITERALS = ["0", "-1", "300", "1.5", "0x7F", "true", "dense<1>", "dense<1.5>", "dense<true>"]
+LITERALS += ["dense<[1, 2, 3, 4]>", "dense<[1.0, 2.0]>", '"text"']
+
+Case = tuple[list[str], str]
+
+
+def generic(name: str, inputs: list[str], outputs: list[str], properties: str = "") -> Case:
+    operands = ", ".join(f"%a{index}" for index in range(len(inputs)))
+    signature = f"({', '.join(inputs)}) -> ({', '.join(outputs)})"
+    return inputs, f'"arith.{name}"({operands}) {properties} : {signature}'
+
+
+def cases() -> Iterator[Case]:
+    """The types of the operands, and an operation that uses them."""
+    for t in TYPES:
+        for name in [*BINARY.split(), "mulsi_extended", "mului_extended"]:
+            yield [t, t], f"arith.{name} %a0, %a1 : {t}"
+        yield [t], f"arith.negf %a0 : {t}"
+        yield [t, t], f"arith.cmpi slt, %a0, %a1 : {t}"
+        yield [t, t], f"arith.cmpf olt, %a0, %a1 : {t}"
+        yield ["i1", t, t], f"arith.select %a0, %a1, %a2 : {t}"
+        yield from (([], f"arith.constant {literal} : {t}") for literal in LITERALS)
+    for t, u in product(TYPES, TYPES):
+        yield from (([t], f"arith.{name} %a0 : {t} to {u}") for name in CASTS.split())
+        yield [t, t], f"arith.addui_extended %a0, %a1 : {t}, {u}"
+        yield [u, t, t], f"arith.select %a0, %a1, %a2 : {u}, {t}"
+        yield generic("cmpi", [t, t], [u], "<{predicate = 2}>")
+        yield generic("cmpf", [t, t], [u], "<{predicate = 2}>")
+        for name in ("scaling_extf", "scaling_truncf"):
+            yield [t, t], f"arith.{name} %a0, %a1 : {t}, {t} to {u}"
+    for t, u, v in product(FEW_TYPES, repeat=3):
+        yield from (generic(name, [t, u], [v]) for name in BINARY.split())
+    for predicate in ("eq", "uge", "oeq", "une", "true", "less"):
+        yield ["i8", "i8"], f"arith.cmpi {predicate}, %a0, %a1 : i8"
+        yield ["f32", "f32"], f"arith.cmpf {predicate}, %a0, %a1 : f32"
+    for number in (-1, 0, 9, 10, 15, 16):
+        yield generic("cmpi", ["i8", "i8"], ["i1"], f"<{{predicate = {number}}}>")
+        yield generic("cmpf", ["f32", "f32"], ["i1"], f"<{{predicate = {number}}}>")
+    for flags in ("nsw", "nsw, nuw", "none", "fast", "nnan,ninf", "wrap"):
+        yield ["i8", "i8"], f"arith.addi %a0, %a1 overflow<{flags}> : i8"
+        yield ["f32", "f32"], f"arith.addf %a0, %a1 fastmath<{flags}> : f32"
+    for mode in ("to_nearest_even", "upward", "sideways"):
+        yield ["f32"], f"arith.truncf %a0 {mode} : f32 to f16"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mlir-opt", default="mlir-opt-22")
+    parser.add_argument("--mlir-syntax", default="target/release/mlir-syntax")
+    parser.add_argument("--misses", type=int, default=20, help="how many to show")
+    arguments = parser.parse_args()
+
+    grid = list(cases())
+    functions = []
+    for number, (inputs, operation) in enumerate(grid):
+        parameters = ", ".join(f"%a{index}: {name}" for index, name in enumerate(inputs))
+        functions.append(f"func.func @case{number}({parameters}) {{\n{operation}\nreturn\n}}\n")
+    text = "// -----\n".join(functions)
+    lines_each = functions[0].count("\n") + 1
+
+    def output(*command: str) -> str:
+        return subprocess.run(command, input=text, capture_output=True, text=True).stdout
+
+    printed = output(arguments.mlir_opt, "--split-input-file", "--mlir-disable-threading")
+    accepted = {int(number) for number in re.findall(r"@case(\d+)", printed)}
+    faults = map(json.loads, output(arguments.mlir_syntax, "check", "--json", "-").splitlines())
+    refused = {(row["line"] - 1) // lines_each for row in faults if row["severity"] == "error"}
+
+    differences = [n for n in range(len(grid)) if (n in accepted) == (n in refused)]
+    for number in differences[: arguments.misses]:
+        print("false alarm:" if number in accepted else "missed:", grid[number][1])
+    print(f"{len(differences)} verdicts differ, of {len(grid)}; mlir-opt accepts {len(accepted)}")
+    sys.exit(bool(differences) or not accepted)
+
+
+if __name__ == "__main__":
+    main()
