@@ -23,6 +23,8 @@ CASTS = "extsi extui trunci extf truncf sitofp uitofp fptosi fptoui index_cast i
 LITERALS = ["0", "-1", "300", "1.5", "0x7F", "true", "dense<1>", "dense<1.5>", "dense<true>"]
 LITERALS += ["dense<[1, 2, 3, 4]>", "dense<[1.0, 2.0]>", '"text"']
 
+BATCH = 500
+
 Case = tuple[list[str], str]
 
 
@@ -65,6 +67,20 @@ def cases() -> Iterator[Case]:
         yield ["f32"], f"arith.truncf %a0 {mode} : f32 to f16"
 
 
+def run_on(command: list[str], functions: list[str]) -> subprocess.CompletedProcess[str]:
+    text = "// -----\n".join(functions)
+    return subprocess.run(command, input=text, capture_output=True, text=True)
+
+
+def accepted_of(mlir_opt: str, functions: list[str]) -> set[int]:
+    """A case on which mlir-opt crashes is not accepted."""
+    done = run_on([mlir_opt, "--split-input-file", "--mlir-disable-threading"], functions)
+    if done.returncode in (0, 1) or len(functions) == 1:
+        return {int(number) for number in re.findall(r"@case(\d+)", done.stdout)}
+    half = len(functions) // 2
+    return accepted_of(mlir_opt, functions[:half]) | accepted_of(mlir_opt, functions[half:])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mlir-opt", default="mlir-opt-22")
@@ -77,15 +93,12 @@ def main() -> None:
     for number, (inputs, operation) in enumerate(grid):
         parameters = ", ".join(f"%a{index}: {name}" for index, name in enumerate(inputs))
         functions.append(f"func.func @case{number}({parameters}) {{\n{operation}\nreturn\n}}\n")
-    text = "// -----\n".join(functions)
     lines_each = functions[0].count("\n") + 1
-
-    def output(*command: str) -> str:
-        return subprocess.run(command, input=text, capture_output=True, text=True).stdout
-
-    printed = output(arguments.mlir_opt, "--split-input-file", "--mlir-disable-threading")
-    accepted = {int(number) for number in re.findall(r"@case(\d+)", printed)}
-    faults = map(json.loads, output(arguments.mlir_syntax, "check", "--json", "-").splitlines())
+    accepted: set[int] = set()
+    for start in range(0, len(functions), BATCH):
+        accepted |= accepted_of(arguments.mlir_opt, functions[start : start + BATCH])
+    report = run_on([arguments.mlir_syntax, "check", "--json", "-"], functions).stdout
+    faults = map(json.loads, report.splitlines())
     refused = {(row["line"] - 1) // lines_each for row in faults if row["severity"] == "error"}
 
     differences = [n for n in range(len(grid)) if (n in accepted) == (n in refused)]

@@ -46,7 +46,8 @@ impl Piece {
     /// With a syntax error, its layout is the best sign of where it ends.
     fn is_function_of(&self, cut: &Cut) -> bool {
         let last_line = cut.body.end - cut.range.start;
-        self.is_broken() || matches!(self.data.top_level[..], [only] if self.data.op(only).span.contains(last_line))
+        self.is_broken()
+            || matches!(self.data.top_level[..], [only] if self.data.op(only).span.contains(last_line))
     }
 }
 
@@ -136,10 +137,7 @@ impl Cache {
         let (outline, cuts) = cut::cut(text, |name| dialects.known(name).is_some_and(stands_alone));
         cuts.first()?;
         self.set_outline(&outline, dialects, options);
-        let outline = self
-            .outline
-            .as_ref()
-            .filter(|it| !it.is_broken())?;
+        let outline = self.outline.as_ref().filter(|it| !it.is_broken())?;
         let stub_of = |cut: &Cut| {
             let op = outline.data.op_starting_at(cut.stub)?;
             let ends_in_line =
@@ -192,7 +190,10 @@ impl Cache {
         // A function that lacks its `}` takes in what is defined after it.
         if is_any_broken.into_inner() {
             let is_alias = |at: usize| matches!(text.get(at), Some(b'!' | b'#'));
-            found.retain(|it| it.code != Code::UndefinedSymbol && !(it.code == Code::UndefinedName && is_alias(it.range.start)));
+            found.retain(|it| {
+                it.code != Code::UndefinedSymbol
+                    && !(it.code == Code::UndefinedName && is_alias(it.range.start))
+            });
         }
         found.sort_by_key(|fault| fault.range.start);
         found.dedup_by_key(|fault| fault.range.clone());

@@ -140,10 +140,13 @@ fn keywords(enumeration: Record<'_>) -> Spelling {
 /// MLIR hands the text to the `parse` method of the C++ class in `field`. Builtin classes have none.
 fn class_spelling(constraint: Record<'_>, field: &str) -> Spelling {
     let class = text(constraint, field).trim().trim_start_matches("::");
-    let is_mlirs = |class: &str| (class.trim_start_matches("::").strip_prefix("mlir::")).is_some_and(|class| !class.contains("::"));
+    let is_mlirs = |class: &str| {
+        (class.trim_start_matches("::").strip_prefix("mlir::"))
+            .is_some_and(|class| !class.contains("::"))
+    };
     let is_builtin = match link(constraint, "dialect") {
-        Some(dialect) => text(dialect, "name") == "builtin",
-        None => is_mlirs(class),
+        Some(dialect) if constraint.is_a("AttrOrTypeDef") => text(dialect, "name") == "builtin",
+        _ => is_mlirs(class),
     };
     // Neither has an interface, nor a template that stands for one of several classes.
     let mut alternatives = class.split(['<', ',', '>', ' ']).skip(1);

@@ -43,7 +43,9 @@ impl<'d> Fit<'_, 'd> {
         let (mut start, mut is_ambiguous) = (0, false);
         while start < self.tokens.list.len() {
             if let Some((targets, end)) = self.function_type_at(start) {
-                reading.types.push((Types::Function(targets), self.tokens.span(start..end)));
+                reading
+                    .types
+                    .push((Types::Function(targets), self.tokens.span(start..end)));
                 start = end;
                 continue;
             }
@@ -97,7 +99,10 @@ impl<'d> Fit<'_, 'd> {
     /// Where a format takes either one type or a function type, a function type is the second.
     fn function_type_at(&self, token: usize) -> Option<([Target; 2], usize)> {
         let mut found = None;
-        for owner in self.owners_of(token).filter(|_| self.sole_owner(token).is_none()) {
+        for owner in self
+            .owners_of(token)
+            .filter(|_| self.sole_owner(token).is_none())
+        {
             match owner {
                 Owner::Function(targets) if found.is_none() => found = Some(*targets),
                 Owner::Types(_) | Owner::EachType(_) => {}

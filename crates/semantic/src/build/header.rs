@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use mlir_dialects::{Arity, Definition};
 use mlir_dialects::internal::{Form, Reading, Snippet, Spelling, Target, Traits, Types};
+use mlir_dialects::{Arity, Definition};
 use tree_sitter_mlir::internal::{Answer, DefinedSymbol, unquote};
 use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Operation, TypedNode};
 
 use super::collect::Collector;
 use crate::data::{Id, OpData, OpKind, Owner, RegionData, Span, SuccessorData, UseData, ValueData};
-use crate::notes::{Note, Written};
 use crate::eval::evaluate;
+use crate::notes::{Note, Written};
 use crate::types::Ty;
 
 impl<'s> Collector<'_, 's> {
@@ -59,7 +59,9 @@ impl<'s> Collector<'_, 's> {
             has_certain_name,
             is_trusted: is_trusted && !is_at_fault,
             has_all_attributes: false,
-            symbol: definition.map_or(DefinedSymbol::Unknown, |it| symbol(it, &self.reading, self.document.source())),
+            symbol: definition.map_or(DefinedSymbol::Unknown, |it| {
+                symbol(it, &self.reading, self.document.source())
+            }),
             block,
             depth: parent.map_or(0, |parent| self.data.op(parent).depth + 1),
             table: parent.and_then(|parent| {
@@ -213,9 +215,7 @@ impl<'s> Collector<'_, 's> {
         let (reading, notes) = (&self.reading, &mut self.notes);
         if let Some(definition) = definition {
             let has_requirements = !definition.details.requirements.is_empty();
-            let varies = |slot: &&_| {
-                definition.signature().part(**slot).arity() != Arity::Single
-            };
+            let varies = |slot: &&_| definition.signature().part(**slot).arity() != Arity::Single;
             let entries = reading
                 .entries
                 .iter()
@@ -240,21 +240,27 @@ impl<'s> Collector<'_, 's> {
         definition: Option<&Definition>,
     ) -> Ty {
         let part = match (place, definition) {
-            (Types::Next(Target::Part(slot)), Some(definition)) => definition.signature().part(*slot),
+            (Types::Next(Target::Part(slot)), Some(definition)) => {
+                definition.signature().part(*slot)
+            }
             _ => return self.store.ty(range),
         };
         let details = &part.details;
         match (self.document.source()[range.start], &details.prefix) {
             (b'<', Some(name)) => self.store.ty_with_name(name, range),
             (b'!', _) => self.store.ty(range),
-            _ if details.spelling == Spelling::Full || part.arity() != Arity::Single => self.store.ty(range),
+            _ if details.spelling == Spelling::Full || part.arity() != Arity::Single => {
+                self.store.ty(range)
+            }
             (_, Some(_)) => self.store.unknown.clone(),
             // The class may have a parser that makes a type of its own from `i32`.
             (_, None) => {
                 let faults = std::mem::take(&mut self.store.faults);
                 let ty = self.store.ty(range);
                 self.store.faults = faults;
-                let holds = |it: &Snippet| evaluate(it, self.store, None, Some(ty.clone().into())).truth() == Answer::Yes;
+                let holds = |it: &Snippet| {
+                    evaluate(it, self.store, None, Some(ty.clone().into())).truth() == Answer::Yes
+                };
                 match details.predicate.as_deref().is_none_or(holds) {
                     true => ty,
                     false => self.store.unknown.clone(),

@@ -3,6 +3,7 @@
 use tree_sitter_mlir::Dimension;
 use tree_sitter_mlir::internal::Answer;
 
+use super::classes::is_scalable;
 use super::value::Val;
 use crate::types::{
     AttrKind, Container, ElementsForm, Shaped, Store, Ty, TyKind, all, compatible_shapes,
@@ -86,6 +87,9 @@ pub fn call(name: &str, arguments: &[Val], store: &mut Store<'_>) -> Option<Val>
         },
         ("width", [Val::Type(ty)]) => width(ty).into(),
         ("rank", [Val::Type(ty)]) => ty.shaped()?.shape.as_ref()?.len().into(),
+        ("is_ranked", [Val::Type(ty)]) if ty.is_builtin() => {
+            ty.shaped().is_none_or(|it| it.shape.is_some()).into()
+        }
         ("size", [list]) => list.items()?.len().into(),
         ("at", [list, index]) => list.at(index.int()?)?,
         ("like", [Val::Type(ty), Val::Type(element)]) => like(ty, element, store).into(),
@@ -128,9 +132,10 @@ pub fn call(name: &str, arguments: &[Val], store: &mut Store<'_>) -> Option<Val>
             let first = Dimension::Fixed((*size).try_into().ok()?);
             reshaped(shaped, [first].into_iter().chain(rest).collect(), store)
         }
-        // A list whose items are all equal is a splat too.
         ("is_splat", [Val::Attr(attribute)]) => match attribute.kind() {
             AttrKind::Elements(ElementsForm::Splat) => true.into(),
+            // Only the items of a scalable vector are compared.
+            AttrKind::Elements(ElementsForm::Dense) if is_scalable(attribute.ty()?) => false.into(),
             _ => return None,
         },
         _ => return None,

@@ -24,7 +24,9 @@ pub fn call(
             Answer::Unknown => None,
         },
         // Only a value has a type. After a cast, this asks a dialect's type for a parameter.
-        ("getType" | "getTypes", [Val::Type(ty)]) if is_cast_to_type(&call.arguments[0]) => of_type(name, ty, &[], store),
+        ("getType" | "getTypes", [Val::Type(ty)]) if is_cast_to_type(&call.arguments[0]) => {
+            of_type(name, ty, &[], store)
+        }
         ("getType" | "getTypes", [value @ (Val::Type(_) | Val::List(_))]) => Some(value.clone()),
         ("getContext", [_]) => Some(Val::Builder),
         ("empty", [list]) => Some(list.items()?.is_empty().into()),

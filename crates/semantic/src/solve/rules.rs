@@ -286,7 +286,11 @@ impl Solver<'_, '_> {
                 is_default: true,
             } = rule
                 && is_format
-                && self.lists.items(*target).iter().all(|item| item.typed.is_none())
+                && self
+                    .lists
+                    .items(*target)
+                    .iter()
+                    .all(|item| item.typed.is_none())
             {
                 self.compute(*target, value);
             }

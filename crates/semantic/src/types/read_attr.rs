@@ -3,6 +3,8 @@
 use tree_sitter_mlir::internal::unquote;
 use tree_sitter_mlir::lexer::TokenKind;
 
+use tree_sitter_mlir::Dimension;
+
 use super::attr::{Attr, AttrKind, ElementsForm};
 use super::reader::{Entry, Reader};
 use super::store::MAX_TYPE_DEPTH;
@@ -134,7 +136,23 @@ impl Reader<'_, '_> {
             (_, Some(b'[' | b'"' | b'>')) => ElementsForm::Dense,
             _ => ElementsForm::Splat,
         };
-        Some(Attr::new(AttrKind::Elements(form), self.typed()?))
+        let ty = self.typed()?;
+        let mut sizes = ty
+            .iter()
+            .flat_map(|ty| ty.shaped()?.shape.as_ref())
+            .flatten();
+        // A list of equal items is a splat too, and a scalable vector needs one.
+        let is_in_doubt = form == ElementsForm::Dense
+            && sizes.any(|it| matches!(it, Dimension::Scalable(_)))
+            && !is_varied(inside);
+        Some(Attr::new(
+            if is_in_doubt {
+                AttrKind::Unknown
+            } else {
+                AttrKind::Elements(form)
+            },
+            ty,
+        ))
     }
 
     fn affine(&mut self, is_map: bool) -> Option<AttrKind> {
@@ -180,4 +198,14 @@ impl Reader<'_, '_> {
             })
         })
     }
+}
+
+/// Whether two items of a list differ even in the narrowest type that could hold them.
+fn is_varied(list: &[u8]) -> bool {
+    let items = list.split(|byte| b"[],>".contains(byte));
+    let numbers = items.filter_map(|item| str::from_utf8(item).ok()?.trim().parse::<f64>().ok());
+    let mut small = numbers.filter(|it| (0.0..=4.0).contains(it) && it.fract() == 0.0);
+    small
+        .next()
+        .is_some_and(|first| small.any(|other| (other - first).abs() > 0.5))
 }
