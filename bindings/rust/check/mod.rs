@@ -96,7 +96,7 @@ impl Document {
 
     fn own_diagnostics(&self, explainer: &mut expected::Explainer) -> Vec<Diagnostic> {
         let damage = Damage::of(self, |_| false);
-        let mut diagnostics = self.explained_faults(&damage, explainer);
+        let mut diagnostics = self.explained_faults(&damage, explainer, true);
         diagnostics.extend(self.name_table().faults(self.source(), &damage));
         diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
         diagnostics.dedup();
@@ -106,13 +106,20 @@ impl Document {
     /// The faults that need no resolved values, in no order. It is no part of the stable API.
     #[doc(hidden)]
     pub fn syntax_faults(&self, damage: &Damage) -> Vec<Diagnostic> {
-        self.explained_faults(damage, &mut expected::Explainer::default())
+        self.explained_faults(damage, &mut expected::Explainer::default(), true)
+    }
+
+    /// The same, but quicker, where each operation that is written without its dialect is known.
+    #[doc(hidden)]
+    pub fn syntax_faults_of_known(&self, damage: &Damage) -> Vec<Diagnostic> {
+        self.explained_faults(damage, &mut expected::Explainer::default(), false)
     }
 
     fn explained_faults(
         &self,
         damage: &Damage,
         explainer: &mut expected::Explainer,
+        has_short_names: bool,
     ) -> Vec<Diagnostic> {
         let (mut errors, mut others) = (Vec::new(), Vec::new());
         if !damage.is_none() {
@@ -120,7 +127,9 @@ impl Document {
             errors.sort_by_key(|error| error.range.start);
             errors.dedup_by_key(|error| error.range.start);
         }
-        short_names::check(self, &mut others);
+        if has_short_names {
+            short_names::check(self, &mut others);
+        }
         others.retain(|fault| damage.is_sound(fault.range.start));
         rules::check(self, &mut others);
         others.retain(|fault| damage.is_intact(fault.range.start));

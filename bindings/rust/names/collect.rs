@@ -10,8 +10,12 @@ use super::values::{HeaderValue, Value, Values};
 use crate::Document;
 use crate::facts::{Answer, DefinedSymbol, Facts, HeaderRole, OperationFacts, is_section_marker};
 use crate::guess::{self, Spelling};
+use crate::lexer::{self, TokenKind};
 use crate::nodes::{Field, Kind, NamedAttribute, Operation, StringLiteral, Syntax, TypedNode};
 use crate::values::unquote;
+
+/// A longer type is not searched for names before its nodes are, so that deep nesting stays linear.
+const MAX_SCANNED: usize = 256;
 
 /// An operation that the walk is inside.
 struct Frame<'s> {
@@ -134,7 +138,10 @@ impl<'s> Collector<'s> {
             return false;
         }
         match kind {
-            _ if is_operation => self.enter_operation(node, kind),
+            _ if is_operation => {
+                self.enter_operation(node, kind);
+                return !self.read_plain_arith(node, kind);
+            }
             Kind::Token | Kind::Identifier | Kind::StringLiteral | Kind::ElementList => {
                 return false;
             }
@@ -146,7 +153,10 @@ impl<'s> Collector<'s> {
                 self.start_section()
             }
             Kind::Comment => {}
-            Kind::OpName => self.name_operation(node),
+            Kind::OpName => {
+                self.name_operation(node);
+                return false;
+            }
             Kind::SymbolName => self.symbol(node),
             _ => {
                 if let Some(frame) = self.section.frames.last_mut() {
@@ -163,6 +173,10 @@ impl<'s> Collector<'s> {
             Kind::ValueDef | Kind::ValueUse => {
                 self.value(node, kind, field);
                 return false;
+            }
+            Kind::TensorType | Kind::MemrefType | Kind::VectorType | Kind::FunctionType => {
+                let text = &self.source[node.node.byte_range()];
+                return text.len() > MAX_SCANNED || text.iter().any(|byte| b"!#@%^".contains(byte));
             }
             Kind::Region => self.enter_region(),
             Kind::DialectBody => self.section.open_bodies += 1,
@@ -199,6 +213,35 @@ impl<'s> Collector<'s> {
             may_lead: false,
             inner_symbols: None,
         });
+    }
+
+    /// Most arith operations name only values, and their text is much quicker to read than their nodes.
+    fn read_plain_arith(&mut self, node: Syntax<'s>, kind: Kind) -> bool {
+        let range = node.node.byte_range();
+        let is_plain = |byte: &u8| !b"{#!@^\"/".contains(byte);
+        let takes_one = matches!(
+            kind,
+            Kind::ArithBinary | Kind::ArithCast | Kind::ArithCompare | Kind::ArithSelect
+        );
+        if !takes_one || node.node.has_error() || !self.source[range.clone()].iter().all(is_plain) {
+            return false;
+        }
+        let mut is_result = true;
+        for token in lexer::tokens(&self.source[..range.end], range.start) {
+            is_result &= token.kind != TokenKind::Word;
+            if token.kind == TokenKind::Value {
+                let text = &self.source[token.range.clone()];
+                let value = Value {
+                    text,
+                    id: self.table.push(NameKind::Value, token.range),
+                };
+                match is_result {
+                    true => self.section.results.push(value),
+                    false => self.section.values.refer(&mut self.table, value),
+                }
+            }
+        }
+        true
     }
 
     fn name_operation(&mut self, name: Syntax<'s>) {

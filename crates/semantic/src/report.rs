@@ -4,7 +4,7 @@ use mlir_dialects::Dialects;
 use mlir_source::{Code, Diagnostic};
 use tree_sitter_mlir::Document;
 
-use crate::data::Data;
+use crate::data::{Data, OpData};
 use crate::verify::{MAX_FIXES, fix_name, unknown_operations};
 
 /// What a check is to report.
@@ -39,11 +39,12 @@ pub fn faults(
         data.outer.is_some()
             && (aliases.types.contains_key(name) || aliases.attributes.contains_key(name))
     };
-    let mut found: Vec<_> = document
-        .syntax_faults(damage)
-        .into_iter()
-        .map(coded)
-        .collect();
+    let is_short = |op: &OpData| !op.is_trusted && !source[op.name.range()].contains(&b'.');
+    let found = match damage.is_none() && !data.ops.iter().any(is_short) {
+        true => document.syntax_faults_of_known(damage),
+        false => document.syntax_faults(damage),
+    };
+    let mut found: Vec<_> = found.into_iter().map(coded).collect();
     let names = data
         .names
         .faults(source, damage)

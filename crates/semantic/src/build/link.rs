@@ -4,7 +4,7 @@ use mlir_dialects::internal::{Form, Traits};
 use mlir_source::{Code, Diagnostic, counted};
 use rustc_hash::FxHashMap;
 use tree_sitter_mlir::internal::{
-    Answer, Damage, DefinedSymbol, Facts, HeaderRole, NameTable, OperationFacts, unquote,
+    Answer, Damage, DefinedSymbol, Facts, HeaderRole, NameId, NameTable, OperationFacts, unquote,
 };
 use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Document, NameKind};
@@ -46,7 +46,7 @@ impl Facts for Known<'_> {
 pub fn link(document: &Document, data: &mut Data, notes: &mut Notes<'_>, store: &mut Store<'_>) {
     let mut header = std::mem::take(&mut notes.header);
     // Values may follow a region, as in `{…} until %done`.
-    header.sort_by_key(|item| item.span.start);
+    header.sort_unstable_by_key(|item| item.span.start);
     let facts = Known {
         data,
         header: &header,
@@ -58,10 +58,13 @@ pub fn link(document: &Document, data: &mut Data, notes: &mut Notes<'_>, store: 
     data.named = vec![None; names.ids().len()];
     data.names = names;
 
-    header.sort_by_key(|item| item.op);
+    header.sort_unstable_by_key(|item| (item.op, item.span.start));
+    let mut kept = 0;
     for run in header.chunk_by_mut(|a, b| a.op == b.op) {
-        sort_header(data, run, store, document.source());
+        kept = sort_header(data, run, kept, store, document.source());
     }
+    header.retain(|item| !is_definition(&data.names, item.name));
+    data.uses = header;
     for (id, value) in data.values.iter().enumerate().filter(|it| it.1.index == 0) {
         if let Some(name) = data.names.at(value.span.start as usize) {
             data.named[name as usize] = Some(id as Id);
@@ -72,21 +75,27 @@ pub fn link(document: &Document, data: &mut Data, notes: &mut Notes<'_>, store: 
     list_symbols(data, document.source());
 }
 
-/// Into definitions and uses.
-fn sort_header(data: &mut Data, run: &[UseData], store: &mut Store<'_>, source: &[u8]) {
-    let (op, first_value, first_use) = (run[0].op, data.values.len(), data.uses.len());
+fn is_definition(names: &NameTable, name: Option<NameId>) -> bool {
+    name.is_some_and(|name| names[name].definition == Some(name))
+}
+
+/// Into definitions and uses. Gives the id of the next use.
+fn sort_header(
+    data: &mut Data,
+    run: &mut [UseData],
+    first_use: usize,
+    store: &mut Store<'_>,
+    source: &[u8],
+) -> usize {
+    let (op, first_value, mut next_use) = (run[0].op, data.values.len(), first_use);
     let is_opaque = !data.op(op).fits() || run.iter().any(|item| item.part.is_none());
     for item in run {
-        let name = data.names.at(item.span.start as usize);
-        if name.is_none() || name.and_then(|name| data.names[name].definition) != name {
-            if let Some(name) = name {
-                data.named[name as usize] = Some(data.uses.len() as Id);
+        item.name = data.names.at(item.span.start as usize);
+        if !is_definition(&data.names, item.name) {
+            if let Some(name) = item.name {
+                data.named[name as usize] = Some(next_use as Id);
             }
-            data.uses.push(UseData {
-                name,
-                typed: None,
-                ..*item
-            });
+            next_use += 1;
             continue;
         }
         let is_readable = is_opaque && data.op(op).form != Form::Unreadable;
@@ -103,7 +112,8 @@ fn sort_header(data: &mut Data, run: &[UseData], store: &mut Store<'_>, source: 
     store.faults = Default::default();
     let op = &mut data.ops[op as usize];
     op.bindings = (first_value..data.values.len()).into();
-    op.uses = (first_use..data.uses.len()).into();
+    op.uses = (first_use..next_use).into();
+    next_use
 }
 
 /// The `T` of `(…, %name: T, …)`, as every dialect writes the arguments of a region.

@@ -23,7 +23,7 @@ pub fn check(data: &Data, faults: &mut Vec<Diagnostic>) {
         if successor.part.is_some() && successor.block.is_some_and(is_entry) {
             let message = "the first block of a region cannot be branched to";
             faults.push(Diagnostic::error(
-                Code::Terminator,
+                Code::Placement,
                 successor.span.range(),
                 message,
             ));

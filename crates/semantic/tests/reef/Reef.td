@@ -1,0 +1,91 @@
+// A dialect for the tests. It declares the few ODS classes that it needs, so that it loads without LLVM.
+
+def ins;
+def outs;
+
+class Dialect { string name = ?; string cppNamespace = name; bit useDefaultTypePrinterParser = 1; }
+class Pred;
+class CPred<string condition> : Pred { string predExpr = condition; }
+class Constraint<Pred condition, string words> { Pred predicate = condition; string summary = words; }
+class TypeConstraint<Pred condition, string words, string cpp = "::mlir::Type"> : Constraint<condition, words> {
+  string cppType = cpp;
+  string builderCall = "";
+}
+class Attr<Pred condition, string words, string cpp> : Constraint<condition, words> { string storageType = cpp; }
+class Trait;
+class PredTrait : Trait;
+def SameOperandsAndResultType : Trait;
+class TypesMatchWith<string from, string to, string how> : PredTrait {
+  string lhs = from;
+  string rhs = to;
+  string transformer = how;
+  Pred predicate = CPred<"std::equal_to<>()(" # how # ", $" # to # ".getType())">;
+}
+class Op<Dialect owner, string mnemonic, list<Trait> all = []> {
+  Dialect opDialect = owner;
+  string opName = mnemonic;
+  list<Trait> traits = all;
+  dag arguments = (ins);
+  dag results = (outs);
+  string assemblyFormat = ?;
+  bit hasCustomAssemblyFormat = 0;
+}
+class AttrOrTypeDef<Dialect owner, string name> {
+  Dialect dialect = owner;
+  string cppClassName = name # "Type";
+  string mnemonic = ?;
+  dag parameters = (ins);
+  string assemblyFormat = ?;
+}
+class TypeDef<Dialect owner, string name> : AttrOrTypeDef<owner, name>,
+    TypeConstraint<CPred<"isa<reef::" # name # "Type>($_self)">, name, "reef::" # name # "Type">;
+
+def Any : TypeConstraint<CPred<"true">, "any type">;
+def Integer : TypeConstraint<CPred<"::llvm::isa<::mlir::IntegerType>($_self)">, "an integer">;
+def Unread : TypeConstraint<CPred<"reef::isFit($_self)">, "fit">;
+def Counter : TypeConstraint<CPred<"isa<reef::CounterType>($_self)">, "a counter", "reef::CounterType">;
+def Flag : TypeConstraint<CPred<"$_self.isInteger(1)">, "a flag"> { let builderCall = "$_builder.getI1Type()"; }
+def Text : Attr<CPred<"::llvm::isa<::mlir::StringAttr>($_self)">, "a string", "::mlir::StringAttr">;
+
+def Reef : Dialect { let name = "reef"; }
+
+def Box : TypeDef<Reef, "Box"> {
+  let mnemonic = "box";
+  let parameters = (ins "::mlir::Type":$type);
+  let assemblyFormat = "`<` $type `>`";
+}
+
+def MixOp : Op<Reef, "mix", [SameOperandsAndResultType]> {
+  let arguments = (ins Integer:$lhs, Integer:$rhs);
+  let results = (outs Integer:$mixed);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($lhs)";
+}
+
+def TestOp : Op<Reef, "test"> {
+  let arguments = (ins Unread:$input);
+  let results = (outs Flag:$verdict);
+  let assemblyFormat = "$input attr-dict `:` type($input)";
+}
+
+def OpenOp : Op<Reef, "open", [TypesMatchWith<"box", "content", "cast<reef::BoxType>($_self).getType()">]> {
+  let arguments = (ins Box:$box);
+  let results = (outs Any:$content);
+  let assemblyFormat = "$box attr-dict `:` type($box)";
+}
+
+def CountOp : Op<Reef, "count"> {
+  let arguments = (ins Any:$input);
+  let results = (outs Counter:$count);
+  let assemblyFormat = "$input custom<Input>(type($input)) attr-dict `:` type($count)";
+}
+
+def OpaqueOp : Op<Reef, "opaque"> {
+  let arguments = (ins Any:$input);
+  let results = (outs Any:$output);
+  let hasCustomAssemblyFormat = 1;
+}
+
+def LabelOp : Op<Reef, "label"> {
+  let arguments = (ins Text:$text);
+  let assemblyFormat = "attr-dict";
+}
