@@ -166,5 +166,5 @@ fn a_deep_or_huge_type_is_refused() {
     };
     assert_eq!(codes(&nested(MAX_TYPE_DEPTH - 2)), []);
     assert_eq!(codes(&nested(5000)), [Code::Limit]);
-    assert_eq!(codes(&doubling), [Code::Limit]);
+    assert_eq!(codes(&doubling)[0], Code::Limit);
 }

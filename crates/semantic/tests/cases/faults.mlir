@@ -35,7 +35,7 @@ func.func @f(%x: i32) {
   return
 }
 // -----
-%m = memref.alloc() : memref<8xf33> // syntax: f33
+%m = memref.alloc() : memref<8xf33> // literal: there is no type `f33`
 // -----
 func.func @f() {
   call @undefined() : () -> () // undefined-symbol: `@undefined`
