@@ -4,6 +4,7 @@ every arith operation over a grid of types. It fails if they differ once."""
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -69,7 +70,9 @@ def cases() -> Iterator[Case]:
 
 def run_on(command: list[str], functions: list[str]) -> subprocess.CompletedProcess[str]:
     text = "// -----\n".join(functions)
-    return subprocess.run(command, input=text, capture_output=True, text=True)
+    # mlir-opt crashes on a few cases, and a symbolized trace takes it seconds.
+    quick = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
+    return subprocess.run(command, input=text, capture_output=True, text=True, env=quick)
 
 
 def accepted_of(mlir_opt: str, functions: list[str]) -> set[int]:

@@ -1,23 +1,7 @@
 //! Types and verification for MLIR of any dialect, from its `.td` files and with no LLVM build.
 //! Builtin, `func`, `arith` and the most common upstream operations need no `.td` file either.
 //!
-//! ```
-//! use mlir_dialects::Dialects;
-//! use mlir_semantic::{Model, Options, verify};
-//! use tree_sitter_mlir::Document;
-//!
-//! let text = "%x = arith.constant 1.5 : f32\n%less = arith.cmpi slt, %x, %x : f32";
-//! let (document, dialects) = (Document::parse(text)?, Dialects::default());
-//!
-//! let model = Model::of(&document, &dialects);
-//! let compare = model.operations().last().unwrap();
-//! assert_eq!(compare.results().next().unwrap().ty().unwrap().text(), "i1");
-//! assert!(compare.traits().any(|name| name == "Pure"));
-//!
-//! let faults = verify(text.as_bytes(), &dialects, &Options::default());
-//! assert_eq!(faults[0].code.name(), "constraint");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! [`Model::of`] gives a module's meaning, and [`verify`] its faults.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -60,3 +44,7 @@ pub use types::{
     Attr, AttrKind, Container, DialectType, ElementsForm, MAX_TYPE_BYTES, MAX_TYPE_DEPTH,
     Parameter, Shaped, Ty, TyKind,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/types.md")]
+struct ExamplesInTheDocs;

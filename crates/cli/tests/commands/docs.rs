@@ -34,3 +34,8 @@ fn the_command_page_is_true() {
 fn the_dialects_page_is_true() {
     assert!(replay("docs/dialects.md") > 0);
 }
+
+#[test]
+fn the_types_page_is_true() {
+    assert!(replay("docs/types.md") > 0);
+}

@@ -70,12 +70,12 @@ pub fn check(data: &Data, source: &[u8], faults: &mut Vec<Diagnostic>) {
             |it: &&UseData| op.is_generic || (op.is_trusted && it.role == Some(HeaderRole::Use));
         for operand in data.uses_in(id).iter().filter(is_operand) {
             let Some(value) = operand.value else { continue };
-            if let Some((code, problem)) = walk.problem(data.value(value).owner) {
+            if let Some(problem) = walk.problem(data.value(value).owner) {
                 let message = format!(
                     "`{}` {problem}",
                     String::from_utf8_lossy(&source[operand.span.range()])
                 );
-                let fault = Diagnostic::error(code, operand.span.range(), message);
+                let fault = Diagnostic::error(Code::Dominance, operand.span.range(), message);
                 faults
                     .push(fault.with_related(data.value(value).span.range(), "it is defined here"));
             }
@@ -87,8 +87,25 @@ pub fn check(data: &Data, source: &[u8], faults: &mut Vec<Diagnostic>) {
 }
 
 impl Walk<'_> {
-    fn problem(&mut self, owner: Owner) -> Option<(Code, String)> {
+    fn problem(&mut self, owner: Owner) -> Option<String> {
         let data = self.data;
+        let depth = match owner {
+            Owner::Result(op) => data.op(op).depth,
+            Owner::Binding(op, _) => data.op(op).depth + 1,
+            Owner::Argument(block) => data.op(data.region(data.block(block).region).op).depth + 1,
+        };
+        if let Some(wall) = self
+            .isolated
+            .last()
+            .copied()
+            .flatten()
+            .filter(|&op| data.op(op).depth >= depth)
+        {
+            return Some(format!(
+                "is defined outside `{}`, which is isolated",
+                data.name(wall)
+            ));
+        }
         let (home, result_of) = match owner {
             Owner::Result(op) => (data.op(op).block?, Some(op)),
             Owner::Argument(block) => (block, None),
@@ -101,21 +118,6 @@ impl Walk<'_> {
             .op(user)
             .block
             .filter(|&block| data.block(block).region == region_id)?;
-        if let Some(wall) = self
-            .isolated
-            .last()
-            .copied()
-            .flatten()
-            .filter(|&op| data.op(op).depth > holder.depth)
-        {
-            return Some((
-                Code::Dominance,
-                format!(
-                    "is defined outside `{}`, which is isolated",
-                    data.name(wall)
-                ),
-            ));
-        }
         if block == home && result_of.is_none_or(|op| op < user) {
             return None;
         }
@@ -132,14 +134,9 @@ impl Walk<'_> {
         // Nothing is asked of code that cannot run.
         let (at, _) = *order.get(&block)?;
         match order.get(&home) {
-            _ if block == home => {
-                Some((Code::Dominance, "is used before it is defined".to_owned()))
-            }
+            _ if block == home => Some("is used before it is defined".to_owned()),
             Some(&(first, end)) if (first..end).contains(&at) => None,
-            _ => Some((
-                Code::Dominance,
-                "is not defined on every path to here".to_owned(),
-            )),
+            _ => Some("is not defined on every path to here".to_owned()),
         }
     }
 }
