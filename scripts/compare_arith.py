@@ -45,7 +45,8 @@ def cases() -> Iterator[Case]:
         yield [t, t], f"arith.cmpf olt, %a0, %a1 : {t}"
         yield ["i1", t, t], f"arith.select %a0, %a1, %a2 : {t}"
         yield from (([], f"arith.constant {literal} : {t}") for literal in LITERALS)
-    for t, u in product(TYPES, TYPES):
+    # mlir-opt refuses a cast of an unranked tensor, or crashes on it.
+    for t, u in product([t for t in TYPES if "*" not in t], repeat=2):
         yield from (([t], f"arith.{name} %a0 : {t} to {u}") for name in CASTS.split())
         yield [t, t], f"arith.addui_extended %a0, %a1 : {t}, {u}"
         yield [u, t, t], f"arith.select %a0, %a1, %a2 : {u}, {t}"

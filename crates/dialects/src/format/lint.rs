@@ -100,10 +100,10 @@ impl Lint<'_> {
                 }
             }
             Element::Variable(_) | Element::All(_) => self.bind(node),
-            Element::AttrDict | Element::AttrDictWithKeyword => {
-                if std::mem::replace(&mut self.has_attr_dict, true) {
-                    self.report(range, "`attr-dict` appears twice");
-                }
+            Element::AttrDict | Element::AttrDictWithKeyword
+                if std::mem::replace(&mut self.has_attr_dict, true) =>
+            {
+                self.report(range, "`attr-dict` appears twice");
             }
             Element::Type(of) => self.bind_type(of),
             Element::FunctionalType(pair) => pair.iter().for_each(|of| self.bind_type(of)),

@@ -144,10 +144,13 @@ impl<'d> Fit<'_, 'd> {
             Owner::Types(target) => self.capture_types(*target, tokens, reading),
             Owner::EachType(targets) => reading.types.push((Types::Each(targets), range)),
             Owner::Function(targets) => reading.types.push((Types::Function(*targets), range)),
-            Owner::Custom(_, typed) if !typed.is_empty() && self.tokens.is(tokens.start, "(") => {
-                if self.tokens.end_of(&Item::FunctionType, tokens.start) == Some(tokens.end) {
-                    reading.types.push((Types::InDirective(typed), range));
-                }
+            Owner::Custom(_, typed)
+                if !typed.is_empty()
+                    && self.tokens.is(tokens.start, "(")
+                    && self.tokens.end_of(&Item::FunctionType, tokens.start)
+                        == Some(tokens.end) =>
+            {
+                reading.types.push((Types::InDirective(typed), range));
             }
             _ => {}
         }

@@ -156,7 +156,7 @@ fn link_use(data: &mut Data, id: usize, source: &[u8]) -> Option<()> {
     } else if data.uses[id].role != Some(HeaderRole::Mention) {
         let text = String::from_utf8_lossy(&source[group.span.range()]);
         let message = format!("`{text}` has {}", counted(group.count as usize, "value"));
-        let fault = Diagnostic::error(Code::UndefinedName, span.range(), message)
+        let fault = Diagnostic::error(Code::Count, span.range(), message)
             .with_related(group.span.range(), "it is defined here");
         let is_certain = !matches!(group.owner, Owner::Binding(_, None));
         data.parser_faults.add(is_certain, fault);

@@ -21,9 +21,11 @@ const GROWTH: usize = 32;
 #[derive(Clone, Debug, Default)]
 pub struct Aliases {
     pub types: FxHashMap<Box<[u8]>, Ty>,
-    /// With its text, unless that is too long for a type.
-    pub attributes: FxHashMap<Box<[u8]>, (Attr, Option<Arc<[u8]>>)>,
+    pub attributes: FxHashMap<Box<[u8]>, AliasedAttr>,
 }
+
+/// With its text, unless that is too long for a type.
+type AliasedAttr = (Attr, Option<Arc<[u8]>>);
 
 pub struct Store<'s> {
     pub dialects: &'s Dialects,

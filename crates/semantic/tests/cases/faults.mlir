@@ -173,7 +173,7 @@ func.func @f(%m: memref<4xf32>, %i: i32) {
 "t.use"(%pair#1) : (i1) -> () // type-mismatch: `%pair#1` has the type `i8`
 // -----
 %pair:2 = "t.pair"() : () -> (i1, i8)
-"t.use"(%pair#2) : (i1) -> () // undefined-name: `%pair` has 2 values
+"t.use"(%pair#2) : (i1) -> () // count: `%pair` has only 2 results
 // -----
 %a = "t.make"() : () -> memref<4xf32, 1>
 "t.use"(%a) : (memref<4xf32>) -> () // type-mismatch: `memref<4xf32, 1>`
