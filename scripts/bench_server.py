@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FUNCTIONS, OPERATIONS = 1000, 100
 LINES = OPERATIONS + 2
 OPENS, KEYS, QUESTIONS = 7, 21, 51
+INCREMENTAL = 2
 NAMES = ("addi", "muli", "xori", "subi")
 
 
@@ -44,8 +45,9 @@ class Server:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         self.document = {"uri": (folder / "large.mlir").as_uri()}
-        self.counter = 0
-        self.ask("initialize", {"rootUri": folder.as_uri(), "capabilities": {}})
+        self.counter, self.sent, self.text = 0, 0.0, ""
+        greeting = self.ask("initialize", {"rootUri": folder.as_uri(), "capabilities": {}})
+        self.takes_edits = greeting["capabilities"]["textDocumentSync"]["change"] == INCREMENTAL
         self.send({"method": "initialized", "params": {}})
 
     def __enter__(self) -> "Server":
@@ -58,6 +60,7 @@ class Server:
     def send(self, message: dict[str, Any]) -> None:
         assert self.process.stdin
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.sent = time.perf_counter()
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.process.stdin.flush()
 
@@ -83,6 +86,7 @@ class Server:
         return len(published["params"]["diagnostics"])
 
     def open(self, text: str) -> None:
+        self.text = text
         assert not self.faults_after("textDocument/didOpen", {"languageId": "mlir", "text": text})
 
     def key(self, step: int) -> None:
@@ -90,6 +94,11 @@ class Server:
         start, is_slip = place(step // 2), step % 2 == 0
         end = {**start, "character": start["character"] + (not is_slip)}
         change = {"range": {"start": start, "end": end}, "text": "x" * is_slip}
+        if not self.takes_edits:
+            lines = self.text.split("\n")
+            line, at = lines[start["line"]], start["character"]
+            lines[start["line"]] = line[:at] + "x" * is_slip + line[at:]
+            change = {"text": "\n".join(lines)}
         faults = self.faults_after("textDocument/didChange", {}, contentChanges=[change])
         assert bool(faults) == is_slip
 
@@ -101,27 +110,29 @@ class Server:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024
 
-
-def milliseconds(action: Callable[..., None], *arguments: Any) -> float:
-    start = time.perf_counter()
-    action(*arguments)
-    return (time.perf_counter() - start) * 1000
+    def milliseconds(self, action: Callable[..., None], *arguments: Any) -> float:
+        """From when the action's message is ready to send."""
+        action(*arguments)
+        return (time.perf_counter() - self.sent) * 1000
 
 
 def measure(command: list[str], edits: int) -> dict[str, str]:
     text, opens, rows = module(), [], {}
     with tempfile.TemporaryDirectory() as name:
+        Path(name, "mlir-syntax.toml").touch()
         for _ in range(OPENS):
             with Server(command, Path(name)) as server:
-                opens.append(milliseconds(server.open, text))
+                opens.append(server.milliseconds(server.open, text))
         rows["Opening"] = f"{statistics.median(opens):,.0f} ms"
         with Server(command, Path(name)) as server:
             server.open(text)
-            keys = [milliseconds(server.key, step) for step in range(2 * KEYS)]
+            keys = [server.milliseconds(server.key, step) for step in range(2 * KEYS)]
             for label, times in ("misspells", keys[::2]), ("mends", keys[1::2]):
                 rows[f"A key that {label} a name"] = f"{statistics.median(times):,.1f} ms"
             for method in "hover", "definition", "completion":
-                times = [milliseconds(server.question, method, step) for step in range(QUESTIONS)]
+                times = [
+                    server.milliseconds(server.question, method, step) for step in range(QUESTIONS)
+                ]
                 rows[method.capitalize()] = f"{statistics.median(times):,.2f} ms"
             for step in range(2 * KEYS, edits):
                 server.key(step)
