@@ -46,7 +46,9 @@ export class TreeView {
    * @param {(span: Span, isFinal: boolean) => void} onChoice
    */
   constructor(pane, ask, onChoice) {
-    [this.#pane, this.#ask, this.#onChoice] = [pane, ask, onChoice];
+    this.#pane = pane;
+    this.#ask = ask;
+    this.#onChoice = onChoice;
     pane.addEventListener('scroll', this.draw);
     new ResizeObserver(this.draw).observe(pane);
     pane.addEventListener('pointerdown', ({ target }) => {
