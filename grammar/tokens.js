@@ -50,7 +50,7 @@ export default {
   _string_text: _ => token.immediate(prec(1, repeat1(STRING_CHARACTER))),
   escape_sequence: _ => token.immediate(ESCAPE),
 
-  comment: _ => /\/\/[^\r\n]*/,
+  comment: _ => /\/\/([^\r\n]|\x00)*/,
 
   identifier: _ => BARE_NAME,
 };

@@ -58,11 +58,22 @@ static Token scan_slash(State *state, Reader *reader, const bool *valid, Gap gap
     return end_statement(state, reader, valid, gap, chunk_end_if(true, START_CERTAIN), '/');
 }
 
+// `%a<%b`, before a region, a `)` or the next statement.
+static bool reads_as_tight_comparison(Reader *reader) {
+    step(reader);
+    if (peek(reader) != '%') return false;
+    read_sigil_name(reader);
+    Gap gap = read_gap(reader);
+    if (peek(reader) == '{' || peek(reader) == ')') return true;
+    return stands_alone(reader, gap);
+}
+
 // `a < b`, `a >= b` and `a <- b`, with blanks around them and no bracket on the line for them to pair
 // with, and the `>` that points at a successor.
 static bool reads_as_comparison(Reader *reader, const bool *valid, Gap gap) {
     bool less = peek(reader) == '<';
     bool unpaired = !less && valid[STATEMENT_END];
+    if (less && !gap.blank) return reads_as_tight_comparison(reader);
     if (!unpaired && (!gap.blank || gap.newline)) return false;
     step(reader);
     if (unpaired && (!gap.blank || peek(reader) == '^')) return take_spaced(reader, '^');
@@ -246,7 +257,8 @@ static Token scan(State *state, Reader *reader, const bool *valid) {
 // Many tokens follow no blank and leave nothing to decide, such as those of `<4x8xf32>,`.
 static inline bool is_plainly_not_ours(int32_t first, const bool *valid) {
     if (valid[IN_RECOVERY] || valid[CHUNK_START]) return false;
-    if (first == ',' || first == ':' || first == ')' || first == ']' || first == '<') return true;
+    if (first == ',' || first == ':' || first == ')' || first == ']') return true;
+    if (first == '<') return !valid[COMPARISON];
     if (valid[STATEMENT_END] || valid[PLAIN_WORD] || valid[NUMBER_RUN]) return false;
     return first == '>' || is_word_part(first);
 }

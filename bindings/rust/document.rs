@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use tree_sitter::{InputEdit, Parser, Point, Tree};
 
+use crate::blobs::{point_after, ranges_to_parse};
 use crate::facts::NoFacts;
 use crate::names::NameTable;
 use crate::nodes::{Kind, Operation, SourceFile, Syntax, TypedNode};
@@ -65,19 +66,9 @@ fn parse_tree(source: &[u8], old: Option<&Tree>) -> Result<Tree, DocumentError> 
     if source.len() > MAX_BYTES {
         return Err(DocumentError::TooLarge);
     }
-    Ok(parser()
-        .parse(source, old)
-        .expect("nothing cancels the parser"))
-}
-
-fn point_after(start: Point, text: &[u8]) -> Point {
-    match memchr::memrchr(b'\n', text) {
-        Some(last) => Point::new(
-            start.row + memchr::memchr_iter(b'\n', text).count(),
-            text.len() - last - 1,
-        ),
-        None => Point::new(start.row, start.column + text.len()),
-    }
+    let mut parser = parser();
+    (parser.set_included_ranges(&ranges_to_parse(source))).expect("the ranges are in order");
+    Ok(parser.parse(source, old).expect("nothing cancels the parser"))
 }
 
 impl Document {

@@ -35,6 +35,8 @@ pub use grammar::*;
 #[cfg(feature = "typed")]
 pub mod arith;
 #[cfg(feature = "typed")]
+mod blobs;
+#[cfg(feature = "typed")]
 mod check;
 #[cfg(feature = "typed")]
 mod default_dialect;

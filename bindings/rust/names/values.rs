@@ -134,6 +134,14 @@ impl<'s> Values<'s> {
         }
     }
 
+    /// An argument such as `%x#1`. Its block may have others of that name, so a use may mean any.
+    pub fn define_member(&mut self, table: &mut NameTable, value: Value<'s>) {
+        self.define(table, value);
+        if let Some(live) = self.live.last_mut() {
+            live.standing = Standing::MaybeHidden;
+        }
+    }
+
     /// The definition that is visible outside the innermost scope, which holds an operation's bindings.
     fn outside_bindings(&self, text: &[u8]) -> Option<usize> {
         let index = *self.innermost.get(text)?;

@@ -69,6 +69,17 @@ fn found(source: &str) -> Vec<(usize, String)> {
 }
 
 #[test]
+fn rare_spellings_are_no_fault() {
+    for text in [
+        "%i = t.a\nt.b %i<%i\nt.c (%i<%i) <%i> %i<%i",
+        "// A NUL \0 does not end a comment (",
+        "\"t.a\"() ({^a(%x#0: i1, %x#1: i1): t.b %x#1}) : () -> ()",
+    ] {
+        assert_eq!(crate::parse(text).diagnostics(), [], "{text}");
+    }
+}
+
+#[test]
 fn each_fault_has_its_place_and_message() {
     for &(source, at, message) in FAULTS {
         let start = if at.is_empty() {

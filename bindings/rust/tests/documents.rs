@@ -97,3 +97,30 @@ fn documents_can_be_shared_between_threads() {
     let count = std::thread::scope(|scope| scope.spawn(|| document.names().count()).join());
     assert_eq!(count.unwrap(), 1);
 }
+
+#[test]
+fn skipping_a_blob_changes_no_node() {
+    let nodes = |tree: &tree_sitter_mlir::tree_sitter::Tree| {
+        let (mut pending, mut all) = (vec![tree.root_node()], Vec::new());
+        while let Some(node) = pending.pop() {
+            all.push((node.kind_id(), node.range()));
+            pending.extend(node.children(&mut node.walk()));
+        }
+        all
+    };
+    let mut parser = tree_sitter_mlir::tree_sitter::Parser::new();
+    parser.set_language(&tree_sitter_mlir::language()).unwrap();
+    let blob = format!("\"0x{}\"", "3F0a".repeat(5000));
+    for text in [
+        "%w = arith.constant dense<B> : tensor<10000xi8>\nt.a {k = B, l = B} B\n",
+        "// B\n{-# dialect_resources: { builtin: { w: B,\r\n v: B } } #-}",
+        "t.a {k = B\n%b = t.b \"B : i32",
+    ] {
+        let mut document = Document::parse(text.replace('B', &blob)).unwrap();
+        assert!(document.tree().included_ranges().len() > 1);
+        assert_eq!(nodes(document.tree()), nodes(&parser.parse(document.source(), None).unwrap()));
+        let middle = text.find('B').unwrap() + 15_000;
+        document.edit(&[Edit { range: middle..middle, text: "\\n".into() }]).unwrap();
+        assert_eq!(nodes(document.tree()), nodes(&parser.parse(document.source(), None).unwrap()));
+    }
+}

@@ -6,6 +6,7 @@ use std::{fmt, iter};
 use super::nesting::written_shape;
 use super::scalars::{Literal, Scalar, ScalarType, literals, read_float};
 use super::types::Dimension;
+use crate::blobs::hex_digits;
 use crate::nodes::{AnyNode, Attribute, DenseArray, DenseElements, Kind, Type, TypedNode, Wrapper};
 
 /// Why an attribute has no value.
@@ -48,7 +49,24 @@ pub struct Elements<'a> {
 enum Data<'a> {
     Text(Cow<'a, [u8]>),
     /// Little-endian, each scalar padded to whole bytes.
-    Bytes(Vec<u8>),
+    Bytes(Bytes<'a>),
+}
+
+/// A string of hex digits, which is decoded only if it is read: a check needs just its length.
+#[derive(Clone, Default)]
+struct Bytes<'a> {
+    string: Cow<'a, [u8]>,
+    decoded: OnceLock<Vec<u8>>,
+}
+
+impl Bytes<'_> {
+    fn digits(&self) -> Option<&[u8]> {
+        self.string.strip_prefix(b"\"0x")?.strip_suffix(b"\"")
+    }
+
+    fn get(&self) -> &[u8] {
+        (self.decoded).get_or_init(|| self.digits().and_then(|it| hex::decode(it).ok()).unwrap_or_default())
+    }
 }
 
 impl<'a> Elements<'a> {
@@ -89,7 +107,7 @@ impl<'a> Elements<'a> {
                     literals(text).filter_map(move |literal| read_float(literal, format).ok()),
                 ),
                 (ScalarType::Float(format), Data::Bytes(bytes)) => {
-                    Box::new(bytes.chunks(byte_width(self.ty)).map(move |chunk| {
+                    Box::new(bytes.get().chunks(byte_width(self.ty)).map(move |chunk| {
                         let pattern = chunk
                             .iter()
                             .rfold(0, |high, &low| high << 8 | u128::from(low));
@@ -117,8 +135,7 @@ impl<'a> Elements<'a> {
         let mut scalars: Box<dyn Iterator<Item = _>> = match &self.data {
             Data::Text(text) => Box::new(literals(text).map(|literal| self.read(literal))),
             Data::Bytes(bytes) => Box::new(
-                bytes
-                    .chunks(byte_width(self.ty))
+                bytes.get().chunks(byte_width(self.ty))
                     .map(|chunk| Ok(self.ty.decode(chunk))),
             ),
         };
@@ -216,7 +233,7 @@ impl<'a> Elements<'a> {
             is_complex: matches!(element, Type::ComplexType(_)),
             is_splat: !text.starts_with(b"["),
             is_array: false,
-            data: Data::Bytes(Vec::new()),
+            data: Data::Bytes(Bytes::default()),
         };
         match text.first() {
             None if elements.count > 0 => {
@@ -224,7 +241,7 @@ impl<'a> Elements<'a> {
             }
             None => {}
             Some(b'"') if !matches!(elements.ty, ScalarType::String) => {
-                return elements.unpack(&text).map(|()| elements);
+                return elements.unpack(text).map(|()| elements);
             }
             _ => {
                 let written = written_shape(&text)
@@ -243,34 +260,26 @@ impl<'a> Elements<'a> {
         elements.checked()
     }
 
-    fn unpack(&mut self, string: &[u8]) -> Result<(), Unreadable> {
-        let digits = string
-            .strip_prefix(b"\"0x")
-            .and_then(|rest| rest.strip_suffix(b"\""));
-        let mut bytes = digits
-            .and_then(|digits| hex::decode(digits).ok())
+    fn unpack(&mut self, string: Cow<'a, [u8]>) -> Result<(), Unreadable> {
+        let mut bytes = Bytes { string, decoded: OnceLock::new() };
+        let digits = (bytes.digits())
+            .filter(|digits| digits.len().is_multiple_of(2) && hex_digits(digits) == digits.len())
             .ok_or("expected a string of hexadecimal bytes that starts with `0x`")?;
+        let mut length = digits.len() / 2;
         let element_bytes = byte_width(self.ty) * (1 + usize::from(self.is_complex));
         // Up to LLVM 22, booleans are packed eight to a byte.
-        let is_packed =
-            self.ty.bits() == 1 && !self.is_complex && bytes.len() == self.count.div_ceil(8);
-        if is_packed && self.count == 1 {
-            bytes[0] = u8::from(bytes[0] != 0);
-        } else if is_packed {
-            bytes = (0..self.count)
-                .map(|bit| (bytes[bit / 8] >> (bit % 8)) & 1)
-                .collect();
+        if self.ty.bits() == 1 && !self.is_complex && length == self.count.div_ceil(8) {
+            let packed = bytes.get();
+            let bits = match self.count {
+                1 => vec![u8::from(packed[0] != 0)],
+                count => (0..count).map(|bit| (packed[bit / 8] >> (bit % 8)) & 1).collect(),
+            };
+            (length, bytes.decoded) = (self.count, bits.into());
         }
-        self.is_splat = bytes.len() == element_bytes;
-        if !self.is_splat && Some(bytes.len()) != self.count.checked_mul(element_bytes) {
-            return Err(Unreadable::Invalid(
-                format!(
-                    "{} bytes do not make {} elements of this type",
-                    bytes.len(),
-                    self.count
-                )
-                .into(),
-            ));
+        self.is_splat = length == element_bytes;
+        if !self.is_splat && Some(length) != self.count.checked_mul(element_bytes) {
+            let message = format!("{length} bytes do not make {} elements of this type", self.count);
+            return Err(Unreadable::Invalid(message.into()));
         }
         self.data = Data::Bytes(bytes);
         Ok(())
