@@ -50,7 +50,8 @@ export default {
   _string_text: _ => token.immediate(prec(1, repeat1(STRING_CHARACTER))),
   escape_sequence: _ => token.immediate(ESCAPE),
 
-  comment: _ => /\/\/([^\r\n]|\x00)*/,
+  // In one set with other characters, a NUL would stand for the end of the input.
+  comment: _ => /\/\/[^\r\n\x00]*(\x00[^\r\n\x00]*)*/,
 
   identifier: _ => BARE_NAME,
 };

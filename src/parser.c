@@ -7996,6 +7996,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 191:
       ACCEPT_TOKEN(sym__string_text);
+      if ((!eof && lookahead == 00)) ADVANCE(191);
       if (lookahead == '\r') ADVANCE(194);
       if (lookahead != 0 &&
           (lookahead < '\n' || '\r' < lookahead) &&
@@ -8034,6 +8035,7 @@ static bool ts_lex(TSLexer *lexer, TSStateId state) {
       END_STATE();
     case 196:
       ACCEPT_TOKEN(sym_comment);
+      if ((!eof && lookahead == 00)) ADVANCE(196);
       if (lookahead != 0 &&
           lookahead != '\n' &&
           lookahead != '\r') ADVANCE(196);

@@ -1,6 +1,7 @@
 //! The elements of dense attributes.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 use std::{fmt, iter};
 
 use super::nesting::written_shape;
