@@ -114,7 +114,10 @@ def migrate(_: list[Section], folder: Path, work: Path) -> Checks:
     """files that come back byte for byte, and tests that pass on output renamed the same way"""
     run_line = re.compile(r"// RUN: mlir-opt ([^|\n\\]*%s[^|\n\\]*)\| FileCheck %s([^|\n\\]*)\n")
     for number, (old, new) in enumerate(MIGRATIONS):
-        copy = shutil.copytree(folder, work / str(number))
+        copy = work / str(number)
+        for path in folder.rglob("*.mlir"):
+            (copy / path.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy / path.relative_to(folder))
         warnings = ours("migrate", old, new, copy, "--in-place").stderr
         pairs = [(folder / path.relative_to(copy), path) for path in sorted(copy.rglob("*.mlir"))]
         pairs = [(before, after) for before, after in pairs if before.read_bytes() != after.read_bytes()]
@@ -123,7 +126,8 @@ def migrate(_: list[Section], folder: Path, work: Path) -> Checks:
         for before, after in [pair for pair in pairs if f"{pair[1]}:" not in warnings][:40]:
             if not (line := run_line.search(before.read_text(errors="replace"))):
                 continue
-            command = [MLIR_OPT, *shlex.split(line[1].replace("%s", str(before)))]
+            # A test for a newer LLVM may send this one into a loop.
+            command = ["timeout", "5", MLIR_OPT, *shlex.split(line[1].replace("%s", str(before)))]
             output = subprocess.run(command, capture_output=True, text=True).stdout
             if passes_filecheck(before, line[2], output):
                 renamed = name.sub(new, output)
