@@ -7,6 +7,7 @@ Prints Markdown tables of CPU time and peak memory. Runs on Linux, and needs car
 import argparse
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -212,7 +213,6 @@ def report_commands(label: str, files: Sequence[Path]) -> None:
         "Bare parse": [OURS, "parse"],
         "`ops --json`": [CLI, "ops", "--json"],
         "`check`": [CLI, "check"],
-        "`fmt --check`": [CLI, "fmt", "--check"],
         "`highlight`": [CLI, "highlight", "--color", "always"],
     }
     if MLIR_INCLUDE.is_dir():
@@ -224,6 +224,50 @@ def report_commands(label: str, files: Sequence[Path]) -> None:
     print_heading(f"Whole process, on {label}", "Time", "Memory")
     for name, runs in zip(commands, zip(*rounds, strict=True), strict=True):
         print_row(name, *cells(best(runs)))
+
+
+def pass_log(size: int) -> Iterator[str]:
+    """Dumps of 200 functions of 1,000 operations, of which every tenth pass changes each."""
+    body, step = "".join(arith(1000)), 0
+    while size > 0:
+        for function in range(200):
+            text = body.replace("@f", f"@f{function}").replace("{", f"{{\n  t.mark {step // 10}", 1)
+            size -= len(text)
+            yield f"// -----// IR Dump After Pass{step} (pass-{step}) //----- //\n{text}\n"
+        step += 1
+
+
+def report_beside_parse(label: str, files: Sequence[Path], *arguments: str) -> None:
+    """A command and the bare parse take turns, and each shows its best run."""
+    commands: list[Command] = [[CLI, *arguments, *files], [OURS, "parse", *files]]
+    rounds = [[run(command, keep_output=False) for command in commands] for _ in range(ROUNDS)]
+    ours, bare = map(best, zip(*rounds, strict=True))
+    ratio = f"{ours.seconds / bare.seconds:.2f}x"
+    print_row(f"`{shlex.join(arguments)}`", label, *cells(ours), cells(bare)[0], ratio)
+
+
+def report_chores(folder: Path, files: Sequence[Path]) -> None:
+    def written(pieces: Iterator[str]) -> list[Path]:
+        path = folder / "input.mlir"
+        with path.open("w") as file:
+            file.writelines(pieces)
+        return [path]
+
+    print_heading("Command", "Input", "Time", "Memory", "Bare parse", "Ratio")
+    if files:
+        for pattern in "arith.addi $x, $x", "arith.constant 0", "*":
+            report_beside_parse(f"{len(files):,} files", files, "find", pattern)
+        return
+    label = "1,000,000 arith operations"
+    report_beside_parse(label, written(arith(1_000_000)), "fmt")
+    untidy = (line.replace(", ", ",").lstrip() for line in arith(1_000_000))
+    report_beside_parse(f"{label}, each misspaced", written(untidy), "fmt", "--check")
+    for name in "hex", "blob":
+        shape = SHAPES[name]
+        model = written(shape.generate(10 * shape.size))
+        report_beside_parse(f"{10 * shape.size:,} {shape.unit}", model, "check")
+    result = run([CLI, "passes", *written(pass_log(10**9))], keep_output=False)
+    print_row("`passes`", "A log of 1 GB", *cells(result), "-", "-")
 
 
 def report_generated(folder: Path) -> None:
@@ -264,7 +308,11 @@ def main() -> None:
         type=Path,
         help="measure the .mlir files under this folder, instead of generated inputs",
     )
-    folder = options.parse_args().folder
+    options.add_argument(
+        "--chores", action="store_true", help="measure fmt, find, passes, and check on blobs"
+    )
+    arguments = options.parse_args()
+    folder = arguments.folder
     files = sorted(folder.rglob("*.mlir")) if folder else []
     if folder and not files:
         options.error(f"there are no .mlir files under {folder}")
@@ -272,6 +320,10 @@ def main() -> None:
     build: Command = ["cargo", "build", "--quiet", "--release", "--target-dir", TARGET]
     packages = ["--package", "mlir-bench", "--package", "mlir-syntax"]
     subprocess.run([*build, *packages], cwd=ROOT, check=True)
+    if arguments.chores:
+        with tempfile.TemporaryDirectory() as scratch:
+            report_chores(Path(scratch), files)
+        return
     subprocess.run(build, cwd=ROOT / "crates/bench/peer", check=True)
 
     if files:

@@ -120,8 +120,12 @@ def migrate(_: list[Section], folder: Path, work: Path) -> Checks:
             shutil.copyfile(path, copy / path.relative_to(folder))
         warnings = ours("migrate", old, new, copy, "--in-place").stderr
         pairs = [(folder / path.relative_to(copy), path) for path in sorted(copy.rglob("*.mlir"))]
-        pairs = [(before, after) for before, after in pairs if before.read_bytes() != after.read_bytes()]
-        name = re.compile(rf"(?<![\w.@%]){re.escape(old)}" + (r"(?![\w.])" if "." in old else r"(?=\.\w)"))
+        pairs = [
+            (before, after) for before, after in pairs if before.read_bytes() != after.read_bytes()
+        ]
+        name = re.compile(
+            rf"(?<![\w.@%]){re.escape(old)}" + (r"(?![\w.])" if "." in old else r"(?=\.\w)")
+        )
         # Where it says that it was unsure, the rest is for the user to do.
         for before, after in [pair for pair in pairs if f"{pair[1]}:" not in warnings][:40]:
             if not (line := run_line.search(before.read_text(errors="replace"))):
@@ -133,7 +137,10 @@ def migrate(_: list[Section], folder: Path, work: Path) -> Checks:
                 renamed = name.sub(new, output)
                 if "." not in old:
                     renamed = re.sub(rf"(?<=[#!]){old}<", f"{new}<", renamed)
-                yield passes_filecheck(after, line[2], renamed), f"FileCheck after {old} in {before}"
+                yield (
+                    passes_filecheck(after, line[2], renamed),
+                    f"FileCheck after {old} in {before}",
+                )
         ours("migrate", new, old, copy, "--in-place")
         for before, after in pairs:
             yield before.read_bytes() == after.read_bytes(), f"{old} and back in {before}"
@@ -171,13 +178,23 @@ def diff(sections: list[Section], _: Path, work: Path) -> Checks:
             yield ours("diff", old, different).returncode == 1, f"changed {section.place}"
 
 
-MEASURES: list[Callable[[list[Section], Path, Path], Checks]] = [find, rewrite, extract, migrate, diff]
+MEASURES: list[Callable[[list[Section], Path, Path], Checks]] = [
+    find,
+    rewrite,
+    extract,
+    migrate,
+    diff,
+]
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("folder", type=Path)
-    folder = options.parse_args().folder
+    options.add_argument(
+        "--excuse", metavar="TEXT", help="a miss with this text is shown, but is no failure"
+    )
+    arguments = options.parse_args()
+    folder, excuse = arguments.folder, arguments.excuse
     sections = accepted([folder])
     failed = False
     for measure in MEASURES:
@@ -186,7 +203,7 @@ def main() -> None:
         misses = [place for passed, place in checks if not passed]
         summary = f"{measure.__name__}: {len(checks) - len(misses):,} of {len(checks):,}"
         print(f"{summary} {measure.__doc__}", *misses, sep="\n  ", flush=True)
-        failed |= bool(misses) or not checks
+        failed |= any(not excuse or excuse not in miss for miss in misses) or not checks
     sys.exit(failed)
 
 

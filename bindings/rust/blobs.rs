@@ -20,10 +20,15 @@ pub fn point_after(start: Point, text: &[u8]) -> Point {
 
 /// How many hex digits `text` starts with.
 pub fn hex_digits(text: &[u8]) -> usize {
-    let is_digit = |byte: u8| (byte.wrapping_sub(b'0') < 10) | ((byte | 0x20).wrapping_sub(b'a') < 6);
+    let is_digit =
+        |byte: u8| (byte.wrapping_sub(b'0') < 10) | ((byte | 0x20).wrapping_sub(b'a') < 6);
     let is_full = |stride: &&[u8]| stride.iter().fold(true, |all, &byte| all & is_digit(byte));
     let checked = STRIDE * text.chunks_exact(STRIDE).take_while(is_full).count();
-    checked + text[checked..].iter().take_while(|&&byte| is_digit(byte)).count()
+    checked
+        + text[checked..]
+            .iter()
+            .take_while(|&&byte| is_digit(byte))
+            .count()
 }
 
 /// What the parser needs to read, or nothing if that is all. A token reaches over a gap between two
@@ -37,7 +42,12 @@ pub fn ranges_to_parse(source: &[u8]) -> Vec<Range> {
         if at - first > 2 * SEEN_DIGITS && source.get(at) == Some(&b'"') {
             let end_byte = first + SEEN_DIGITS;
             let end_point = point_after(start_point, &source[start_byte..end_byte]);
-            ranges.push(Range { start_byte, end_byte, start_point, end_point });
+            ranges.push(Range {
+                start_byte,
+                end_byte,
+                start_point,
+                end_point,
+            });
             // One digit stays, so that no token ends at the gap.
             start_byte = at - 1;
             start_point = Point::new(end_point.row, end_point.column + start_byte - end_byte);
@@ -45,7 +55,12 @@ pub fn ranges_to_parse(source: &[u8]) -> Vec<Range> {
     }
     if !ranges.is_empty() {
         let end_point = point_after(start_point, &source[start_byte..]);
-        ranges.push(Range { start_byte, end_byte: source.len(), start_point, end_point });
+        ranges.push(Range {
+            start_byte,
+            end_byte: source.len(),
+            start_point,
+            end_point,
+        });
     }
     ranges
 }

@@ -68,7 +68,9 @@ fn parse_tree(source: &[u8], old: Option<&Tree>) -> Result<Tree, DocumentError> 
     }
     let mut parser = parser();
     (parser.set_included_ranges(&ranges_to_parse(source))).expect("the ranges are in order");
-    Ok(parser.parse(source, old).expect("nothing cancels the parser"))
+    Ok(parser
+        .parse(source, old)
+        .expect("nothing cancels the parser"))
 }
 
 impl Document {

@@ -375,7 +375,9 @@ impl<'s> Collector<'s> {
         let parent = self.ancestor(1);
         let section = &mut self.section;
         match (parent, section.frames.last_mut()) {
-            (Some(Kind::BlockArgument), _) if name != node => section.values.define_member(&mut self.table, value),
+            (Some(Kind::BlockArgument), _) if name != node => {
+                section.values.define_member(&mut self.table, value)
+            }
             (Some(Kind::BlockArgument), _) => section.values.define(&mut self.table, value),
             (Some(Kind::FuncArgument), Some(frame)) if frame.is_declaration => {
                 self.table.link(id, id)

@@ -118,9 +118,20 @@ fn skipping_a_blob_changes_no_node() {
     ] {
         let mut document = Document::parse(text.replace('B', &blob)).unwrap();
         assert!(document.tree().included_ranges().len() > 1);
-        assert_eq!(nodes(document.tree()), nodes(&parser.parse(document.source(), None).unwrap()));
+        assert_eq!(
+            nodes(document.tree()),
+            nodes(&parser.parse(document.source(), None).unwrap())
+        );
         let middle = text.find('B').unwrap() + 15_000;
-        document.edit(&[Edit { range: middle..middle, text: "\\n".into() }]).unwrap();
-        assert_eq!(nodes(document.tree()), nodes(&parser.parse(document.source(), None).unwrap()));
+        document
+            .edit(&[Edit {
+                range: middle..middle,
+                text: "\\n".into(),
+            }])
+            .unwrap();
+        assert_eq!(
+            nodes(document.tree()),
+            nodes(&parser.parse(document.source(), None).unwrap())
+        );
     }
 }

@@ -66,7 +66,11 @@ impl Bytes<'_> {
     }
 
     fn get(&self) -> &[u8] {
-        (self.decoded).get_or_init(|| self.digits().and_then(|it| hex::decode(it).ok()).unwrap_or_default())
+        (self.decoded).get_or_init(|| {
+            self.digits()
+                .and_then(|it| hex::decode(it).ok())
+                .unwrap_or_default()
+        })
     }
 }
 
@@ -136,7 +140,9 @@ impl<'a> Elements<'a> {
         let mut scalars: Box<dyn Iterator<Item = _>> = match &self.data {
             Data::Text(text) => Box::new(literals(text).map(|literal| self.read(literal))),
             Data::Bytes(bytes) => Box::new(
-                bytes.get().chunks(byte_width(self.ty))
+                bytes
+                    .get()
+                    .chunks(byte_width(self.ty))
                     .map(|chunk| Ok(self.ty.decode(chunk))),
             ),
         };
@@ -262,7 +268,10 @@ impl<'a> Elements<'a> {
     }
 
     fn unpack(&mut self, string: Cow<'a, [u8]>) -> Result<(), Unreadable> {
-        let mut bytes = Bytes { string, decoded: OnceLock::new() };
+        let mut bytes = Bytes {
+            string,
+            decoded: OnceLock::new(),
+        };
         let digits = (bytes.digits())
             .filter(|digits| digits.len().is_multiple_of(2) && hex_digits(digits) == digits.len())
             .ok_or("expected a string of hexadecimal bytes that starts with `0x`")?;
@@ -273,13 +282,18 @@ impl<'a> Elements<'a> {
             let packed = bytes.get();
             let bits = match self.count {
                 1 => vec![u8::from(packed[0] != 0)],
-                count => (0..count).map(|bit| (packed[bit / 8] >> (bit % 8)) & 1).collect(),
+                count => (0..count)
+                    .map(|bit| (packed[bit / 8] >> (bit % 8)) & 1)
+                    .collect(),
             };
             (length, bytes.decoded) = (self.count, bits.into());
         }
         self.is_splat = length == element_bytes;
         if !self.is_splat && Some(length) != self.count.checked_mul(element_bytes) {
-            let message = format!("{length} bytes do not make {} elements of this type", self.count);
+            let message = format!(
+                "{length} bytes do not make {} elements of this type",
+                self.count
+            );
             return Err(Unreadable::Invalid(message.into()));
         }
         self.data = Data::Bytes(bytes);

@@ -31,7 +31,7 @@ pub fn of_file(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 /// `changes` are in order. `line` and `number` take a side, 0 for the old and 1 for the new, and the
-/// index of a line there. The context is taken from the old side, which has `length` lines.
+/// index of a line there. The old side has `length` lines. The context is the new side's.
 pub fn unified(
     names: [&str; 2],
     length: usize,
@@ -59,18 +59,18 @@ pub fn unified(
         let mut push = |sign: u8, lines: Range<usize>| {
             for at in lines {
                 out.push(sign);
-                out.extend(line(usize::from(sign == b'+'), at));
+                out.extend(line(usize::from(sign != b'-'), at));
                 if !out.ends_with(b"\n") {
                     out.extend_from_slice(b"\n\\ No newline at end of file\n");
                 }
             }
         };
-        let mut at = first.0.start - before;
+        let mut at = first.1.start - before;
         for (gone, come) in hunk {
-            push(b' ', at..gone.start);
+            push(b' ', at..come.start);
             push(b'-', gone.clone());
             push(b'+', come.clone());
-            at = gone.end;
+            at = come.end;
         }
         push(b' ', at..at + after);
     }

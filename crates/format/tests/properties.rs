@@ -78,7 +78,8 @@ fn formatting_is_lossless_and_stable_and_its_edits_make_it() {
         let text = mangled(&mut rng, seed as usize % 4);
         let mut options = Options::default();
         options.indent_width = rng.usize(1..=4);
-        let once = format(&text, &options).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{}", text.escape_ascii()));
+        let once = format(&text, &options)
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{}", text.escape_ascii()));
         assert_eq!(token_texts(&once.text), token_texts(&text), "seed {seed}");
         let twice = format(&once.text, &options).unwrap();
         let around = |edit: &mlir_source::Edit| {

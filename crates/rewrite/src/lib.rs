@@ -70,3 +70,7 @@ pub mod internal {
     pub use crate::text::edited;
     pub use crate::units::{Listing, Unit};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/chores.md")]
+struct ExamplesInTheDocs;

@@ -156,7 +156,7 @@ fn diff_tells_by_its_status_unless_git_drives_it() {
     let different = folder.run(&["diff", "b", "c"]);
     assert_eq!(different.status, 1);
     assert!(
-        different.stdout.contains("%a : i32\n+  t.a\n   return %0"),
+        different.stdout.contains("%a : i32\n+  t.a\n   return %b"),
         "{}",
         different.stdout
     );

@@ -15,7 +15,7 @@ fn replay(page: &str) -> usize {
         let shown = shown.split("```").next().unwrap();
         let mut command = cargo_bin_cmd!("mlir-syntax");
         command.current_dir(ROOT).arg("--color=never");
-        let run = Run::of(command.args(arguments.split(' ')));
+        let run = Run::of(command.args(shlex::split(arguments).unwrap()));
         let printed = run.stdout + &run.stderr;
         match shown.split_once("\n…") {
             Some((start, _)) => assert!(printed.starts_with(start), "{arguments}\n{printed}"),
@@ -38,4 +38,9 @@ fn the_dialects_page_is_true() {
 #[test]
 fn the_types_page_is_true() {
     assert!(replay("docs/types.md") > 0);
+}
+
+#[test]
+fn the_chores_page_is_true() {
+    assert!(replay("docs/chores.md") > 0);
 }

@@ -1,0 +1,41 @@
+//! RUN lines, CHECK lines, sections and pass logs, with what the commands do to them.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use mlir_dialects::Dialects;
+use mlir_project::{Config, Dumps, check_prefixes, sections};
+use mlir_rewrite::internal::{
+    History, Listing, Migrated, Migration, Summary, changes, edited, extract,
+};
+use mlir_semantic::Model;
+use tree_sitter_mlir::Document;
+
+static DIALECTS: LazyLock<Dialects> = LazyLock::new(Dialects::default);
+
+libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+    let migration = Migration::new("arith.addi", "t.add").unwrap();
+    let (mut migrated, mut reached) = (Migrated::default(), 0);
+    for section in sections(text) {
+        assert!(reached <= section.range.start && section.range.len() == section.text.len());
+        reached = section.range.end;
+        section.announced_lines();
+        let document = Document::parse(section.text).unwrap();
+        let model = Model::of(&document, &DIALECTS);
+        migration.add_module(&model, section.range.start, &mut migrated);
+        _ = extract(&model, "@f");
+    }
+    migration.finish(text, &check_prefixes(text), &mut migrated);
+    edited(text, &migrated.edits);
+    _ = mlir_project::format(text, &Config::default());
+
+    let (mut history, mut last) = (History::default(), Listing::default());
+    for (number, dump) in Dumps::new(text).enumerate() {
+        let mut listing = Listing::default();
+        listing.add(&Document::parse(dump.unwrap().text).unwrap(), 0);
+        history.add(number, &Summary::of(&listing));
+        assert!(changes(&listing, &listing).is_empty());
+        changes(&last, &listing);
+        last = listing;
+    }
+});
