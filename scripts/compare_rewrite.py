@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Hold find, rewrite, extract, migrate and diff against mlir-opt and FileCheck, on a folder of tests.
+"""Hold find, rewrite, extract, migrate and diff against mlir-opt and FileCheck, on some tests.
 
 Prints a line for each measure, with its misses, and exits with 1 if there are any.
 """
@@ -96,7 +96,7 @@ def extract(sections: list[Section], _: Path, work: Path) -> Checks:
     cases = [
         (section.place, path, symbols[-1])
         for section, path in zip(sections, paths, strict=True)
-        if len(symbols := defined.findall(section.text)) > 1 or symbols and "#" in section.text
+        if len(symbols := defined.findall(section.text)) > 1 or (symbols and "#" in section.text)
         if symbols.count(symbols[-1]) == 1
     ]
     with ThreadPoolExecutor() as pool:
@@ -148,7 +148,7 @@ def migrate(_: list[Section], folder: Path, work: Path) -> Checks:
 
 def seeded_change(text: str, dice: random.Random) -> str:
     """The text with a line less, a line twice, another operand, another number or another type."""
-    changes = [
+    changes: list[tuple[str, Callable[[str], str]]] = [
         (r"^ +[^%^}\s][^{\n]*\n", lambda _: ""),
         (r"^ +[^%^}\s][^{\n]*\n", lambda line: line * 2),
         (r"(?<= )(%\w+), (?!\1\b)%\w+(?= :)", lambda pair: ", ".join(pair.split(", ")[::-1])),
@@ -163,7 +163,7 @@ def seeded_change(text: str, dice: random.Random) -> str:
 
 
 def diff(sections: list[Section], _: Path, work: Path) -> Checks:
-    """printed forms that equal themselves with other names and locations, and differ from a seeded change"""
+    """printed forms that equal a renamed copy with locations, or differ from a seeded change"""
     dice = random.Random(0)
     sections = dice.sample(sections, min(SAMPLE, len(sections)))
     texts = [section.text for section in sections]

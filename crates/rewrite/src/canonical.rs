@@ -44,7 +44,7 @@ impl<'a> Aliases<'a> {
             if node.kind().ends_with("alias_definition")
                 && let (Some(name), Some(value)) = (field("name"), field("value"))
             {
-                let text = aliases.canonical(&Vec::from_iter(tokens::code(source, value)));
+                let text = aliases.canonical(&Vec::from_iter(tokens::compact(source, value)));
                 let digest = digest(&text);
                 aliases.values.insert(&source[name], (text, digest));
             }
@@ -53,7 +53,7 @@ impl<'a> Aliases<'a> {
     }
 
     pub fn of_text(&self, text: &[u8]) -> Vec<u8> {
-        self.canonical(&Vec::from_iter(tokens::code(text, 0..text.len())))
+        self.canonical(&Vec::from_iter(tokens::compact(text, 0..text.len())))
     }
 
     pub fn canonical(&self, tokens: &[Token<'_>]) -> Vec<u8> {
@@ -76,6 +76,8 @@ impl<'a> Aliases<'a> {
             match token.kind {
                 TokenKind::Word if token.hole_name().is_some() => out.push(HOLE),
                 TokenKind::Number if !is_size() => write_number(token.text, out),
+                tokens::ELEMENTS => tokens::code(token.text, 0..token.text.len())
+                    .for_each(|it| self.write(&[it], out)),
                 TokenKind::Symbol => write_symbol(token.text, out),
                 TokenKind::BangName | TokenKind::HashName if !has_body() => {
                     self.expand(token.text, out)

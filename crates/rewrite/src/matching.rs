@@ -149,7 +149,7 @@ type Then<'t, 'v, 'm> = &'t dyn Fn(&mut Search<'v, 'm>) -> bool;
 #[derive(Clone, Copy)]
 struct Rules {
     may_pass_operands: bool,
-    has_squares: bool,
+    is_spelled_out: bool,
     /// The operation has no operand, so a hole may stand for what it binds.
     takes_bindings: bool,
     /// How many of the pattern's square brackets are open. Within them, nothing is left out.
@@ -201,7 +201,7 @@ impl<'v, 'm> Search<'v, 'm> {
         let view = self.viewer.view(op, shape.is_generic);
         let rules = Rules {
             may_pass_operands: !shape.has_operands,
-            has_squares: view.has_squares,
+            is_spelled_out: view.is_spelled_out,
             takes_bindings: op.operands().len() == 0,
             squares: 0,
         };
@@ -239,7 +239,7 @@ impl<'v, 'm> Search<'v, 'm> {
         };
         match piece {
             Piece::Hole(name) if name.is_rest => return self.rest(name, later, atoms, rules, then),
-            Piece::OpenSquare | Piece::CloseSquare if !rules.has_squares => {
+            Piece::OpenSquare | Piece::CloseSquare | Piece::Clause(_) if !rules.is_spelled_out => {
                 return self.pieces(later, atoms, rules, then);
             }
             _ => {}
@@ -285,7 +285,7 @@ impl<'v, 'm> Search<'v, 'm> {
             (Piece::Value(text), Role::Binding | Role::Operand) => {
                 *text == thing.canonical && then(self)
             }
-            (Piece::Literal(template), Role::Required | Role::Other) => {
+            (Piece::Literal(template) | Piece::Clause(template), Role::Required | Role::Other) => {
                 self.attribute(template, thing, then)
             }
             (Piece::Nested(shape), Role::Operand) => {

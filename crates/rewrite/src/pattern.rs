@@ -68,6 +68,8 @@ pub enum Piece {
     Value(Vec<u8>),
     Nested(Box<Shape>),
     Literal(Template),
+    /// A word before `(`, such as `ins`, which only the custom form has.
+    Clause(Template),
     OpenSquare,
     CloseSquare,
 }
@@ -134,9 +136,9 @@ pub fn read_tokens(text: &str) -> Result<Vec<Token<'_>>, PatternError> {
                 return error(token.range(), "this string is not closed");
             }
             [first, ..] if !first.is_ascii() => return error(token.range(), "this is not MLIR"),
-            b"," if !tokens
-                .get(at + 1)
-                .is_some_and(|next| !next.is(",") && next.kind != TokenKind::Close) =>
+            b"," if !tokens.get(at + 1).is_some_and(|next| {
+                !next.is(",") && !next.is(":") && next.kind != TokenKind::Close
+            }) =>
             {
                 return error(token.range(), "expected something after this `,`");
             }
@@ -217,12 +219,12 @@ impl Shape {
         }
         let header = Header::of(rest, true);
         let is_generic = operation[0].kind == TokenKind::String;
-        let mut pieces = pieces(&header.items, end)?;
+        let mut pieces = pieces(&header.items, rest, end)?;
         let is_operand =
             |piece: &Piece| matches!(piece, Piece::Hole(_) | Piece::Value(_) | Piece::Nested(_));
         let has_literal = pieces
             .iter()
-            .any(|piece| matches!(piece, Piece::Literal(_)));
+            .any(|piece| matches!(piece, Piece::Literal(_) | Piece::Clause(_)));
         let is_call = rest
             .windows(2)
             .any(|pair| pair[0].is("(") && pair[1].is(")"));
@@ -263,7 +265,13 @@ impl Shape {
     }
 }
 
-fn pieces(items: &[Item<'_, '_>], end: usize) -> Result<Vec<Piece>, PatternError> {
+fn pieces(
+    items: &[Item<'_, '_>],
+    all: Tokens<'_, '_>,
+    end: usize,
+) -> Result<Vec<Piece>, PatternError> {
+    let is_before_paren =
+        |word: &Token<'_>| all.iter().any(|it| it.is("(") && it.start == word.end());
     let piece = |item: &Item<'_, '_>| {
         Ok(match *item {
             Item::Value(tokens) => Piece::Value(Template::of(tokens).text),
@@ -276,6 +284,11 @@ fn pieces(items: &[Item<'_, '_>], end: usize) -> Result<Vec<Piece>, PatternError
                 }
             }
             Item::Nested(tokens) => Piece::Nested(Box::new(Shape::of(tokens, end)?)),
+            Item::Literal(tokens @ [word])
+                if word.kind == TokenKind::Word && is_before_paren(word) =>
+            {
+                Piece::Clause(Template::of(tokens))
+            }
             Item::Literal(tokens) => Piece::Literal(Template::of(tokens)),
             Item::OpenSquare => Piece::OpenSquare,
             Item::CloseSquare => Piece::CloseSquare,

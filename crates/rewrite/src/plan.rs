@@ -244,6 +244,11 @@ impl<'p, 'm> Planner<'p, 'm> {
                     .next()
                     .map_or_else(|| op.operands().next()?.ty(), Value::ty)
             };
+            let things = statement
+                .operands
+                .iter()
+                .flat_map(|it| self.things(it, found, locals));
+            let count = things.filter(|thing| thing.text.starts_with('%')).count();
             let types = match (statement.is_generic, view.types) {
                 (true, _) => {
                     let operands = statement
@@ -258,7 +263,9 @@ impl<'p, 'm> Planner<'p, 'm> {
                         }
                     }
                 }
-                (false, Some(written)) if gives_results && shares_types(op, &text) => {
+                (false, Some(written))
+                    if gives_results && shares_types(op, count, &written.text) =>
+                {
                     Some(written.text)
                 }
                 (false, written) => (own_type()
@@ -300,10 +307,10 @@ impl<'p, 'm> Planner<'p, 'm> {
     }
 }
 
-/// A constant has one type, whatever the operation that it replaces had.
-fn shares_types(op: Op<'_>, replacement: &str) -> bool {
-    let operands = replacement.rsplit(" = ").next().unwrap_or_default();
-    operands.contains('%') || op.operands().len() == 0
+/// Whether a replacement with this many operands can take the `types` that `op` writes. A constant has
+/// one type whatever it replaces, and only a cast has two.
+fn shares_types(op: Op<'_>, operands: usize, types: &str) -> bool {
+    operands == op.operands().len() || (operands > 0 && !types.contains(" to "))
 }
 
 fn function_type<'t>(

@@ -61,6 +61,35 @@ pub fn code(source: &[u8], range: Range<usize>) -> impl Iterator<Item = Token<'_
         })
 }
 
+/// What stands for all the elements of a long literal. No other token here has this kind.
+pub const ELEMENTS: TokenKind = TokenKind::Comment;
+const LONG_LITERAL_BYTES: usize = 4096;
+
+/// As [`code`], for a list that is kept: the weights in a long `dense<…>` are one token.
+pub fn compact(source: &[u8], range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+    let (source, mut at) = (&source[..range.end], range.start);
+    let (mut previous, mut is_in_literal) = (&b""[..], false);
+    std::iter::from_fn(move || {
+        let is_number = |byte: &&u8| byte.is_ascii_hexdigit() || b"[](),.+-x \t\r\n".contains(byte);
+        let rest = source
+            .get(at..)
+            .filter(|_| is_in_literal)
+            .unwrap_or_default();
+        let length = rest.iter().take_while(is_number).count();
+        let token = match length > LONG_LITERAL_BYTES && rest.get(length) == Some(&b'>') {
+            true => Token {
+                kind: ELEMENTS,
+                text: &rest[..length],
+                start: at,
+            },
+            false => code(source, at..source.len()).next()?,
+        };
+        is_in_literal = token.is("<") && matches!(previous, b"dense" | b"sparse");
+        (previous, at) = (token.text, token.end());
+        Some(token)
+    })
+}
+
 /// As [`code`], with each hole as a word of its own.
 pub fn with_holes(text: &str) -> Vec<Token<'_>> {
     let (source, mut at, mut tokens) = (text.as_bytes(), 0, Vec::new());

@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
         };
         let mut all = std::mem::take(&mut self.tokens);
         all.clear();
-        all.extend(tokens::code(self.source, range));
+        all.extend(tokens::compact(self.source, range));
         if all.is_empty() {
             return;
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mlir_dialects::internal::Kind;
 use mlir_dialects::{Arity, Definition};
 use mlir_semantic::{Model, Op, Operand, Value};
 use tree_sitter_mlir::lexer::TokenKind;
@@ -39,8 +40,8 @@ pub struct Atom<'m> {
 
 pub struct View<'m> {
     pub atoms: Vec<Atom<'m>>,
-    /// Its atoms have the square brackets that its custom form would have.
-    pub has_squares: bool,
+    /// Its atoms have the square brackets and the keywords that its custom form would have.
+    pub is_spelled_out: bool,
     /// Each attribute, once for each way to spell it.
     pub entries: Vec<(Vec<u8>, Thing<'m>)>,
     /// The types that follow its `:` in the custom form, if that is known.
@@ -110,7 +111,7 @@ impl<'m> Viewer<'m> {
             .map(|region| region.range())
             .chain(Some(end..end))
         {
-            tokens.extend(tokens::code(self.source, start..region.start));
+            tokens.extend(tokens::compact(self.source, start..region.start));
             start = region.end.max(start);
         }
         tokens
@@ -121,7 +122,7 @@ impl<'m> Viewer<'m> {
         let header = Header::of(&tokens, false);
         let mut view = View {
             atoms: Vec::new(),
-            has_squares: !op.is_generic(),
+            is_spelled_out: !op.is_generic(),
             entries: self.entries(op, &header),
             types: (!op.is_generic() && !header.types.is_empty())
                 .then(|| self.written(header.types)),
@@ -297,6 +298,8 @@ impl<'m> Viewer<'m> {
             .next()
             .and_then(|region| region.blocks().next());
         let mut arguments = first_block.into_iter().flat_map(|block| block.arguments());
+        let mut successors =
+            (self.header_tokens(op).into_iter()).filter(|it| it.kind == TokenKind::Successor);
         let (mut done, mut types) = (Vec::new(), None::<String>);
         for element in format_elements(format) {
             match element {
@@ -343,13 +346,24 @@ impl<'m> Viewer<'m> {
                         self.push_attribute(key, thing, role, &mut view.atoms);
                     }
                     let slot = definition.signature().named(name);
-                    if slot.is_some_and(|slot| slot.kind == mlir_dialects::internal::Kind::Argument)
-                    {
-                        let thing = arguments.next().map(|value| self.value(value));
-                        view.atoms.extend(thing.map(|thing| Atom {
-                            role: Role::Binding,
-                            thing,
-                        }));
+                    let count = match slot.map(|slot| definition.signature().part(slot).arity()) {
+                        Some(Arity::Single) => 1,
+                        _ => usize::MAX,
+                    };
+                    match slot.map(|slot| slot.kind) {
+                        Some(Kind::Argument) => {
+                            view.atoms
+                                .extend(arguments.by_ref().take(count).map(|value| Atom {
+                                    role: Role::Binding,
+                                    thing: self.value(value),
+                                }))
+                        }
+                        Some(Kind::Successor) => {
+                            let labels = successors.by_ref().take(count);
+                            view.atoms
+                                .extend(labels.map(|label| self.mark(Role::Required, label.text)));
+                        }
+                        _ => {}
                     }
                 }
             }
@@ -367,9 +381,9 @@ impl<'m> Viewer<'m> {
             .iter()
             .filter(|atom| atom.role == Role::Operand)
             .count();
-        view.has_squares = !format.contains("custom<");
+        view.is_spelled_out = !format.contains("custom<");
         if placed != op.operands().len() {
-            (view.atoms, view.has_squares) = (self.loose_atoms(op, &view.entries), false);
+            (view.atoms, view.is_spelled_out) = (self.loose_atoms(op, &view.entries), false);
         }
         let types =
             types.filter(|types| !types.trim().is_empty() && !format.contains("functional-type"));

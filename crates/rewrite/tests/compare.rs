@@ -50,3 +50,21 @@ fn a_change_does_not_spread_to_its_users() {
         ["-t.use %2", "+t.use %1"]
     );
 }
+
+#[test]
+fn long_literals_are_compared_by_their_elements() {
+    let constant = |separator: &str, last: &str| {
+        format!(
+            "t.c dense<[{}{last}]>",
+            ["1.0", separator].concat().repeat(1000)
+        )
+    };
+    assert_eq!(
+        diff(&constant(",", "2.0"), &constant(",\n  ", "2.00e+00")),
+        [""; 0]
+    );
+    assert_eq!(
+        diff(&constant(", ", "2.0"), &constant(", ", "2.5")).len(),
+        2
+    );
+}

@@ -102,6 +102,7 @@ fn both_spellings_match_alike() {
         ("call @g", ""),
         ("call @f()", ""),
         ("func.func @f", "func.func"),
+        ("func.func $_($_, $$rest)", "func.func rest=%m, %i, %j"),
         ("return (func.call)", "func.return"),
         ("memref.*", "memref.load"),
     ] {
@@ -146,6 +147,19 @@ fn an_unknown_dialect_needs_no_definition() {
             "{pattern}"
         );
     }
+}
+
+#[test]
+fn a_generic_operation_has_successors_but_no_clauses() {
+    let text = "\"t.a\"(%a, %b) : (i1, i1) -> ()\n\"cf.br\"(%a)[^x] : (i1) -> ()";
+    assert_eq!(
+        found(&Pattern::parse("t.a ins($x) outs($_)").unwrap(), text),
+        "t.a x=%a"
+    );
+    assert_eq!(
+        found(&Pattern::parse("cf.br $to($x)").unwrap(), text),
+        "cf.br to=^x x=%a"
+    );
 }
 
 #[test]

@@ -51,6 +51,23 @@ fn an_operation_keeps_its_results_types_and_location() {
 }
 
 #[test]
+fn only_a_cast_takes_the_types_of_a_cast() {
+    let cast = "  %w = t.wide %a\n  %b = arith.trunci %w : i64 to i32";
+    rewrites(
+        "arith.trunci (t.wide $x)",
+        "arith.addi $x, $x",
+        cast,
+        "  %w = t.wide %a\n  %b = arith.addi %a, %a : i32",
+    );
+    rewrites(
+        "arith.trunci $x",
+        "t.cast $x",
+        cast,
+        &cast.replace("arith.trunci", "t.cast"),
+    );
+}
+
+#[test]
 fn new_names_never_collide() {
     rewrites(
         "arith.addi $x, $x",
