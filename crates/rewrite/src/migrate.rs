@@ -281,7 +281,7 @@ impl Migration {
                 }));
             let ending = format!(".{}", mnemonic(&self.old));
             migrated.has_namesake |= (words.iter().map(|(_, word)| &text[word.clone()]))
-                .any(|word| word.ends_with(ending.as_bytes()) && word != self.old.as_bytes());
+                .any(|word| word[1..].ends_with(ending.as_bytes()) && word != self.old.as_bytes());
             words
                 .into_iter()
                 .for_each(|(start, word)| self.add_partial(text, start, word, migrated));
