@@ -241,6 +241,10 @@ def report_beside_parse(label: str, files: Sequence[Path], *arguments: str) -> N
     """A command and the bare parse take turns, and each shows its best run."""
     commands: list[Command] = [[CLI, *arguments, *files], [OURS, "parse", *files]]
     rounds = [[run(command, keep_output=False) for command in commands] for _ in range(ROUNDS)]
+    for result, _ in rounds:
+        # Status 1 says that a file would change.
+        if os.WIFEXITED(result.status) and os.WEXITSTATUS(result.status) == 1:
+            result.status = 0
     ours, bare = map(best, zip(*rounds, strict=True))
     ratio = f"{ours.seconds / bare.seconds:.2f}x"
     print_row(f"`{shlex.join(arguments)}`", label, *cells(ours), cells(bare)[0], ratio)

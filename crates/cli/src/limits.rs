@@ -12,6 +12,7 @@ pub const MAX_BYTES: u64 = MAX_GIBIBYTES << 30;
 const SMALL_BYTES: usize = 1 << 20;
 /// What a tree takes for each bracket, sigil, `:`, `=` and line, measured on generic operations.
 const TREE_BYTES_PER_MARK: u64 = 140;
+const STRETCH_BYTES: usize = 4096;
 
 pub fn help() -> String {
     format!(
@@ -65,8 +66,19 @@ pub fn check_memory(text: &[u8]) -> Result<()> {
                 | b'\n'
         )
     };
-    let needed =
-        text.len() as u64 + TREE_BYTES_PER_MARK * text.iter().filter(is_mark).count() as u64;
+    // With no branch, the test for a stretch of a blob takes vector instructions.
+    let is_blob = |stretch: &[u8]| {
+        stretch
+            .iter()
+            .fold(true, |all, byte| all & byte.is_ascii_hexdigit())
+    };
+    let code = text
+        .chunks(STRETCH_BYTES)
+        .filter(|stretch| !is_blob(stretch));
+    let marks: usize = code
+        .map(|stretch| stretch.iter().filter(is_mark).count())
+        .sum();
+    let needed = text.len() as u64 + TREE_BYTES_PER_MARK * marks as u64;
     let limit = memory_limit();
     ensure!(
         needed <= limit,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use tree_sitter::{Parser, Tree, TreeCursor};
+use tree_sitter_mlir::Document;
 
 use crate::input::{self, Language};
 use crate::{Outcome, terminal};
@@ -72,9 +73,15 @@ fn write_tree(out: &mut impl Write, tree: &Tree) -> io::Result<()> {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let source = input::read(&arguments.file)?;
-    let mut parser = Parser::new();
-    parser.set_language(&input::grammar(Language::of(&arguments.file)))?;
-    let tree = parser.parse(&source, None).context("the parser gave up")?;
+    let tree = match Language::of(&arguments.file) {
+        // A document's parser skips blobs.
+        Language::Mlir => Document::parse(source)?.tree().clone(),
+        language => {
+            let mut parser = Parser::new();
+            parser.set_language(&input::grammar(language))?;
+            parser.parse(&source, None).context("the parser gave up")?
+        }
+    };
     let mut out = terminal::stdout();
     write_tree(&mut out, &tree)?;
     out.flush()?;
