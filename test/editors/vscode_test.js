@@ -14,7 +14,13 @@ const root = fileURLToPath(new URL('../../', import.meta.url));
 const { chromium } = createRequire(join(root, 'playground/'))('playwright-core');
 const home = mkdtempSync(join(tmpdir(), 'vscode'));
 const [project, user] = [join(home, 'pond'), join(home, 'data/code-server/User')];
-const env = { ...process.env, XDG_DATA_HOME: join(home, 'data'), XDG_CONFIG_HOME: join(home, 'config'), CODE: 'code-server' };
+const env = {
+  ...process.env,
+  PATH: `${join(root, 'target/release')}:${process.env.PATH}`,
+  XDG_DATA_HOME: join(home, 'data'),
+  XDG_CONFIG_HOME: join(home, 'config'),
+  CODE: 'code-server',
+};
 
 cpSync(join(root, 'examples/pond'), project, { recursive: true });
 writeFileSync(join(project, 'mlir-syntax.toml'), 'dialects = ["Pond.td"]\nincludes = ["include"]\n');
@@ -22,10 +28,10 @@ const example = readFileSync(join(root, 'playground/site/example.mlir'), 'utf8')
 writeFileSync(join(project, 'lake.mlir'), example.replace('pour %spill', 'pour %spil'));
 mkdirSync(user, { recursive: true });
 writeFileSync(join(user, 'settings.json'), JSON.stringify({
-  'mlir-syntax.path': join(root, 'target/release/mlir-syntax'),
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
   'extensions.autoCheckUpdates': false,
+  'telemetry.telemetryLevel': 'off',
   'workbench.activityBar.location': 'hidden',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
