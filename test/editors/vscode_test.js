@@ -13,21 +13,15 @@ import { fileURLToPath } from 'node:url';
 const root = fileURLToPath(new URL('../../', import.meta.url));
 const { chromium } = createRequire(join(root, 'playground/'))('playwright-core');
 const home = mkdtempSync(join(tmpdir(), 'vscode'));
-const [project, user] = [join(home, 'pond'), join(home, 'data/code-server/User')];
-const env = {
-  ...process.env,
-  PATH: `${join(root, 'target/release')}:${process.env.PATH}`,
-  XDG_DATA_HOME: join(home, 'data'),
-  XDG_CONFIG_HOME: join(home, 'config'),
-  CODE: 'code-server',
-};
+const project = join(home, 'pond');
+const env = { ...process.env, XDG_DATA_HOME: join(home, 'data'), XDG_CONFIG_HOME: join(home, 'config'), CODE: 'code-server' };
 
 cpSync(join(root, 'examples/pond'), project, { recursive: true });
 writeFileSync(join(project, 'mlir-syntax.toml'), 'dialects = ["Pond.td"]\nincludes = ["include"]\n');
 const example = readFileSync(join(root, 'playground/site/example.mlir'), 'utf8').replace(/.*\n/, '');
 writeFileSync(join(project, 'lake.mlir'), example.replace('pour %spill', 'pour %spil'));
-mkdirSync(user, { recursive: true });
-writeFileSync(join(user, 'settings.json'), JSON.stringify({
+const settings = JSON.stringify({
+  'mlir-syntax.path': join(root, 'target/release/mlir-syntax'),
   'chat.disableAIFeatures': true,
   'editor.minimap.enabled': false,
   'extensions.autoCheckUpdates': false,
@@ -35,7 +29,12 @@ writeFileSync(join(user, 'settings.json'), JSON.stringify({
   'workbench.activityBar.location': 'hidden',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
-}));
+});
+// A remote window takes a path only from the machine's settings, and its own looks only from the user's.
+for (const folder of ['User', 'Machine'].map(name => join(home, 'data/code-server', name))) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'settings.json'), settings);
+}
 execFileSync(join(root, 'editors/install'), ['vscode'], { env });
 
 const flags = ['--auth=none', '--bind-addr=127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
