@@ -77,7 +77,7 @@ codes! {
     "module {\n  func.return\n}\n";
 
     Definition, "definition", "An operation's record is one that mlir-tblgen would refuse.",
-    "include \"mlir/IR/OpBase.td\"\ndef Pond : Dialect { let name = \"pond\"; }\ndef Pond_DrainOp : Op<Pond, \"drain\"> {\n  let arguments = (ins I32:$amount);\n  let assemblyFormat = \"attr-dict\";\n}\n";
+    "include \"mlir/IR/OpBase.td\"\ndef Pond : Dialect { let name = \"pond\"; }\ndef Pond_DrainOp : Op<Pond, \"drain\"> {\n  let arguments = (ins F32:$amount);\n  let assemblyFormat = \"attr-dict\";\n}\n";
 
     Limit, "limit", "A type is too deep or too large to be checked.",
     "!a = tuple<i1, i1, i1, i1, i1, i1, i1, i1>\n!b = tuple<!a, !a, !a, !a, !a, !a, !a, !a>\n!c = tuple<!b, !b, !b, !b, !b, !b, !b, !b>\n!d = tuple<!c, !c, !c, !c, !c, !c, !c, !c>\n!e = tuple<!d, !d, !d, !d, !d, !d, !d, !d>\n!f = tuple<!e, !e, !e, !e, !e, !e, !e, !e>\n!g = tuple<!f, !f, !f, !f, !f, !f, !f, !f>\n";

@@ -19,12 +19,12 @@ fn json_ties_operands_to_definitions_and_roles() {
     );
     let wanted = [
         json!({"file": "-", "name": "t.a", "start": 0, "end": 13, "line": 1,
-            "results": [{"name": "%r", "start": 0, "count": 2}],
-            "operands": [{"name": "%z", "start": 11, "definition": null, "role": null}]}),
+            "results": [{"name": "%r", "start": 0, "count": 2, "types": ["i8", "i8"]}],
+            "operands": [{"name": "%z", "start": 11, "definition": null, "role": null, "type": null}]}),
         json!({"file": "-", "name": "arith.addi", "start": 14, "end": 45, "line": 2,
-            "results": [{"name": "%s", "start": 14, "count": 1}],
-            "operands": [{"name": "%r#0", "start": 30, "definition": 0, "role": "lhs"},
-                         {"name": "%r#1", "start": 36, "definition": 0, "role": "rhs"}]}),
+            "results": [{"name": "%s", "start": 14, "count": 1, "types": ["i8"]}],
+            "operands": [{"name": "%r#0", "start": 30, "definition": 0, "role": "lhs", "type": "i8"},
+                         {"name": "%r#1", "start": 36, "definition": 0, "role": "rhs", "type": "i8"}]}),
     ];
     assert_eq!((run.status, rows(&run)), (0, wanted.to_vec()));
 }

@@ -105,3 +105,31 @@ fn links_and_permissions_are_respected() {
         0o664
     );
 }
+
+#[test]
+fn each_symbol_table_has_symbols_of_its_own() {
+    let source = "llvm.func @g()\ngpu.module @k {\nllvm.func @g()\n}\n";
+    let run = Run::with_input(&["rename", "-", "@g", "@h", "--line=3"], source);
+    assert_eq!(
+        run.stdout,
+        "llvm.func @g()\ngpu.module @k {\nllvm.func @h()\n}\n"
+    );
+}
+
+#[test]
+fn a_spelling_that_is_left_behind_gets_a_warning() {
+    let source = "module {\nfunc.func private @f()\n}\nmodule {\nt.find %all named @f\n}\n";
+    let run = Run::with_input(&["rename", "-", "@f", "@g"], source);
+    assert_eq!(run.stdout, source.replacen("@f", "@g", 1));
+    assert!(
+        run.stderr.contains("this `@f` is left as it is"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn a_syntax_error_in_another_section_is_no_obstacle() {
+    let run = Run::with_input(&["rename", "-", "%a", "%b"], "t.a (\n// -----\n%a = t.a\n");
+    assert_eq!(run.stdout, "t.a (\n// -----\n%b = t.a\n");
+}
