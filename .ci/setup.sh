@@ -6,6 +6,12 @@ trap 'rm -rf "$work"' EXIT
 export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 export npm_config_audit=false npm_config_fund=false npm_config_loglevel=error
 
+# Checks run side by side, and an installer wants its folder to itself.
+ci_folder=$PWD/.ci
+alone() {
+  flock "$ci_folder" "$@"
+}
+
 from_debian() {
   local missing=() package sudo=
   for package; do
@@ -13,14 +19,14 @@ from_debian() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   [ "$(id -u)" = 0 ] || sudo=sudo
-  $sudo apt-get update -qq
-  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+  alone $sudo apt-get update -qq
+  alone $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # from_conda_forge PROGRAM PACKAGE...: puts only that program on PATH, not the tools that come with it.
 from_conda_forge() {
   command -v micromamba >/dev/null || { echo "micromamba is needed to install $2" >&2 && exit 2; }
-  micromamba create --yes --quiet --prefix "$work/conda/$1" --channel conda-forge "${@:2}"
+  alone micromamba create --yes --quiet --prefix "$work/conda/$1" --channel conda-forge "${@:2}"
   mkdir -p "$work/bin"
   ln -s "$work/conda/$1/bin/$1" "$work/bin/$1"
   PATH=$work/bin:$PATH

@@ -9,47 +9,13 @@ use mlir_dialects::Dialects;
 use mlir_dialects::internal::Traits;
 use mlir_source::{Code, Diagnostic};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use tree_sitter_mlir::Document;
 
 use crate::cut::{self, Cut};
-use crate::data::{Data, Id};
-use crate::model::{Model, analyse};
-use crate::report::{Options, faults};
-
-struct Piece {
-    document: Document,
-    data: Arc<Data>,
-    faults: Vec<Diagnostic>,
-}
-
-impl Piece {
-    fn new(
-        text: &[u8],
-        dialects: &Dialects,
-        options: &Options,
-        outer: Option<(Arc<Data>, Id)>,
-    ) -> Option<Self> {
-        let document = Document::parse(text).ok()?;
-        let data = Arc::new(analyse(&document, dialects, outer));
-        let faults = faults(&document, &data, dialects, options);
-        Some(Self {
-            document,
-            data,
-            faults,
-        })
-    }
-
-    fn is_broken(&self) -> bool {
-        !self.data.damage.is_none()
-    }
-
-    /// With a syntax error, its layout is the best sign of where it ends.
-    fn is_function_of(&self, cut: &Cut) -> bool {
-        let last_line = cut.body.end - cut.range.start;
-        self.is_broken()
-            || matches!(self.data.top_level[..], [only] if self.data.op(only).span.contains(last_line))
-    }
-}
+use crate::model::Model;
+use crate::piece::Piece;
+use crate::report::Options;
 
 /// What one check of a text leaves for the next, and for questions about it.
 #[derive(Default)]
@@ -59,7 +25,10 @@ pub struct Cache {
     /// The whole text, but for the bodies of `cuts`.
     outline: Option<Piece>,
     cuts: Vec<Cut>,
+    /// With no `cuts`, they are left from before a syntax error in the outline.
     functions: Vec<Piece>,
+    /// The definitions of the aliases that `functions` were analysed with.
+    aliases: Vec<u8>,
 }
 
 impl fmt::Debug for Cache {
@@ -107,7 +76,7 @@ impl Cache {
         {
             return found;
         }
-        (self.cuts, self.functions) = (Vec::new(), Vec::new());
+        self.cuts.clear();
         self.set_outline(text, dialects, options);
         self.outline
             .as_ref()
@@ -120,7 +89,7 @@ impl Cache {
             .as_ref()
             .is_none_or(|old| old.document.source() != text)
         {
-            (self.outline, self.functions) = (None, Vec::new());
+            self.outline = None;
             self.outline = Piece::new(text, dialects, options, None);
         }
     }
@@ -146,16 +115,21 @@ impl Cache {
         };
         let stubs: Vec<_> = cuts.iter().map(stub_of).collect::<Option<_>>()?;
 
+        let aliases = outline.alias_definitions().collect::<Vec<_>>().join(&b'\n');
+        let mut kept = std::mem::take(&mut self.functions);
+        if aliases != self.aliases {
+            kept.clear();
+            self.aliases = aliases;
+        }
+        let old = in_order_of(&cuts, text, kept);
+
         let is_any_broken = AtomicBool::new(false);
-        let mut old: Vec<_> = std::mem::take(&mut self.functions)
-            .into_iter()
-            .map(Some)
-            .collect();
-        old.resize_with(cuts.len(), || None);
         let checked = (old.into_par_iter().zip(&cuts).zip(stubs)).map(|((old, cut), stub)| {
             let text = &text[cut.range.clone()];
             let outer = || Some((Arc::clone(&outline.data), stub));
-            let piece = old.filter(|old| old.document.source() == text);
+            let piece = old
+                .filter(|old| old.document.source() == text)
+                .and_then(|old| old.moved_to(&outline.data, stub));
             let piece = piece
                 .or_else(|| Piece::new(text, dialects, options, outer()))
                 .filter(|piece| piece.is_function_of(cut))?;
@@ -228,6 +202,29 @@ impl Cache {
             None => self.outline(),
         }
     }
+}
+
+/// For each cut, the piece with its first line.
+fn in_order_of(cuts: &[Cut], text: &[u8], pieces: Vec<Piece>) -> Vec<Option<Piece>> {
+    let first_lines = cuts
+        .iter()
+        .map(|cut| &text[cut.range.start..cut.body.start]);
+    let mut places = FxHashMap::<_, Vec<_>>::default();
+    for (index, line) in first_lines.enumerate().rev().filter(|_| !pieces.is_empty()) {
+        places.entry(line).or_default().push(index);
+    }
+    let mut ordered: Vec<_> = cuts.iter().map(|_| None).collect();
+    for piece in pieces {
+        let line = piece
+            .document
+            .source()
+            .split_inclusive(|byte| *byte == b'\n')
+            .next();
+        if let Some(index) = line.and_then(|line| places.get_mut(line)?.pop()) {
+            ordered[index] = Some(piece);
+        }
+    }
+    ordered
 }
 
 fn cut_at(cuts: &[Cut], offset: usize) -> Option<usize> {

@@ -31,6 +31,8 @@ mod report;
 
 mod cut;
 
+mod piece;
+
 mod cache;
 
 pub use cache::verify;

@@ -168,3 +168,36 @@ fn a_deep_or_huge_type_is_refused() {
     assert_eq!(codes(&nested(5000)), [Code::Limit]);
     assert_eq!(codes(&doubling)[0], Code::Limit);
 }
+
+#[test]
+fn a_change_outside_a_function_reaches_it() {
+    let (dialects, options, mut cache) =
+        (Dialects::default(), Options::default(), Cache::default());
+    let module = large_module(&mut fastrand::Rng::with_seed(4), &[], "");
+    for (old, new) in [
+        ("", ""),
+        ("@f7(%x: !row) -> !row {", "@f7(%x: !row, %y: i1) -> !row {"),
+        ("@f7(%x: !row) -> !row {", "@f7(%x: !row -> !row {"),
+        ("func.func @f7(", "func.func @g7("),
+        ("module {\n", "module {\n  func.func private @new()\n"),
+        ("vector<4xf32>", "vector<4xi32>"),
+        ("!row =", "!rows ="),
+        ("", ""),
+    ] {
+        let text = module
+            .replacen(old, new, 1)
+            .replace("call @f8(", "call @f7(")
+            .replace("call @f9(", "call @f7(");
+        let faults = check(text.as_bytes(), &dialects, &options, &mut cache);
+        assert_eq!(
+            faults,
+            verify(text.as_bytes(), &dialects, &options),
+            "{new}"
+        );
+        assert_eq!(
+            faults.is_empty(),
+            new.is_empty() || new.contains("@new"),
+            "{new}"
+        );
+    }
+}
