@@ -20,8 +20,14 @@ pub struct Name<'a> {
     definition: Option<NameId>,
 }
 
-/// The symbols and aliases that an outline defines, by their keys.
-pub struct Globals<'a>(HashMap<Cow<'a, [u8]>, Vec<Name<'a>>>);
+/// How many tables a symbol's path, or a search outwards, passes through.
+const MAX_TABLES: usize = 32;
+
+/// A name's kind and key, and where the operation that holds it starts.
+type Address<'a> = (NameKind, Cow<'a, [u8]>, Option<usize>);
+
+/// The symbols and aliases that an outline defines.
+pub struct Globals<'a>(HashMap<Address<'a>, Name<'a>>);
 
 impl<'a> Piece<'a> {
     fn name(self, id: NameId) -> Name<'a> {
@@ -140,24 +146,25 @@ impl<'a> Name<'a> {
 
 impl<'a> Globals<'a> {
     pub fn of(piece: Piece<'a>) -> Self {
-        let mut all = HashMap::<_, Vec<_>>::new();
+        let mut all = HashMap::new();
         for name in piece.outline().globals() {
-            all.entry(name.key()).or_default().push(name);
+            let address = (name.kind, name.key(), name.owners()[1]);
+            all.entry(address).or_insert(name);
         }
         Self(all)
     }
 
     /// The symbol that the operation at `table` holds, or the module itself.
     fn member(&self, key: &[u8], table: Option<usize>) -> Option<Name<'a>> {
-        let mut alike = self.0.get(key)?.iter();
-        (alike.find(|it| it.kind == NameKind::Symbol && it.owners()[1] == table)).cloned()
+        let address = (NameKind::Symbol, key.to_vec().into(), table);
+        self.0.get(&address).cloned()
     }
 
     /// The nearest symbol around this offset of the outline.
     pub fn symbol(&self, outline: Piece<'a>, key: &[u8], inner: usize) -> Option<Name<'a>> {
         let model = outline.model();
         let tables = outward(model.operation_at(inner)).map(|op| Some(op.range().start));
-        tables.chain([None]).find_map(|it| self.member(key, it))
+        (tables.take(MAX_TABLES).chain([None])).find_map(|it| self.member(key, it))
     }
 
     pub fn definition(&self, name: &Name<'a>) -> Option<Name<'a>> {
@@ -165,10 +172,13 @@ impl<'a> Globals<'a> {
             return name.own_definition();
         };
         if name.kind != NameKind::Symbol {
-            let mut alike = self.0.get(&name.key())?.iter();
-            return alike.find(|it| it.kind == name.kind).cloned();
+            return self.0.get(&(name.kind, name.key(), None)).cloned();
         }
-        let mut path: Vec<_> = std::iter::successors(Some(name.clone()), Name::qualifier).collect();
+        let mut inward = std::iter::successors(Some(name.clone()), Name::qualifier);
+        let mut path: Vec<_> = inward.by_ref().take(MAX_TABLES).collect();
+        if inward.next().is_some() {
+            return None;
+        }
         let first = self.symbol(name.piece.outline(), &path.pop()?.key(), stub);
         let step = |outer: Option<Name<'a>>, inner: &Name<'a>| {
             self.member(&inner.key(), outer?.owners()[0])

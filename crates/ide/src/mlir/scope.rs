@@ -1,6 +1,6 @@
 //! The names that may be used at a place.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use mlir_dialects::internal::Traits;
 use mlir_semantic::{Block, Model, Op, Region, Value};
@@ -114,11 +114,12 @@ impl<'a> Piece<'a> {
             None => region_at(&model, inner).map(Region::owner),
         };
         // A lookup stops at the nearest table, but a table's own dialect may go further.
-        let tables: Vec<_> = (outward(around)
+        let depths: HashMap<_, usize> = (outward(around)
             .map(|op| Some(op.range().start))
             .chain([None]))
+        .zip(0..)
         .collect();
-        let depth = |name: &Name<'_>| tables.iter().position(|table| *table == name.owners()[1]);
+        let depth = |name: &Name<'_>| depths.get(&name.owners()[1]).copied();
         let mut ranked: Vec<_> = (names.into_iter())
             .filter_map(|name| Some((depth(&name)?, name)))
             .collect();

@@ -235,7 +235,10 @@ pub fn check_references(data: &Data, faults: &mut Vec<Diagnostic>) {
                         .keys()
                         .filter(|key| key.0 == table)
                         .filter_map(|key| str::from_utf8(&key.1).ok());
-                    let is_worth_it = path.len() == 1 && faults.len() < super::spelling::MAX_FIXES;
+                    // Each function that is cut out counts its own faults, and all may search.
+                    let is_worth_it = path.len() == 1
+                        && faults.len() < super::spelling::MAX_FIXES
+                        && home.symbols.len() <= super::spelling::MAX_FIXES;
                     faults.push(
                         match is_worth_it
                             .then(|| closest(&spelled()[1..], 2, others))
