@@ -89,6 +89,23 @@ pub fn check_memory(text: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// As [`check_memory`], for a command that holds the tree of one function or one section at a time.
+pub fn check_memory_by_function(text: &[u8]) -> Result<()> {
+    if text.len() < SMALL_BYTES {
+        return Ok(());
+    }
+    let (mut start, mut line_start) = (0, 0);
+    for end in memchr::memchr_iter(b'\n', text) {
+        let line = text[line_start..end].trim_ascii();
+        if line.starts_with(b"// ---") || (line.ends_with(b"{") && line.contains(&b'@')) {
+            check_memory(&text[start..line_start])?;
+            start = line_start;
+        }
+        line_start = end + 1;
+    }
+    check_memory(&text[start..])
+}
+
 /// From now on a failed allocation, which aborts in Rust and in tree-sitter alike, names the largest
 /// file so far and exits with 2.
 #[cfg(unix)]

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use mlir_project::{Config, Language, Project, sections};
 use mlir_source::Files;
 
-use crate::{Outcome, batch, dialects, input, settings, tablegen, terminal};
+use crate::{Outcome, batch, dialects, input, limits, settings, tablegen, terminal};
 use output::{Format, Printed, Tally};
 
 const INCLUDE_HELP: &str = "Look for included TableGen files in this folder. Without it or an mlir-syntax.toml, a .td file is checked only for syntax";
@@ -81,7 +81,11 @@ impl<'a> Checker<'a> {
         let project = &self.projects[&settings::nearest(path)?.root];
         let mut text = input::read_text(path)?;
         let report = match Language::of(path) {
-            Language::Mlir => project.check_mlir(&sections(&text), None),
+            Language::Mlir => {
+                limits::check_memory_by_function(&text)
+                    .with_context(|| input::cannot_read(path))?;
+                project.check_mlir(&sections(&text), None)
+            }
             Language::TableGen => {
                 let source = String::from_utf8_lossy(&text).into_owned();
                 let evaluation = (project.evaluates_tablegen())

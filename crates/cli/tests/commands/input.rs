@@ -65,3 +65,16 @@ fn links_cause_no_cycle_and_a_dead_one_is_reported() {
     run.assert_fails(2, "cannot read ./c.mlir");
     assert!(run.stdout.ends_with("2  total\n"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_tree_that_would_not_fit_in_memory_is_refused() {
+    let folder = Folder::with(&[("big.mlir", "()\n".repeat(3_000_000).as_bytes())]);
+    for command in ["check", "fmt"] {
+        let mut capped = assert_cmd::Command::new("sh");
+        capped.args(["-c", "ulimit -v 1000000; exec \"$@\"", "sh"]);
+        capped.args([env!("CARGO_BIN_EXE_mlir-syntax"), command]);
+        capped.arg(folder.path("big.mlir"));
+        crate::Run::of(capped.env("RAYON_NUM_THREADS", "1")).assert_fails(2, "its tree would take");
+    }
+}
