@@ -44,7 +44,7 @@ impl Verifier {
     pub fn finish(mut self, data: &mut Data, source: &[u8]) {
         flow::check_yields(data, &self.yields, &mut self.faults);
         flow::check_references(data, &mut self.faults);
-        structure::check(data, &mut self.faults);
+        structure::check(data, source, &mut self.faults);
         dominance::check(data, source, &mut self.faults);
         data.verifier_faults.certain.append(&mut self.faults);
         uses::check(data, source, &mut self.faults);

@@ -6,9 +6,9 @@ use mlir_source::{Code, Diagnostic};
 
 use crate::data::{BlockData, Data, Id, RegionData};
 
-pub fn check(data: &Data, faults: &mut Vec<Diagnostic>) {
+pub fn check(data: &Data, source: &[u8], faults: &mut Vec<Diagnostic>) {
     for id in data.op_ids() {
-        faults.extend(misplaced(data, id));
+        faults.extend(misplaced(data, id).or_else(|| public_declaration(data, id, source)));
     }
     for region in &data.regions {
         faults.extend(empty_body(data, region));
@@ -71,6 +71,28 @@ fn misplaced(data: &Data, id: Id) -> Option<Diagnostic> {
     );
     let fault = Diagnostic::error(Code::Placement, data.op(id).name.range(), message);
     Some(fault.with_related(data.op(parent).name.range(), "it stands in this"))
+}
+
+fn public_declaration(data: &Data, id: Id, source: &[u8]) -> Option<Diagnostic> {
+    let op = data.op(id);
+    let has_body = |&region: &Id| !op.is_generic || !data.region(region).blocks.is_empty();
+    if data.name(id) != "func.func" || op.regions.iter().any(has_body) || !op.has_all_attributes {
+        return None;
+    }
+    let visibility = exact(data, id)?.signature().named("sym_visibility");
+    let mut stated = data
+        .attributes_of(id)
+        .iter()
+        .filter(|it| it.part == visibility);
+    stated
+        .all(|it| matches!(&source[it.span.range()], b"public" | b"\"public\""))
+        .then(|| {
+            Diagnostic::error(
+                Code::Attribute,
+                op.name.range(),
+                "a function with no body must be `private` or `nested`",
+            )
+        })
 }
 
 fn empty_body(data: &Data, region: &RegionData) -> Option<Diagnostic> {

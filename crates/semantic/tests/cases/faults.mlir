@@ -190,3 +190,5 @@ gpu.module @kernels {
   llvm.func @g()
   llvm.func @g() // duplicate-name: `@g`
 }
+// -----
+func.func @declared(i32) // attribute: must be `private`
