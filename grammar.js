@@ -21,6 +21,7 @@ import elements from './grammar/elements.js';
 import externals from './grammar/externals.js';
 import file from './grammar/file.js';
 import groups from './grammar/groups.js';
+import indexing from './grammar/indexing.js';
 import locations from './grammar/locations.js';
 import operations from './grammar/operations.js';
 import tokens from './grammar/tokens.js';
@@ -47,5 +48,6 @@ export default grammar({
     ...affine,
     ...locations,
     ...tokens,
+    ...indexing,
   },
 });

@@ -1,7 +1,7 @@
 /** @file Builtin attributes, apart from elements, affine maps and locations. */
 // @ts-check
 
-import { commaSeparated } from './combinators.js';
+import { commaSeparated, commaSeparatedUnrolled } from './combinators.js';
 
 /** @type {Rules} */
 export default {
@@ -45,7 +45,7 @@ export default {
   _array_head: $ => seq('[', commaSeparated(field('element', $.attribute))),
 
   dictionary: $ => seq($._dictionary_head, '}'),
-  _dictionary_head: $ => seq('{', commaSeparated(choice(field('entry', $.named_attribute), $._at_key))),
+  _dictionary_head: $ => seq('{', commaSeparatedUnrolled(2, choice(field('entry', $.named_attribute), $._at_key))),
 
   named_attribute: $ => seq(
     field('key', choice($.identifier, $._string)),

@@ -11,6 +11,14 @@ export const commaSeparated1 = rule => seq(rule, repeat(seq(',', rule)));
 export const commaSeparated = rule => optional(commaSeparated1(rule));
 
 /**
+ * As `commaSeparated`, but the first `count` elements take no turn of a repetition: see `unrolled`.
+ *
+ * @param {number} count
+ * @param {RuleOrLiteral} rule
+ */
+export const commaSeparatedUnrolled = (count, rule) => optional(seq(rule, optional(unrolled(count - 1, seq(',', rule)))));
+
+/**
  * Any non-empty prefix of `rules`, as long as the input allows.
  *
  * @param {RuleOrLiteral[]} rules
@@ -69,13 +77,19 @@ export const valueUse = $ => choice($.value_use, alias($.indexed_value, $.value_
 export const valueDef = $ => alias($.value_use, $.value_def);
 
 /**
+ * The names that an operation defines, and the `=` after them.
+ *
+ * @param {Symbols} $
+ */
+export const results = $ => seq(choice(field('result', valueDef($)), $._results), '=');
+
+/**
  * An operation: its results, if any, and then `rest`, which starts with the name.
  *
  * @param {Symbols} $
  * @param {RuleOrLiteral} rest
  */
-export const operation = ($, rest) =>
-  seq(optional(seq(choice(field('result', valueDef($)), $._results), '=')), rest);
+export const operation = ($, rest) => seq(optional(results($)), rest);
 
 /**
  * @param {Symbols} $

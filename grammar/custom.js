@@ -4,23 +4,46 @@
  */
 // @ts-check
 
-import { opName, operation, trailingLocation, unrolled, valueDef, valueUse } from './combinators.js';
+import { opName, prefixOf, trailingLocation, valueDef } from './combinators.js';
 import { operationGroups } from './groups.js';
+
+/**
+ * One or more items, of which the first `count` take no turn of a repetition. A value needs a node of its
+ * own while `=` or `#` may follow it, so the commonest place for one, the first, spells it out.
+ *
+ * @param {Symbols} $
+ * @param {number} count
+ * @param {Rule} nonValue any item but a plain use of a value
+ * @param {Rule} item
+ */
+const items = ($, count, nonValue, item) =>
+  prefixOf([choice($.value_use, nonValue), ...Array(count - 1).fill(item), repeat1(item)]);
+
+/**
+ * An operation from its name on. The precedence makes a `loc(…)` that comes last the operation's own.
+ *
+ * @param {Symbols} $
+ * @param {RuleOrLiteral} parts
+ */
+const fromName = ($, parts) => prec(1, seq(
+  opName($, $.identifier),
+  choice($._after_op_name, seq(optional(parts), trailingLocation($))),
+));
 
 /** @type {Rules} */
 export default {
-  custom_operation: $ => operation($, $._custom),
+  custom_operation: $ => choice(
+    fromName($, items($, 6, $._other_part, $._custom_part)),
+    seq(field('result', valueDef($)), '=', fromName($, items($, 7, $._other_part, $._custom_part))),
+    seq($._results, '=', fromName($, repeat1($._custom_part))),
+  ),
 
-  // The precedence makes a `loc(…)` that comes last the operation's own.
-  _custom: $ => prec(1, seq(
-    opName($, $.identifier),
-    choice($._after_op_name, seq(optional(unrolled(7, $._custom_part)), trailingLocation($))),
-  )),
+  _custom_part: $ => choice($.value_use, $._other_part),
 
   // A comma takes the next item with it, so the operation cannot end there.
-  _custom_part: $ => choice($._custom_item, seq(',', $._custom_item)),
+  _other_part: $ => choice($._other_item, seq(',', choice($.value_use, $._other_item))),
 
-  _custom_item: $ => choice($._non_value_item, valueUse($), prec(1, seq(valueDef($), '='))),
+  _other_item: $ => choice($._non_value_item, alias($.indexed_value, $.value_use), prec(2, seq(valueDef($), '='))),
 
   _non_value_item: $ => choice(
     $._free_item,
@@ -34,13 +57,17 @@ export default {
     seq($._comparison, choice('<', '>')),
   ),
 
-  _grouped_items: $ => unrolled(6, $._grouped_item),
-  _grouped_item: $ => choice($._custom_item, ','),
+  _grouped_items: $ => items($, 6, choice($._other_item, ','), $._grouped_item),
+  _grouped_item: $ => choice($.value_use, $._other_item, ','),
 
   // Parentheses whose values are being defined: `(%i, %j) = …`, and `@name(%a: i32)`.
   binding_group: $ => seq(alias($._bindings_open, '('), $._binding_items, $._paren_close),
   signature_group: $ => seq(alias($._signature_open, '('), $._binding_items, $._paren_close),
 
-  _binding_items: $ => unrolled(3, $._binding_item),
-  _binding_item: $ => choice($._non_value_item, valueDef($), ','),
+  _binding_items: $ => prefixOf([...Array(3).fill($._binding_item), repeat1($._binding_item)]),
+  _binding_item: $ => choice(
+    $._non_value_item,
+    ',',
+    prec.right(1, seq(optional(','), valueDef($), optional(':'))),
+  ),
 };

@@ -42,17 +42,22 @@ export default {
     $.dictionary,
     $.attribute_alias,
     $.dialect_attribute,
+    seq($._attribute_word, $._marked_attribute),
+    $.location_attribute,
+    $.operator,
+    ':',
+    '=',
+    '->',
+  ),
+
+  // Behind one token, these stay out of the many states in which any item may come.
+  _marked_attribute: $ => choice(
     $.affine_map,
     $.affine_set,
     $.strided_layout,
     $.dense_array,
     $.distinct_attribute,
-    $.location_attribute,
     ...untypedElements($),
-    $.operator,
-    ':',
-    '=',
-    '->',
   ),
 
   operator: _ => token(choice('*', '+', '-', '?', '|', '/', '...')),

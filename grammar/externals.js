@@ -32,6 +32,9 @@ export default $ => [
   $._plain_word,
   $._comparison,
 
+  // Zero-width: the next word starts a `_marked_attribute`.
+  $._attribute_word,
+
   $.number_run,
   $._body_text,
 

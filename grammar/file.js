@@ -6,9 +6,11 @@ import { chunkOf, commaSeparated, runOf } from './combinators.js';
 /** @type {Rules} */
 export default {
   // No brace can follow `_truncated`, so a file that stops inside a region gets `MISSING "}"`.
-  source_file: $ => seq(repeat($._top_level_chunk), optional(seq($._truncated, '}'))),
+  source_file: $ => seq(
+    repeat(chunkOf($, $._top_level_statement, $._top_level_run)),
+    optional(seq($._truncated, '}')),
+  ),
 
-  _top_level_chunk: $ => chunkOf($, $._top_level_statement, $._top_level_run),
   _top_level_run: $ => runOf($, $._top_level_statement, 2),
 
   _top_level_statement: $ => choice(

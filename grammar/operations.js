@@ -3,18 +3,28 @@
 
 import { kinds as arithKinds } from './arith.js';
 import {
-  chunkOf, commaSeparated, commaSeparated1, opName, operation, optionalAttributes, runOf,
+  chunkOf, commaSeparated, commaSeparated1, commaSeparatedUnrolled, opName, operation, optionalAttributes, results, runOf,
   trailingLocation, valueDef, valueUse,
 } from './combinators.js';
+import { commonType } from './indexing.js';
 
 /** @param {Symbols} $ */
 const keywordAttributes = $ => optional(seq('attributes', field('attributes', $.dictionary)));
 
 /** @param {Symbols} $ */
 const argumentTail = $ => seq(
-  field('type', $.type),
+  field('type', commonType($)),
   optionalAttributes($),
   trailingLocation($),
+);
+
+/** @param {Symbols} $ */
+const func = $ => seq(
+  $._func_header,
+  keywordAttributes($),
+  optional(field('region', $.region)),
+  trailingLocation($),
+  optional($._in_function),
 );
 
 /** @param {Symbols} $ */
@@ -79,60 +89,46 @@ export default {
     trailingLocation($),
   ),
 
-  func_operation: $ => operation($, $._func),
-
-  _func: $ => seq(
-    $._func_header,
-    keywordAttributes($),
-    optional(field('region', $.region)),
-    trailingLocation($),
-    optional($._in_function),
-  ),
-
-  _func_header: $ => seq(
+  _func_inputs: $ => seq(
     opName($, 'func.func'),
     optional(field('visibility', $.visibility)),
     field('symbol', $.symbol_name),
-    $._func_arguments,
-    optional(seq('->', $._func_results)),
+    '(',
+    choice(commaSeparatedUnrolled(3, field('argument', $.func_argument)), $._unnamed_arguments),
+    ')',
   ),
+
+  _func_header: $ => seq($._func_inputs, optional(seq('->', choice(
+    field('return', alias($.bare_func_result, $.func_result)),
+    seq('(', commaSeparated(field('return', $.func_result)), ')'),
+  )))),
+
+  // Results are a fault here, so only that case pays for a node.
+  func_operation: $ => choice(func($), seq(results($), $._func)),
+  _func: func,
 
   visibility: _ => token(choice('public', 'private', 'nested')),
 
-  _func_arguments: $ => seq(
-    '(',
-    choice(
-      commaSeparated(field('argument', $.func_argument)),
-      commaSeparated1(field('argument', alias($.unnamed_argument, $.func_argument))),
-    ),
-    ')',
-  ),
+  _unnamed_arguments: $ => commaSeparated1(field('argument', alias($.unnamed_argument, $.func_argument))),
 
   func_argument: $ => seq(field('name', valueDef($)), ':', argumentTail($)),
   unnamed_argument: argumentTail,
 
-  _func_results: $ => choice(
-    field('return', alias($.bare_func_result, $.func_result)),
-    seq('(', commaSeparated(field('return', $.func_result)), ')'),
-  ),
-
-  func_result: $ => seq(field('type', $.type), optionalAttributes($)),
+  func_result: $ => seq(field('type', commonType($)), optionalAttributes($)),
   bare_func_result: $ => field('type', $._non_function_type),
 
   region: $ => seq(
     alias($._region_open, '{'),
-    optional(field('block', alias($._entry_block, $.block))),
+    optional(field('block', alias($._chunks, $.block))),
     repeat(field('block', $.block)),
     choice('}', $._cut_short),
   ),
-
-  _entry_block: $ => repeat1($._chunk),
 
   block: $ => seq(
     field('label', alias($.successor, $.block_label)),
     optional(seq('(', commaSeparated(field('argument', $.block_argument)), ')')),
     ':',
-    repeat($._chunk),
+    optional($._chunks),
   ),
 
   block_argument: $ => seq(
@@ -142,6 +138,6 @@ export default {
     trailingLocation($),
   ),
 
-  _chunk: $ => chunkOf($, $.operation, $._run),
+  _chunks: $ => repeat1(chunkOf($, $.operation, $._run)),
   _run: $ => runOf($, $.operation, 6),
 };

@@ -1,8 +1,9 @@
 /** @file Builtin types. */
 // @ts-check
 
-import { commaSeparated, resumable, unrolled } from './combinators.js';
+import { commaSeparated, commaSeparatedUnrolled, resumable, unrolled } from './combinators.js';
 import FLOAT_TYPES from './float-types.js';
+import { commonType } from './indexing.js';
 
 /** @param {Symbols} $ */
 const nonFunctionTypes = $ => [
@@ -35,7 +36,7 @@ const dimension = ($, extent) => seq(field('dimension', extent), times($));
 /** @param {Symbols} $ */
 const shapeAndElement = $ => seq(
   optional(choice(unrolled(4, dimension($, $._extent)), dimension($, $.unranked))),
-  field('element', $.type),
+  field('element', commonType($)),
 );
 
 /** @type {Rules} */
@@ -60,7 +61,7 @@ export default {
     choice(field('output', $._non_function_type), seq($._function_outputs, ')')),
   ),
 
-  _function_inputs: $ => seq('(', commaSeparated(field('input', $.type)), ')', '->'),
+  _function_inputs: $ => seq('(', commaSeparatedUnrolled(2, field('input', commonType($))), ')', '->'),
   _function_outputs: $ => seq('(', commaSeparated(field('output', $.type))),
 
   vector_type: $ => seq($._vector_head, '>'),

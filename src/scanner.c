@@ -159,6 +159,7 @@ static Token scan_builtin_word(State *state, Reader *reader, const bool *valid, 
         }
     }
     if (!continues_as_builtin(reader, word)) return PLAIN_WORD;
+    if (is_attribute_word(word)) return ATTRIBUTE_WORD;
     if (word != WORD_LOC || !in_first_column(gap) || !read_diagnostic_heading(reader, word)) return NO_TOKEN;
     return end_statement(state, reader, valid, gap, chunk_end_if(true, START_CERTAIN), 0);
 }

@@ -22,6 +22,7 @@ typedef enum {
     BEFORE_BRACE,
     PLAIN_WORD,
     COMPARISON,
+    ATTRIBUTE_WORD,
     NUMBER_RUN,
     BODY_TEXT,
     NOISE,

@@ -41,63 +41,50 @@ typedef enum {
     WORD_DISTINCT,
 } Word;
 
-typedef struct {
-    const char *text;
-    uint8_t length;
-    uint8_t word;
-} KnownWord;
-
-#define KNOWN(text, word) {text, sizeof(text) - 1, word}
 #define MAX_KNOWN_WORD 26
 
-// The most frequent come first.
-static const KnownWord KNOWN_WORDS[] = {
-    KNOWN("tensor", WORD_SHAPED_TYPE), KNOWN("memref", WORD_SHAPED_TYPE),
-    KNOWN("index", WORD_SCALAR_TYPE), KNOWN("vector", WORD_VECTOR), KNOWN("return", WORD_TERMINATOR),
-    KNOWN("to", WORD_CONNECTIVE), KNOWN("in", WORD_IN), KNOWN("dense", WORD_ELEMENTS), KNOWN("loc", WORD_LOC),
+// Code and not a table: the compiler makes of it a jump on the length, and compares a word at a time.
+#define KNOWN(spelling, word) \
+    if (length == sizeof(spelling) - 1 && memcmp(text, spelling, sizeof(spelling) - 1) == 0) return word;
 
-#define FLOAT_TYPE(name) KNOWN(name, WORD_SCALAR_TYPE),
+static inline Word classify_undotted(const char *text, size_t length) {
+    KNOWN("tensor", WORD_SHAPED_TYPE) KNOWN("memref", WORD_SHAPED_TYPE)
+    KNOWN("index", WORD_SCALAR_TYPE) KNOWN("vector", WORD_VECTOR) KNOWN("return", WORD_TERMINATOR)
+    KNOWN("to", WORD_CONNECTIVE) KNOWN("in", WORD_IN) KNOWN("dense", WORD_ELEMENTS) KNOWN("loc", WORD_LOC)
+
+#define FLOAT_TYPE(name) KNOWN(name, WORD_SCALAR_TYPE)
 #include "float_types.h"
-    KNOWN("none", WORD_SCALAR_TYPE), KNOWN("token", WORD_SCALAR_TYPE),
-    KNOWN("complex", WORD_COMPLEX), KNOWN("tuple", WORD_TUPLE),
+    KNOWN("none", WORD_SCALAR_TYPE) KNOWN("token", WORD_SCALAR_TYPE)
+    KNOWN("complex", WORD_COMPLEX) KNOWN("tuple", WORD_TUPLE)
 
-    KNOWN("true", WORD_CONSTANT), KNOWN("false", WORD_CONSTANT), KNOWN("unit", WORD_CONSTANT),
-    KNOWN("sparse", WORD_ELEMENTS), KNOWN("dense_resource", WORD_RESOURCE), KNOWN("array", WORD_ARRAY),
-    KNOWN("affine_map", WORD_AFFINE), KNOWN("affine_set", WORD_AFFINE), KNOWN("strided", WORD_STRIDED),
-    KNOWN("distinct", WORD_DISTINCT), KNOWN("attributes", WORD_ATTRIBUTES),
+    KNOWN("true", WORD_CONSTANT) KNOWN("false", WORD_CONSTANT) KNOWN("unit", WORD_CONSTANT)
+    KNOWN("sparse", WORD_ELEMENTS) KNOWN("dense_resource", WORD_RESOURCE) KNOWN("array", WORD_ARRAY)
+    KNOWN("affine_map", WORD_AFFINE) KNOWN("affine_set", WORD_AFFINE) KNOWN("strided", WORD_STRIDED)
+    KNOWN("distinct", WORD_DISTINCT) KNOWN("attributes", WORD_ATTRIBUTES)
 
-    KNOWN("call", WORD_CALL), KNOWN("call_indirect", WORD_CALL),
-    KNOWN("constant", WORD_CORE_OPERATION), KNOWN("module", WORD_MODULE),
-    KNOWN("unrealized_conversion_cast", WORD_CORE_OPERATION), KNOWN("yield", WORD_CORE_OPERATION),
+    KNOWN("call", WORD_CALL) KNOWN("call_indirect", WORD_CALL)
+    KNOWN("constant", WORD_CORE_OPERATION) KNOWN("module", WORD_MODULE)
+    KNOWN("unrealized_conversion_cast", WORD_CORE_OPERATION) KNOWN("yield", WORD_CORE_OPERATION)
 
-    KNOWN("ins", WORD_CONNECTIVE), KNOWN("outs", WORD_CONNECTIVE), KNOWN("into", WORD_CONNECTIVE),
-    KNOWN("step", WORD_CONNECTIVE), KNOWN("iter_args", WORD_CONNECTIVE), KNOWN("else", WORD_CONNECTIVE),
-    KNOWN("then", WORD_CONNECTIVE), KNOWN("case", WORD_CONNECTIVE), KNOWN("default", WORD_CONNECTIVE),
-    KNOWN("from", WORD_CONNECTIVE), KNOWN("with", WORD_CONNECTIVE), KNOWN("by", WORD_CONNECTIVE),
-    KNOWN("as", WORD_CONNECTIVE), KNOWN("at", WORD_CONNECTIVE), KNOWN("of", WORD_CONNECTIVE),
-    KNOWN("floordiv", WORD_CONNECTIVE), KNOWN("ceildiv", WORD_CONNECTIVE), KNOWN("mod", WORD_CONNECTIVE),
+    KNOWN("ins", WORD_CONNECTIVE) KNOWN("outs", WORD_CONNECTIVE) KNOWN("into", WORD_CONNECTIVE)
+    KNOWN("step", WORD_CONNECTIVE) KNOWN("iter_args", WORD_CONNECTIVE) KNOWN("else", WORD_CONNECTIVE)
+    KNOWN("then", WORD_CONNECTIVE) KNOWN("case", WORD_CONNECTIVE) KNOWN("default", WORD_CONNECTIVE)
+    KNOWN("from", WORD_CONNECTIVE) KNOWN("with", WORD_CONNECTIVE) KNOWN("by", WORD_CONNECTIVE)
+    KNOWN("as", WORD_CONNECTIVE) KNOWN("at", WORD_CONNECTIVE) KNOWN("of", WORD_CONNECTIVE)
+    KNOWN("floordiv", WORD_CONNECTIVE) KNOWN("ceildiv", WORD_CONNECTIVE) KNOWN("mod", WORD_CONNECTIVE)
 
-    KNOWN("error", WORD_SEVERITY), KNOWN("warning", WORD_SEVERITY), KNOWN("note", WORD_SEVERITY),
-    KNOWN("remark", WORD_SEVERITY),
-};
+    KNOWN("error", WORD_SEVERITY) KNOWN("warning", WORD_SEVERITY) KNOWN("note", WORD_SEVERITY)
+    KNOWN("remark", WORD_SEVERITY)
+    return WORD_OTHER;
+}
 
-static const KnownWord NAME_ENDINGS[] = {
-    KNOWN("yield", WORD_TERMINATOR), KNOWN("return", WORD_TERMINATOR), KNOWN("terminator", WORD_TERMINATOR),
-    KNOWN("output", WORD_TERMINATOR), KNOWN("unreachable", WORD_TERMINATOR), KNOWN("end", WORD_TERMINATOR),
+static inline Word classify_last_part(const char *text, size_t length, Word otherwise) {
+    KNOWN("yield", WORD_TERMINATOR) KNOWN("return", WORD_TERMINATOR) KNOWN("terminator", WORD_TERMINATOR)
+    KNOWN("output", WORD_TERMINATOR) KNOWN("unreachable", WORD_TERMINATOR) KNOWN("end", WORD_TERMINATOR)
 
-    KNOWN("store", WORD_EFFECT), KNOWN("dealloc", WORD_EFFECT), KNOWN("br", WORD_EFFECT),
-    KNOWN("cond_br", WORD_EFFECT), KNOWN("condition", WORD_EFFECT), KNOWN("func", WORD_EFFECT),
-    KNOWN("assert", WORD_EFFECT), KNOWN("print", WORD_EFFECT), KNOWN("barrier", WORD_EFFECT),
-};
-
-#define LOOK_UP(table, text, length, otherwise) look_up(table, sizeof(table) / sizeof(*table), text, length, otherwise)
-
-static inline Word look_up(const KnownWord *table, size_t count, const char *text, size_t length, Word otherwise) {
-    for (const KnownWord *known = table; known < table + count; known++) {
-        if (known->length == length && known->text[0] == text[0] && memcmp(known->text, text, length) == 0) {
-            return (Word)known->word;
-        }
-    }
+    KNOWN("store", WORD_EFFECT) KNOWN("dealloc", WORD_EFFECT) KNOWN("br", WORD_EFFECT)
+    KNOWN("cond_br", WORD_EFFECT) KNOWN("condition", WORD_EFFECT) KNOWN("func", WORD_EFFECT)
+    KNOWN("assert", WORD_EFFECT) KNOWN("print", WORD_EFFECT) KNOWN("barrier", WORD_EFFECT)
     return otherwise;
 }
 
@@ -124,15 +111,16 @@ static inline Word read_word_start(Reader *reader, bool stop_at_dot) {
             last_part[length++] = (char)c;
         }
     }
-    if (dots) return LOOK_UP(NAME_ENDINGS, last_part, length, dots > 1 ? WORD_MULTI_DOTTED : WORD_DOTTED);
+    if (dots) return classify_last_part(last_part, length, dots > 1 ? WORD_MULTI_DOTTED : WORD_DOTTED);
     if (spells_integer_type(last_part, length)) return WORD_SCALAR_TYPE;
-    return LOOK_UP(KNOWN_WORDS, last_part, length, WORD_OTHER);
+    return classify_undotted(last_part, length);
 }
 
 static inline Word read_word(Reader *reader) { return read_word_start(reader, false); }
 
 static inline bool is_builtin_word(Word word) { return word >= WORD_SCALAR_TYPE; }
 static inline bool is_type_word(Word word) { return word >= WORD_SCALAR_TYPE && word <= WORD_TUPLE; }
+static inline bool is_attribute_word(Word word) { return word >= WORD_ELEMENTS; }
 static inline bool is_dotted_word(Word word) { return word >= WORD_DOTTED && word <= WORD_EFFECT; }
 static inline bool is_operation_word(Word word) { return word >= WORD_DOTTED && word <= WORD_CORE_OPERATION; }
 
