@@ -21,10 +21,10 @@ import elements from './grammar/elements.js';
 import externals from './grammar/externals.js';
 import file from './grammar/file.js';
 import groups from './grammar/groups.js';
-import indexing from './grammar/indexing.js';
 import locations from './grammar/locations.js';
 import operations from './grammar/operations.js';
 import tokens from './grammar/tokens.js';
+import tuning from './grammar/tuning.js';
 import types from './grammar/types.js';
 
 export default grammar({
@@ -41,6 +41,7 @@ export default grammar({
     ...arith,
     ...custom,
     ...groups,
+    ...tuning,
     ...types,
     ...attributes,
     ...elements,
@@ -48,6 +49,5 @@ export default grammar({
     ...affine,
     ...locations,
     ...tokens,
-    ...indexing,
   },
 });

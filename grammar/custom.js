@@ -4,7 +4,7 @@
  */
 // @ts-check
 
-import { opName, prefixOf, trailingLocation, valueDef } from './combinators.js';
+import { opName, prefixOf, trailingLocation, unrolled, valueDef } from './combinators.js';
 import { operationGroups } from './groups.js';
 
 /**
@@ -33,7 +33,7 @@ const fromName = ($, parts) => prec(1, seq(
 /** @type {Rules} */
 export default {
   custom_operation: $ => choice(
-    fromName($, items($, 6, $._other_part, $._custom_part)),
+    fromName($, items($, 5, $._other_part, $._custom_part)),
     seq(field('result', valueDef($)), '=', fromName($, items($, 7, $._other_part, $._custom_part))),
     seq($._results, '=', fromName($, repeat1($._custom_part))),
   ),
@@ -64,10 +64,10 @@ export default {
   binding_group: $ => seq(alias($._bindings_open, '('), $._binding_items, $._paren_close),
   signature_group: $ => seq(alias($._signature_open, '('), $._binding_items, $._paren_close),
 
-  _binding_items: $ => prefixOf([...Array(3).fill($._binding_item), repeat1($._binding_item)]),
+  _binding_items: $ => unrolled(1, $._binding_item),
   _binding_item: $ => choice(
     $._non_value_item,
     ',',
-    prec.right(1, seq(optional(','), valueDef($), optional(':'))),
+    prec.right(1, seq(optional(','), valueDef($), optional(seq(':', optional($._non_value_item))))),
   ),
 };

@@ -19,8 +19,8 @@ const dialectSymbol = ($, dotted, undotted) => choice(
 
 /** @type {Rules} */
 export default {
-  dialect_type: $ => dialectSymbol($, $._dotted_type_name, $.type_alias),
-  dialect_attribute: $ => dialectSymbol($, $._dotted_attribute_name, $.attribute_alias),
+  dialect_type: $ => dialectSymbol($, $._dotted_type, $.type_alias),
+  dialect_attribute: $ => dialectSymbol($, $._dotted_attribute, $.attribute_alias),
 
   dialect_body: $ => seq(token.immediate(prec(1, '<')), optional($._body_items), $._angle_close),
 

@@ -5,10 +5,11 @@ import { chunkOf, commaSeparated, runOf } from './combinators.js';
 
 /** @type {Rules} */
 export default {
-  // No brace can follow `_truncated`, so a file that stops inside a region gets `MISSING "}"`.
+  // Nothing can follow `_truncated`, so a file that stops inside a region gets `MISSING "}"`, and `_decoy`
+  // has a use that no text reaches.
   source_file: $ => seq(
     repeat(chunkOf($, $._top_level_statement, $._top_level_run)),
-    optional(seq($._truncated, '}')),
+    optional(seq($._truncated, choice('}', $._decoy))),
   ),
 
   _top_level_run: $ => runOf($, $._top_level_statement, 2),

@@ -6,7 +6,7 @@ import {
   chunkOf, commaSeparated, commaSeparated1, commaSeparatedUnrolled, opName, operation, optionalAttributes, results, runOf,
   trailingLocation, valueDef, valueUse,
 } from './combinators.js';
-import { commonType } from './indexing.js';
+import { commonType } from './tuning.js';
 
 /** @param {Symbols} $ */
 const keywordAttributes = $ => optional(seq('attributes', field('attributes', $.dictionary)));

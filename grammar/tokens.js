@@ -19,8 +19,8 @@ export default {
   symbol_name: _ => token(seq('@', choice(BARE_NAME, QUOTED))),
   type_alias: _ => token(seq('!', UNDOTTED_SUFFIX)),
   attribute_alias: _ => token(seq('#', UNDOTTED_SUFFIX)),
-  _dotted_type_name: _ => token(seq('!', DOTTED_SUFFIX)),
-  _dotted_attribute_name: _ => token(seq('#', DOTTED_SUFFIX)),
+  _dotted_type: _ => token(seq('!', DOTTED_SUFFIX)),
+  _dotted_attribute: _ => token(seq('#', DOTTED_SUFFIX)),
   _quoted_op_name: _ => token(QUOTED),
 
   boolean: _ => token(choice('true', 'false')),

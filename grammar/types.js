@@ -3,7 +3,7 @@
 
 import { commaSeparated, commaSeparatedUnrolled, resumable, unrolled } from './combinators.js';
 import FLOAT_TYPES from './float-types.js';
-import { commonType } from './indexing.js';
+import { commonType, commonWord, INTEGER_TYPE } from './tuning.js';
 
 /** @param {Symbols} $ */
 const nonFunctionTypes = $ => [
@@ -44,7 +44,7 @@ export default {
   type: $ => choice(...nonFunctionTypes($), $.function_type, resumable($, $.none_type)),
   _non_function_type: $ => choice(...nonFunctionTypes($)),
 
-  integer_type: _ => /[su]?i[0-9]+/,
+  integer_type: _ => INTEGER_TYPE,
   float_type: _ => token(choice(...FLOAT_TYPES)),
   index_type: _ => 'index',
   none_type: _ => 'none',
@@ -67,7 +67,7 @@ export default {
   vector_type: $ => seq($._vector_head, '>'),
 
   _vector_head: $ => seq(
-    'vector',
+    commonWord($, 'vector'),
     '<',
     optional(unrolled(3, dimension($, $._vector_extent))),
     field('element', $.type),
@@ -82,11 +82,11 @@ export default {
   _extent: $ => choice(size($), $.dynamic),
 
   tensor_type: $ => seq($._tensor_head, '>'),
-  _tensor_head: $ => seq('tensor', '<', shapeAndElement($), optional($._encoding)),
+  _tensor_head: $ => seq(commonWord($, 'tensor'), '<', shapeAndElement($), optional($._encoding)),
   _encoding: $ => seq(',', optional(field('encoding', $.attribute))),
 
   memref_type: $ => seq($._memref_head, '>'),
-  _memref_head: $ => seq('memref', '<', shapeAndElement($), optional($._memref_parameters)),
+  _memref_head: $ => seq(commonWord($, 'memref'), '<', shapeAndElement($), optional($._memref_parameters)),
 
   // Only the definition of an alias tells whether it is a layout or a memory space.
   _memref_parameters: $ => choice(
