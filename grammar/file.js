@@ -9,7 +9,7 @@ export default {
   // has a use that no text reaches.
   source_file: $ => seq(
     repeat(chunkOf($, $._top_level_statement, $._top_level_run)),
-    optional(seq($._truncated, choice('}', $._decoy))),
+    optional(seq($._truncated, optional($._decoy), '}')),
   ),
 
   _top_level_run: $ => runOf($, $._top_level_statement, 2),
