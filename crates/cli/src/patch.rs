@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use imara_diff::{Algorithm, Diff, InternedInput};
-use mlir_rewrite::internal::Change;
+use mlir_rewrite::internal::{Change, differences};
 
 use crate::terminal;
 
@@ -19,13 +18,7 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
 /// The diff of a file, or nothing if it is the same.
 pub fn of_file(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     let (old, new) = (lines(old), lines(new));
-    let mut input = InternedInput::default();
-    input.update_before(old.iter().copied());
-    input.update_after(new.iter().copied());
-    let widen = |range: Range<u32>| range.start as usize..range.end as usize;
-    let changes: Vec<_> = (Diff::compute(Algorithm::Myers, &input).hunks())
-        .map(|hunk| (widen(hunk.before), widen(hunk.after)))
-        .collect();
+    let changes = differences(&old, &new);
     let line = |side: usize, at: usize| [&old, &new][side][at].to_vec();
     unified([path, path], old.len(), &changes, line, |_, at| at + 1)
 }

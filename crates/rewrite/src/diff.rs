@@ -3,15 +3,9 @@
 //! Units are paired first, by ever looser likeness. A pair is then the same if its text is, and if
 //! each name in it refers to units that are paired too. So a change does not spread to its users.
 
-use std::ops::Range;
-
-use imara_diff::{Algorithm, Diff, InternedInput};
-
+use crate::align::{Change, equal_pairs, gaps};
 use crate::canonical::digest;
 use crate::units::{Listing, Target};
-
-/// Some units that go, and those that come in their place.
-pub type Change = (Range<usize>, Range<usize>);
 
 /// The changes from `old` to `new`, in order.
 pub fn changes(old: &Listing, new: &Listing) -> Vec<Change> {
@@ -62,25 +56,17 @@ fn likenesses(listing: &Listing, units: &[usize]) -> [Vec<u64>; 6] {
 /// As [`changes`], for some units of each, in order. The ranges are of indices into those lists.
 pub(crate) fn changes_among(listings: [&Listing; 2], units: [&[usize]; 2]) -> Vec<Change> {
     let mut partners = vec![None; units[0].len()];
-    let mut open = vec![(0..units[0].len(), 0..units[1].len())];
+    let whole = (0..units[0].len(), 0..units[1].len());
+    let mut open = vec![whole.clone()];
     let [old_keys, new_keys] = [0, 1].map(|side| likenesses(listings[side], units[side]));
     for (old_keys, new_keys) in old_keys.iter().zip(&new_keys) {
-        for (old, new) in std::mem::take(&mut open) {
-            let mut input = InternedInput::default();
-            input.update_before(old_keys[old.clone()].iter().copied());
-            input.update_after(new_keys[new.clone()].iter().copied());
-            let diff = Diff::compute(Algorithm::Myers, &input);
-            let kept = (0..old.len()).filter(|&at| !diff.is_removed(at as u32));
-            for (from, to) in kept.zip((0..new.len()).filter(|&at| !diff.is_added(at as u32))) {
-                partners[old.start + from] = Some(new.start + to);
+        for span in std::mem::take(&mut open) {
+            let pairs = equal_pairs(old_keys, new_keys, span.clone());
+            for &(old, new) in &pairs {
+                partners[old] = Some(new);
             }
-            let within = |outer: &Range<usize>, inner: Range<u32>| {
-                outer.start + inner.start as usize..outer.start + inner.end as usize
-            };
-            let hunks = diff
-                .hunks()
-                .filter(|hunk| !hunk.before.is_empty() && !hunk.after.is_empty());
-            open.extend(hunks.map(|hunk| (within(&old, hunk.before), within(&new, hunk.after))));
+            let rest = gaps(pairs, span).into_iter();
+            open.extend(rest.filter(|(old, new)| !old.is_empty() && !new.is_empty()));
         }
     }
 
@@ -97,15 +83,5 @@ pub(crate) fn changes_among(listings: [&Listing; 2], units: [&[usize]; 2]) -> Ve
             })
     };
     let pairs = (partners.iter().enumerate()).filter_map(|(old, new)| Some((old, (*new)?)));
-    let (mut changes, mut reached) = (Vec::new(), (0, 0));
-    for (old, new) in pairs
-        .filter(|&(old, new)| is_same(old, new))
-        .chain([(units[0].len(), units[1].len())])
-    {
-        if (old, new) != reached {
-            changes.push((reached.0..old, reached.1..new));
-        }
-        reached = (old + 1, new + 1);
-    }
-    changes
+    gaps(pairs.filter(|&(old, new)| is_same(old, new)), whole)
 }

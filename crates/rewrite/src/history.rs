@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::align::Change;
 use crate::canonical::digest;
-use crate::diff::{Change, changes_among, position};
+use crate::diff::{changes_among, position};
 use crate::units::Listing;
 
 /// One function, or a module without its functions, in one dump.

@@ -32,6 +32,7 @@
 
 // The layers, in order. Each sees only those above it.
 
+mod align;
 mod text;
 mod tokens;
 
@@ -62,8 +63,9 @@ pub use rewrite::{Rewrite, Rewritten, Skipped};
 /// What the command builds on. It is no part of the stable API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::align::{Change, differences};
     pub use crate::check_lines::rename_symbol_in_checks;
-    pub use crate::diff::{Change, changes};
+    pub use crate::diff::changes;
     pub use crate::extract::{ExtractError, extract};
     pub use crate::history::{History, Place, Step, Summary};
     pub use crate::migrate::{Migrated, Migration, MigrationError};

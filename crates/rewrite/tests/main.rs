@@ -1,5 +1,6 @@
 //! The library, as its users call it.
 
+mod align;
 mod compare;
 mod find;
 mod migrate;
