@@ -36,6 +36,16 @@ pub(crate) fn gaps(pairs: impl IntoIterator<Item = Pair>, span: Change) -> Vec<C
 
 /// Equal items within `span`, rising on both sides.
 pub(crate) fn equal_pairs<T: Hash + Eq>(old: &[T], new: &[T], span: Change) -> Vec<Pair> {
+    let shifted = shifted_pairs(old, new, span.clone());
+    if span.0.len() != span.1.len() {
+        return shifted;
+    }
+    // Where an item is replaced next to its equal, the equal is taken to have stayed in its place.
+    let in_place = Vec::from_iter(span.0.zip(span.1).filter(|&(a, b)| old[a] == new[b]));
+    std::cmp::max_by_key(shifted, in_place, Vec::len)
+}
+
+fn shifted_pairs<T: Hash + Eq>(old: &[T], new: &[T], span: Change) -> Vec<Pair> {
     if fits_window(&span) {
         return by_myers(old, new, span);
     }

@@ -52,6 +52,17 @@ fn a_change_does_not_spread_to_its_users() {
 }
 
 #[test]
+fn an_operation_that_becomes_like_its_neighbour_is_the_only_change() {
+    let chain = |names: [&str; 3]| {
+        let [a, b, c] = names;
+        format!("%0 = t.c\n%1 = t.{a} %0\n%2 = t.{b} %1\n%3 = t.{c} %2\nt.use %3, %2, %1")
+    };
+    let (old, new) = (chain(["x", "x", "z"]), chain(["y", "x", "z"]));
+    assert_eq!(diff(&old, &new), ["-%1 = t.x %0", "+%1 = t.y %0"]);
+    assert_eq!(diff(&new, &old), ["-%1 = t.y %0", "+%1 = t.x %0"]);
+}
+
+#[test]
 fn long_literals_are_compared_by_their_elements() {
     let constant = |separator: &str, last: &str| {
         format!(
