@@ -178,11 +178,33 @@ static inline Start classify_unknown_word(Reader *reader) {
     return (Start){.confidence = clause ? START_NONE : START_POSSIBLE, .unknown_bare_name = true, .clause_mark = c};
 }
 
+// From the mark after an operation's name in the first column. Looking for a diagnostic uses up the line, so
+// this says beforehand what `classify_operation_word` would.
+static inline Start classify_name_or_heading(Reader *reader, Word name) {
+    Confidence confidence = START_LIKELY;
+    if (take(reader, ':')) {
+        Gap gap = read_gap(reader);
+        bool is_data = peek(reader) == '"' || peek(reader) == '{';
+        Word next = read_word(reader);
+        if (is_data || next == WORD_CONSTANT) {
+            confidence = START_NONE;
+        } else if (!is_dotted_word(name) && name != WORD_TERMINATOR) {
+            confidence = START_POSSIBLE;
+        }
+        if (gap.newline) return start_of(confidence);
+        if (gap.blank) name = next;
+    }
+    return read_diagnostic_heading(reader, name) ? chunk_end_if(true, START_CERTAIN) : start_of(confidence);
+}
+
 static inline Start classify_word(Reader *reader, Word word, bool first_column) {
-    if (first_column && may_continue_as_diagnostic(reader, word)) {
-        bool comment = take(reader, '/') && peek(reader) == '/';
-        if (!comment) return chunk_end_if(read_diagnostic_heading(reader, word), START_CERTAIN);
+    if (take(reader, '/')) {
+        // A path, or a quotient.
+        if (peek(reader) != '/') return chunk_end_if(first_column && read_diagnostic_heading(reader, word), START_CERTAIN);
         read_comment(reader);
+    } else if (first_column && may_continue_as_diagnostic(reader, word)) {
+        if (is_operation_word(word)) return classify_name_or_heading(reader, word);
+        return chunk_end_if(read_diagnostic_heading(reader, word), START_CERTAIN);
     }
     if (is_operation_word(word)) return classify_operation_word(reader, word);
     return is_unknown_word(word) ? classify_unknown_word(reader) : start_of(START_NONE);
