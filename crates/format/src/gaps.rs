@@ -5,12 +5,35 @@ use tree_sitter_mlir::lexer::{self, TokenKind};
 
 use crate::words::blanks;
 
+/// Passes over the bodies of dialects' types and attributes, in which `//` may start no comment.
+#[derive(Default)]
+struct Bodies {
+    /// After a body with no end, or one that changed, looking for more would take quadratic time.
+    gave_up: bool,
+}
+
+impl Bodies {
+    /// The length of the body that both texts start with, after a token of this kind.
+    fn shared(&mut self, after: TokenKind, old: &[u8], new: &[u8]) -> usize {
+        if !may_have_body(after) || !old.starts_with(b"<") || self.gave_up {
+            return 0;
+        }
+        let length = lexer::body_length(old).filter(|&length| new.starts_with(&old[..length]));
+        self.gave_up = length.is_none();
+        length.unwrap_or(0)
+    }
+}
+
+fn may_have_body(kind: TokenKind) -> bool {
+    matches!(kind, TokenKind::BangName | TokenKind::HashName)
+}
+
 /// Where in `old` the first token stands that `new` does not have.
 pub fn first_changed_token(old: &[u8], new: &[u8]) -> Option<usize> {
     if old == new {
         return None;
     }
-    let (mut at, mut new_at) = (0, 0);
+    let (mut at, mut new_at, mut bodies) = (0, 0, Bodies::default());
     loop {
         at += blanks(&old[at..]);
         new_at += blanks(&new[new_at..]);
@@ -20,13 +43,13 @@ pub fn first_changed_token(old: &[u8], new: &[u8]) -> Option<usize> {
             return (!new.is_empty()).then_some(at);
         };
         let has_body = |text: &[u8]| text.get(length) == Some(&b'<');
-        let may_have_body = matches!(kind, TokenKind::BangName | TokenKind::HashName);
         if token != lexer::first_token(new)
             || old[..length] != new[..length]
-            || (may_have_body && has_body(old) != has_body(new))
+            || (may_have_body(kind) && has_body(old) != has_body(new))
         {
             return Some(at);
         }
+        let length = length + bodies.shared(kind, &old[length..], &new[length..]);
         at += length;
         new_at += length;
     }
@@ -35,7 +58,7 @@ pub fn first_changed_token(old: &[u8], new: &[u8]) -> Option<usize> {
 /// The edits from `old` to `new`, which have the same tokens. None reaches over a line that stays.
 pub fn edits(old: &[u8], new: &[u8]) -> Vec<Edit> {
     let mut edits = Vec::new();
-    let (mut at, mut new_at) = (0, 0);
+    let (mut at, mut new_at, mut bodies) = (0, 0, Bodies::default());
     loop {
         let gap = &old[at..at + blanks(&old[at..])];
         let new_gap = &new[new_at..new_at + blanks(&new[new_at..])];
@@ -44,9 +67,10 @@ pub fn edits(old: &[u8], new: &[u8]) -> Vec<Edit> {
         }
         at += gap.len();
         new_at += new_gap.len();
-        let Some((_, length)) = lexer::first_token(&old[at..]) else {
+        let Some((kind, length)) = lexer::first_token(&old[at..]) else {
             return edits;
         };
+        let length = length + bodies.shared(kind, &old[at + length..], &new[new_at + length..]);
         at += length;
         new_at += length;
     }

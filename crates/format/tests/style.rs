@@ -94,6 +94,16 @@ fn endings_and_a_byte_order_mark_stay() {
 }
 
 #[test]
+fn two_slashes_in_a_body_hide_nothing_after_it() {
+    let text = "t.op : !t.link<http://a>,i32\n";
+    becomes(text, "t.op : !t.link<http://a>, i32\n");
+    let edits = format(text.as_bytes(), &Options::default())
+        .unwrap()
+        .edits();
+    assert_eq!((edits.len(), edits[0].range.start), (1, 25));
+}
+
+#[test]
 fn a_stretch_can_be_switched_off() {
     becomes(
         " t.a  %a\n // mlir-syntax: fmt off\n t.b  %a,%b \n\n\n // mlir-syntax: fmt on\n t.c  %a",
