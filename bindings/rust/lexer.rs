@@ -43,16 +43,103 @@ pub struct Token {
 }
 
 /// The tokens of `source` from the offset `at`, comments included.
-pub fn tokens(source: &[u8], mut at: usize) -> impl Iterator<Item = Token> {
-    std::iter::from_fn(move || {
-        let start = at + run_of(source.get(at..)?, is_blank);
-        let (kind, length) = first_token(&source[start..])?;
-        at = start + length;
+pub fn tokens(source: &[u8], at: usize) -> Tokens<'_> {
+    Tokens {
+        source,
+        at,
+        searched: at,
+        body_end: 0,
+        closer: 0,
+    }
+}
+
+/// See [`tokens`].
+#[derive(Clone, Debug)]
+pub struct Tokens<'a> {
+    source: &'a [u8],
+    at: usize,
+    /// How far dialects' bodies have been looked for, and where the last of them ends.
+    searched: usize,
+    body_end: usize,
+    /// The last bracket that was found to close after a `//` in a body.
+    closer: usize,
+}
+
+impl Tokens<'_> {
+    /// Goes on from a place between two tokens, at or after the start of the last.
+    pub fn resume_at(&mut self, at: usize) {
+        self.at = at;
+    }
+
+    /// Whether the slashes here start no comment. MLIR finds the end of a dialect's body without regard
+    /// to comments, as in `!t.link<http://a>`.
+    fn are_text(&mut self, slashes: usize) -> bool {
+        if slashes >= self.closer
+            && let Some(distance) = unopened_closer(&self.source[slashes..])
+            && self.is_in_body(slashes)
+        {
+            self.closer = slashes + distance;
+        }
+        slashes < self.closer
+    }
+
+    /// Whether a dialect's body holds this offset. Few texts make it ask, so only then does it look.
+    fn is_in_body(&mut self, offset: usize) -> bool {
+        while self.searched < offset {
+            let start = self.searched + run_of(&self.source[self.searched..], is_blank);
+            let Some((kind, length)) = first_token(&self.source[start..]) else {
+                break;
+            };
+            self.searched = start + length;
+            let rest = &self.source[self.searched..];
+            if matches!(kind, TokenKind::BangName | TokenKind::HashName) && rest.starts_with(b"<") {
+                match body_length(rest) {
+                    Some(body) => self.body_end = self.searched + body,
+                    // Looking for more would take quadratic time.
+                    None => self.searched = usize::MAX,
+                }
+                self.searched = self.searched.max(self.body_end);
+            }
+        }
+        offset < self.body_end
+    }
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        let start = self.at + run_of(self.source.get(self.at..)?, is_blank);
+        let rest = &self.source[start..];
+        let (kind, length) = match rest.starts_with(b"//") && self.are_text(start) {
+            true => (TokenKind::Mark, 2),
+            false => first_token(rest)?,
+        };
+        self.at = start + length;
         Some(Token {
             kind,
-            range: start..at,
+            range: start..self.at,
         })
-    })
+    }
+}
+
+/// Where the first line closes a bracket that it does not open.
+fn unopened_closer(text: &[u8]) -> Option<usize> {
+    let (mut at, mut depth) = (0, 0_usize);
+    loop {
+        at += match text[at..] {
+            [] | [b'\n' | b'\r', ..] => return None,
+            [b'"', ..] => string_length(&text[at..]),
+            [b'-', b'>', ..] => 2,
+            [b')' | b']' | b'}' | b'>', ..] if depth == 0 => return Some(at),
+            [byte, ..] => {
+                depth += usize::from(matches!(byte, b'(' | b'[' | b'{' | b'<'));
+                depth -= usize::from(matches!(byte, b')' | b']' | b'}' | b'>'));
+                1
+            }
+        };
+    }
 }
 
 fn run_of(text: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
@@ -208,6 +295,14 @@ mod tests {
                 "\"open",
                 "é"
             ]
+        );
+    }
+
+    #[test]
+    fn slashes_in_a_body_are_text_if_their_line_closes_a_bracket() {
+        assert_eq!(
+            texts("!t<a://b//c>, // d>\n#u<1 // (e)\n> v<//>").join("|"),
+            "!t|<|a|:|//|b|//|c|>|,|// d>|#u|<|1|// (e)|>|v|<|//>"
         );
     }
 

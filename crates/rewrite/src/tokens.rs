@@ -52,13 +52,17 @@ impl<'a> Token<'a> {
 
 /// The tokens in `range`, without comments.
 pub fn code(source: &[u8], range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
-    (lexer::tokens(&source[..range.end], range.start))
-        .filter(|token| token.kind != TokenKind::Comment)
-        .map(|token| Token {
-            kind: token.kind,
-            start: token.range.start,
-            text: &source[token.range],
-        })
+    let mut tokens = lexer::tokens(&source[..range.end], range.start);
+    std::iter::from_fn(move || next_code(source, &mut tokens))
+}
+
+fn next_code<'a>(source: &'a [u8], tokens: &mut lexer::Tokens<'_>) -> Option<Token<'a>> {
+    let token = tokens.find(|token| token.kind != TokenKind::Comment)?;
+    Some(Token {
+        kind: token.kind,
+        start: token.range.start,
+        text: &source[token.range],
+    })
 }
 
 /// What stands for all the elements of a long literal. No other token here has this kind.
@@ -68,6 +72,7 @@ const LONG_LITERAL_BYTES: usize = 4096;
 /// As [`code`], for a list that is kept: the weights in a long `dense<…>` are one token.
 pub fn compact(source: &[u8], range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
     let (source, mut at) = (&source[..range.end], range.start);
+    let mut tokens = lexer::tokens(source, at);
     let (mut previous, mut is_in_literal) = (&b""[..], false);
     std::iter::from_fn(move || {
         let is_number = |byte: &&u8| byte.is_ascii_hexdigit() || b"[](),.+-x \t\r\n".contains(byte);
@@ -82,23 +87,22 @@ pub fn compact(source: &[u8], range: Range<usize>) -> impl Iterator<Item = Token
                 text: &rest[..length],
                 start: at,
             },
-            false => code(source, at..source.len()).next()?,
+            false => next_code(source, &mut tokens)?,
         };
         is_in_literal = token.is("<") && matches!(previous, b"dense" | b"sparse");
         (previous, at) = (token.text, token.end());
+        tokens.resume_at(at);
         Some(token)
     })
 }
 
 /// As [`code`], with each hole as a word of its own.
 pub fn with_holes(text: &str) -> Vec<Token<'_>> {
-    let (source, mut at, mut tokens) = (text.as_bytes(), 0, Vec::new());
-    loop {
-        at += lexer::gap_length(&source[at..]);
+    let (source, mut tokens) = (text.as_bytes(), Vec::new());
+    let mut lexer = lexer::tokens(source, 0);
+    while let Some(token) = next_code(source, &mut lexer) {
+        let (mut kind, mut length, at) = (token.kind, token.text.len(), token.start);
         let rest = &source[at..];
-        let Some((mut kind, mut length)) = lexer::first_token(rest) else {
-            return tokens;
-        };
         if rest[0] == b'$' {
             let sigils = 1 + usize::from(rest.starts_with(b"$$"));
             let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
@@ -116,8 +120,9 @@ pub fn with_holes(text: &str) -> Vec<Token<'_>> {
             text: &rest[..length],
             start: at,
         });
-        at += length;
+        lexer.resume_at(at + length);
     }
+    tokens
 }
 
 /// The index after the bracket that closes the one at `open`.

@@ -63,6 +63,14 @@ fn an_operation_that_becomes_like_its_neighbour_is_the_only_change() {
 }
 
 #[test]
+fn two_slashes_in_a_body_hide_no_change() {
+    let old = "%0 = t.c\n%1 = t.c\nt.op !t.link<http://a>, %0 : i32";
+    for (from, to) in [("a>", "b>"), (", %0", ", %1"), ("i32", "i64")] {
+        assert_eq!(diff(old, &old.replace(from, to)).len(), 2, "{to}");
+    }
+}
+
+#[test]
 fn long_literals_are_compared_by_their_elements() {
     let constant = |separator: &str, last: &str| {
         format!(

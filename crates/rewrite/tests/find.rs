@@ -182,3 +182,13 @@ fn an_error_points_into_the_pattern() {
         );
     }
 }
+
+#[test]
+fn two_slashes_in_a_body_are_part_of_the_type() {
+    let document = Document::parse("t.a : !t.l<http://a>, i32\nt.b : !t.l<http://b>, i32").unwrap();
+    let model = Model::of(&document, &Dialects::default());
+    let pattern = Pattern::parse("* : !t.l<http://b>, $t").unwrap();
+    let matches = pattern.find(&model);
+    let holes = Vec::from_iter(matches.iter().map(|it| it.hole("t").unwrap().text()));
+    assert_eq!(holes, ["i32"]);
+}
