@@ -5,22 +5,20 @@ use tree_sitter_mlir::lexer::{self, TokenKind};
 
 use crate::words::blanks;
 
-/// Passes over the bodies of dialects' types and attributes, in which `//` may start no comment.
-#[derive(Default)]
-struct Bodies {
-    /// After a body with no end, or one that changed, looking for more would take quadratic time.
-    gave_up: bool,
-}
+/// A longer body is compared token by token, so that many unclosed ones take linear time.
+const MAX_BODY: usize = 4096;
 
-impl Bodies {
-    /// The length of the body that both texts start with, after a token of this kind.
-    fn shared(&mut self, after: TokenKind, old: &[u8], new: &[u8]) -> usize {
-        if !may_have_body(after) || !old.starts_with(b"<") || self.gave_up {
-            return 0;
-        }
-        let length = lexer::body_length(old).filter(|&length| new.starts_with(&old[..length]));
-        self.gave_up = length.is_none();
-        length.unwrap_or(0)
+/// The length of the dialect's body that both texts start with, after a token of this kind. It is passed
+/// over whole, since `//` in it may start no comment.
+fn shared_body(after: TokenKind, old: &[u8], new: &[u8]) -> usize {
+    if !may_have_body(after) {
+        return 0;
+    }
+    let length = lexer::body_length(&old[..old.len().min(MAX_BODY)]).unwrap_or(0);
+    if new.starts_with(&old[..length]) {
+        length
+    } else {
+        0
     }
 }
 
@@ -33,7 +31,7 @@ pub fn first_changed_token(old: &[u8], new: &[u8]) -> Option<usize> {
     if old == new {
         return None;
     }
-    let (mut at, mut new_at, mut bodies) = (0, 0, Bodies::default());
+    let (mut at, mut new_at) = (0, 0);
     loop {
         at += blanks(&old[at..]);
         new_at += blanks(&new[new_at..]);
@@ -49,7 +47,7 @@ pub fn first_changed_token(old: &[u8], new: &[u8]) -> Option<usize> {
         {
             return Some(at);
         }
-        let length = length + bodies.shared(kind, &old[length..], &new[length..]);
+        let length = length + shared_body(kind, &old[length..], &new[length..]);
         at += length;
         new_at += length;
     }
@@ -58,7 +56,7 @@ pub fn first_changed_token(old: &[u8], new: &[u8]) -> Option<usize> {
 /// The edits from `old` to `new`, which have the same tokens. None reaches over a line that stays.
 pub fn edits(old: &[u8], new: &[u8]) -> Vec<Edit> {
     let mut edits = Vec::new();
-    let (mut at, mut new_at, mut bodies) = (0, 0, Bodies::default());
+    let (mut at, mut new_at) = (0, 0);
     loop {
         let gap = &old[at..at + blanks(&old[at..])];
         let new_gap = &new[new_at..new_at + blanks(&new[new_at..])];
@@ -70,7 +68,7 @@ pub fn edits(old: &[u8], new: &[u8]) -> Vec<Edit> {
         let Some((kind, length)) = lexer::first_token(&old[at..]) else {
             return edits;
         };
-        let length = length + bodies.shared(kind, &old[at + length..], &new[new_at + length..]);
+        let length = length + shared_body(kind, &old[at + length..], &new[new_at + length..]);
         at += length;
         new_at += length;
     }
@@ -116,6 +114,7 @@ mod tests {
         assert_eq!(changed("x \"a  b\"", "x \"a b\""), Some(2));
         assert_eq!(changed("x // a\nb", "x // a b"), Some(2));
         assert_eq!(changed("x !d.t <a>", "x !d.t<a>"), Some(2));
+        assert_eq!(changed("!a<\n!b<//>,c", "!a<\n!b<//>, c"), None);
         assert_eq!(changed("x y", "x"), Some(2));
         assert_eq!(changed("x", "x y"), Some(1));
     }
