@@ -79,7 +79,7 @@ impl<'a> Layout<'a> {
             (Word::NONE, Word::NONE, None);
         while let Some(mut word) = words.next() {
             // Where the tree and the lexer part ways, the tree is right, and the text stays.
-            let mut landmark = None;
+            let (mut landmark, whole_end) = (None, word.end());
             if let Some(&(at, found)) = landmarks.first().filter(|(at, _)| *at < word.end()) {
                 landmarks = &landmarks[1..];
                 landmark = Some(found);
@@ -113,6 +113,9 @@ impl<'a> Layout<'a> {
                 rest: &words,
             };
             self.write_word(&place);
+            if word.end() < whole_end {
+                self.wanted = Some(Gap::AsWritten);
+            }
             (second_previous, previous, previous_landmark) = (previous, word, landmark);
         }
         self.write_comments(|_| 0);

@@ -104,6 +104,11 @@ fn two_slashes_in_a_body_hide_nothing_after_it() {
 }
 
 #[test]
+fn a_token_that_the_tree_parts_stays_whole() {
+    stays("t.op ?xt.next\n");
+}
+
+#[test]
 fn a_stretch_can_be_switched_off() {
     becomes(
         " t.a  %a\n // mlir-syntax: fmt off\n t.b  %a,%b \n\n\n // mlir-syntax: fmt on\n t.c  %a",
