@@ -84,6 +84,7 @@ export default {
   _module: $ => seq(
     opName($, token(choice('module', 'builtin.module'))),
     optional(field('symbol', $.symbol_name)),
+    optional(field('properties', $.angle_group)),
     keywordAttributes($),
     field('region', $.region),
     trailingLocation($),

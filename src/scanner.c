@@ -170,6 +170,12 @@ static Token scan_word(State *state, Reader *reader, const bool *valid, Gap gap,
     if (is_builtin_word(word) && valid[PLAIN_WORD] && !valid[IN_RECOVERY]) {
         return scan_builtin_word(state, reader, valid, gap, word);
     }
+    // Only a token can change the state, so the word is announced as a plain one.
+    if (is_joining_word(word) && !gap.newline && valid[PLAIN_WORD] && place_of(valid) == IN_CUSTOM_OPERATION) {
+        if (!read_gap(reader).newline || peek(reader) != '%') return NO_TOKEN;
+        state->awaits_operand = true;
+        return PLAIN_WORD;
+    }
     if (!may_end || (!gap.newline && !is_operation_word(word))) return NO_TOKEN;
     Start start = classify_word(reader, word, in_first_column(gap));
     // Alone before a brace, it is the last key of a dictionary unless it is plainly a terminator.

@@ -8,6 +8,9 @@ const NESTING_DIALECTS: &[&str] = &["affine", "linalg", "memref", "scf", "tensor
 /// A resultless operation whose name holds one of these refers to the symbol that it starts with.
 const CALLING_WORDS: &[&str] = &["call", "Call", "invoke", "launch"];
 
+/// They stand before the name of a port, as in `@adder(in %a : i16)`.
+const DIRECTIONS: &[&str] = &["in", "out", "inout", "input", "output", "ref"];
+
 pub fn only_nests(operation_name: &str) -> bool {
     operation_name
         .split_once('.')
@@ -28,11 +31,21 @@ pub fn is_function(operation_name: &str) -> bool {
     operation_name.ends_with("func")
 }
 
+/// Whether `before`, the text before a value, ends with an item's first word, and that is a direction.
+fn ends_with_direction(before: &[u8]) -> bool {
+    DIRECTIONS.iter().any(|word| {
+        let rest = before.strip_suffix(word.as_bytes());
+        rest.is_some_and(|rest| matches!(rest.last(), Some(b'(' | b',' | b' ' | b'\t' | b'\n')))
+    })
+}
+
 /// What the text around a value in a custom operation says about whether it is being defined.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spelling {
     /// In a `binding_group`.
     Listed,
+    /// `@name(in %a : T)`
+    Port,
     /// `%i = …`
     Assigned,
     /// `%a: T`, `-> %a`, `as %a` or `%a in`, as operands are sometimes written too.
@@ -59,7 +72,12 @@ impl Spelling {
             || before.ends_with(b"->")
             || before.ends_with(b" as")
             || (is_named && is_typed_item);
+        let is_port = is_named
+            && (is_typed_item || parent == Kind::BindingGroup)
+            && ends_with_direction(before)
+            && !calls(operation_name);
         match value.kind() {
+            _ if is_port => Self::Port,
             Kind::ValueDef if parent == Kind::BindingGroup => Self::Listed,
             Kind::ValueDef => Self::Assigned,
             _ if is_suggestive => Self::Suggestive,
@@ -69,7 +87,12 @@ impl Spelling {
         }
     }
 
+    /// Whether it stands in a list of names, as a function's arguments do.
+    pub fn is_listed(self) -> bool {
+        matches!(self, Self::Listed | Self::Port)
+    }
+
     pub fn may_declare(self) -> bool {
-        matches!(self, Self::Listed | Self::Suggestive)
+        self.is_listed() || self == Self::Suggestive
     }
 }

@@ -2751,6 +2751,10 @@ impl<'a> ModuleOperation<'a> {
     pub fn name(self) -> Option<OpName<'a>> {
         self.0.field(Field::Name)
     }
+    /// The `properties` field: `angle_group`.
+    pub fn properties(self) -> Option<AngleGroup<'a>> {
+        self.0.field(Field::Properties)
+    }
     /// The `region` field: `region`.
     pub fn region(self) -> Option<Region<'a>> {
         self.0.field(Field::Region)

@@ -49,6 +49,7 @@ static inline uint32_t indent_bit(const State *state) { return state->indent < 3
 static inline void note_start(State *state, Gap gap, bool bare_name) {
     state->starts_line = gap.newline;
     state->skipped_brace = false;
+    state->awaits_operand = false;
     state->bare_name = bare_name;
     if (gap.newline) state->indent = gap.indent;
     state->bare_indents &= (indent_bit(state) << 1) - 1;
@@ -92,7 +93,7 @@ static inline Start classify_symbol(const State *state, Reader *reader, const bo
     switch (peek(reader)) {
     case '%':
         if (valid[IN_RESULTS] && !valid[IN_RECOVERY]) return start_of(START_NONE);
-        return unless_alone(after_name || gap.indent == 0,
+        return unless_alone(after_name || gap.indent == 0 || state->awaits_operand,
                             classify_results(reader, unfinished || (after_name && !gap.newline)));
     case '"':
         // Straight after a name, as in `call_opaque "f"(%a)`, a string is an argument.

@@ -100,9 +100,29 @@ static inline bool opens_lines_of_operations(Reader *reader) {
     return peek(reader) != '=' && peek(reader) != ',' && peek(reader) != '}' && peek(reader) != ':';
 }
 
+// Whether the operation goes on with its operands after a `}` and `gap`, as in `} ins(%a)`.
+static inline bool reads_as_operands(Reader *reader, Gap gap) {
+    if (peek(reader) == '%') return !gap.newline && !reads_as_results(reader);
+    if (peek(reader) == '(') return !gap.newline;
+    Word word = read_word(reader);
+    return (word == WORD_CONNECTIVE || (word == WORD_OTHER && !gap.newline)) && take_spaced(reader, '(');
+}
+
+// `{ a.b {…} }`, straight after an operation's name, only names an operation and its attributes if operands
+// follow. From the inner brace.
+static inline bool reads_as_short_body(Reader *reader) {
+    step(reader);
+    return read_dictionary(reader, 0) && take_spaced(reader, '}') && reads_as_operands(reader, read_gap(reader));
+}
+
 // `{ a.b }` is a region that holds one operation, a dictionary that holds one key, or, straight after an
 // operation's name, the short form of a region that only names an operation. From after the `}`.
 static inline Brace classify_lone_word(Reader *reader, Word word, Gap gap, bool after_name) {
+    if (gap.blank && after_name && (word == WORD_MULTI_DOTTED || (word == WORD_DOTTED && gap.newline))) {
+        Gap after = read_gap(reader);
+        if (word == WORD_DOTTED && peek(reader) == ':') return BRACE_DICTIONARY;
+        return reads_as_operands(reader, after) ? BRACE_GROUP : BRACE_REGION;
+    }
     if (word == WORD_TERMINATOR || word == WORD_MULTI_DOTTED) return gap.blank ? BRACE_REGION : BRACE_DICTIONARY;
     if (!gap.blank || !(is_operation_word(word) || is_unknown_word(word))) return BRACE_DICTIONARY;
     Gap after = read_gap(reader);
@@ -150,6 +170,14 @@ static inline Brace classify_strings(Reader *reader) {
     return take(reader, '}') ? BRACE_GROUP : dictionary_if(reader, read_dictionary_after_key(reader, 0));
 }
 
+// From after a first string that no `,`, `=` or `}` follows. No operation has a number there, bare or in brackets.
+static inline Brace classify_first_string(Reader *reader, Gap gap) {
+    int32_t next = peek(reader);
+    if (is_opener(next)) take_spaced(reader, next);
+    if (starts_number(peek(reader))) return BRACE_GROUP;
+    return next == '(' || (gap.newline && next != ':') ? BRACE_REGION : BRACE_GROUP;
+}
+
 // From the `=` after a first word that starts a line: a key, unless an operation follows its value.
 static inline Brace classify_first_entry(Reader *reader, Word word) {
     take_spaced(reader, '=');
@@ -191,7 +219,8 @@ static inline Brace classify_brace(Reader *reader, bool after_name) {
     if (next == '=' && first != '"' && gap.newline) return classify_first_entry(reader, word);
     if (next == '=' || next == ',') return dictionary_if(reader, read_dictionary_after_key(reader, 0));
     if (take(reader, '}')) return first == '"' ? BRACE_DICTIONARY : classify_lone_word(reader, word, gap, after_name);
-    if (first == '"') return next == '(' || (gap.newline && next != ':') ? BRACE_REGION : BRACE_GROUP;
+    if (first == '"') return classify_first_string(reader, gap);
+    if (after_name && next == '{' && is_dotted_word(word) && reads_as_short_body(reader)) return BRACE_GROUP;
     if (is_operation_word(word)) return gap.blank || next == '%' || next == '@' ? BRACE_REGION : BRACE_GROUP;
     if (!is_unknown_word(word) || (next == ':' && !spaced)) return BRACE_GROUP;
     if (next == '%' && reads_as_range(reader)) return BRACE_GROUP;

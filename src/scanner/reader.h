@@ -33,6 +33,7 @@ typedef struct {
 static inline bool in_first_column(Gap gap) { return gap.newline && gap.indent == 0; }
 
 static inline bool is_digit(int32_t c) { return c >= '0' && c <= '9'; }
+static inline bool starts_number(int32_t c) { return is_digit(c) || c == '-'; }
 static inline bool is_word_start(int32_t c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_'; }
 static inline bool is_word_part(int32_t c) { return is_word_start(c) || is_digit(c) || c == '$' || c == '.'; }
 static inline bool is_opener(int32_t c) { return c == '(' || c == '[' || c == '<' || c == '{'; }

@@ -122,6 +122,7 @@ static inline Start classify_string(Reader *reader) {
     bool dotted = name == STRING_DOTTED;
     if (peek(reader) != '(') return start_of(stands_alone(reader, gap) ? START_ALONE : START_NONE);
     if (read_operand_list(reader)) return start_of(dotted ? START_CERTAIN : START_LIKELY);
+    if (starts_number(peek(reader))) return start_of(START_NONE);
     return start_of(dotted && peek(reader) != ':' && peek(reader) != '"' ? START_LIKELY : START_ALONE);
 }
 

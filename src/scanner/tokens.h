@@ -63,6 +63,8 @@ typedef struct {
     bool skipped_brace;
     // The name of the current statement has no dialect and is not one of the core names.
     bool bare_name;
+    // A line of the current statement ended in a word such as `of`, above a value.
+    bool awaits_operand;
 } State;
 
 #endif

@@ -122,6 +122,7 @@ static inline bool is_builtin_word(Word word) { return word >= WORD_SCALAR_TYPE;
 static inline bool is_type_word(Word word) { return word >= WORD_SCALAR_TYPE && word <= WORD_TUPLE; }
 static inline bool is_attribute_word(Word word) { return word >= WORD_ELEMENTS; }
 static inline bool is_dotted_word(Word word) { return word >= WORD_DOTTED && word <= WORD_EFFECT; }
+static inline bool is_joining_word(Word word) { return word == WORD_CONNECTIVE || word == WORD_IN; }
 static inline bool is_operation_word(Word word) { return word >= WORD_DOTTED && word <= WORD_CORE_OPERATION; }
 
 // Could be an operation of a default dialect that we do not know.

@@ -29,6 +29,8 @@ struct Frame<'s> {
     header: Vec<HeaderValue<'s>>,
     has_operands: bool,
     has_value_scope: bool,
+    /// It is a module, or stands in one and only groups what it holds, as `t.circuit "top" {…}` does.
+    may_hold_declarations: bool,
     /// With its claim, unless that is left to a guess.
     symbol: Option<(Symbol<'s>, Option<Claim>)>,
     /// Only words have come since the name, so a symbol here may be the one that it defines.
@@ -209,6 +211,7 @@ impl<'s> Collector<'s> {
             header: Vec::new(),
             has_operands: false,
             has_value_scope: false,
+            may_hold_declarations: false,
             symbol: None,
             may_lead: false,
             inner_symbols: None,
@@ -288,12 +291,16 @@ impl<'s> Collector<'s> {
     }
 
     /// Directly in a module, `@f(%a: T)` with no body declares a function, and `%a` names a parameter.
+    /// With ports, it does so in an operation that only groups declarations, too.
     fn guess_parameters(&mut self) {
         let Some((frame, outer)) = self.section.frames.split_last_mut() else {
             return;
         };
-        let in_module = outer.last().is_none_or(Frame::is_symbol_table);
-        let is_listed = |item: &HeaderValue<'_>| item.spelling == Spelling::Listed;
+        let has_ports = (frame.header.iter()).any(|item| item.spelling == Spelling::Port);
+        let in_module = outer.last().is_none_or(|parent| {
+            parent.is_symbol_table() || (has_ports && parent.may_hold_declarations)
+        });
+        let is_listed = |item: &HeaderValue<'_>| item.spelling.is_listed();
         if in_module
             && frame.symbol.is_some()
             && frame.header.first().is_some_and(is_listed)
@@ -338,7 +345,20 @@ impl<'s> Collector<'s> {
         section.symbols.claim(symbol, claim, frame.inner_symbols);
     }
 
+    fn guess_holder_of_declarations(&mut self) {
+        let Some((frame, outer)) = self.section.frames.split_last_mut() else {
+            return;
+        };
+        let only_groups = frame.header.is_empty()
+            && !frame.has_value_scope
+            && frame.first_result == self.section.results.len()
+            && !guess::is_function(frame.name);
+        let in_holder = (outer.last()).is_none_or(|parent| parent.may_hold_declarations);
+        frame.may_hold_declarations = frame.is_symbol_table() || (only_groups && in_holder);
+    }
+
     fn enter_region(&mut self) {
+        self.guess_holder_of_declarations();
         self.settle_header(true);
         let section = &mut self.section;
         section.values.open(&self.table, false);
@@ -393,7 +413,7 @@ impl<'s> Collector<'s> {
                 if frame.kind == Kind::CustomOperation && parent != Kind::ErrorNode =>
             {
                 let spelling = Spelling::of(node, parent, frame.name, frame.symbol.is_some());
-                frame.has_operands |= spelling != Spelling::Listed;
+                frame.has_operands |= !spelling.is_listed();
                 let role = self.facts.header_role(name.node.start_byte());
                 frame.header.push(HeaderValue {
                     value,

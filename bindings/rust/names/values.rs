@@ -169,8 +169,7 @@ impl<'s> Values<'s> {
         let may_shadow = self.scopes.last().is_some_and(|scope| scope.may_shadow);
         let mut parameters = FxHashMap::default();
         // In a declaration's `(%a[%from for %size]: T)`, one typed item vouches for the others.
-        let declares =
-            !before_region && header.iter().any(|item| item.spelling == Spelling::Listed);
+        let declares = !before_region && header.iter().any(|item| item.spelling.is_listed());
         for &HeaderValue {
             value,
             spelling,
@@ -189,7 +188,7 @@ impl<'s> Values<'s> {
                 }
                 (Some(HeaderRole::Binding), _) => true,
                 (Some(HeaderRole::Use), _) => false,
-                (_, Spelling::Listed | Spelling::Assigned) => before_region,
+                (_, Spelling::Listed | Spelling::Port | Spelling::Assigned) => before_region,
                 (_, Spelling::Suggestive) => before_region && visible.is_none(),
                 (_, Spelling::Typed | Spelling::Plain | Spelling::Operand) => false,
             };
@@ -214,6 +213,8 @@ impl<'s> Values<'s> {
                 }
                 Some(index) => {
                     self.link(table, value.id, index);
+                    // Among code, a port may be an operand as well as a name in a declaration.
+                    table[value.id].is_doubtful |= role.is_none() && spelling == Spelling::Port;
                     let may_bind = matches!(spelling, Spelling::Suggestive | Spelling::Typed);
                     if is_operand || !(before_region && may_shadow && may_bind) {
                         continue;
@@ -227,7 +228,7 @@ impl<'s> Values<'s> {
                         continue;
                     }
                     if before_region || declares || spelling.may_declare() || role.is_some() {
-                        let is_suggested = spelling == Spelling::Listed;
+                        let is_suggested = spelling.is_listed();
                         self.tentative.insert(value.id, is_suggested);
                         table[value.id].needs_definition = false;
                         table[value.id].is_doubtful = before_region || is_suggested;

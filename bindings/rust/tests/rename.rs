@@ -116,3 +116,26 @@ fn an_undefined_name_or_broken_code_is_refused() {
         Err(RenameError::SyntaxError)
     );
 }
+
+#[test]
+fn the_ports_of_a_declaration_are_no_uses() {
+    for declaration in [
+        "t.extern @e(in %a : i16, out b : i1)",
+        "t.extern private @e<W: i32>(out b : i1, inout %a : i16)",
+        "t.extern @e(\n  in %a \"a b\" : i16\n) attributes {k}",
+    ] {
+        for holder in ["module", "t.circuit \"top\""] {
+            let text = |name| format!("{holder} {{\n{name} = t.c\n{declaration}\nt.use {name}\n}}");
+            assert_eq!(renamed(&text("%a"), "%a", "b").unwrap(), text("%b"));
+        }
+    }
+}
+
+#[test]
+fn among_code_a_port_may_be_an_operand() {
+    let text = |name| format!("func.func @f(%a: i16) {{\n{name} @e(in %a : i16)\n}}");
+    let unsure = renamed(&text("t.run"), "%a", "b");
+    assert!(matches!(unsure, Err(RenameError::Unsure { .. })));
+    let call = text("t.call");
+    assert_eq!(renamed(&call, "%a", "b").unwrap(), call.replace("%a", "%b"));
+}

@@ -86,7 +86,7 @@ impl Dialects {
             // Its overlay stands in for a declaration that may be of another version.
             Some(meant) if meant.details.is_approximate => UnknownName::Possible,
             Some(meant) => UnknownName::Misspelt(meant),
-            None if declared.is_some_and(|it| it.details.is_guessed) => UnknownName::Possible,
+            None if declared.is_some_and(|it| self.is_guessed(it)) => UnknownName::Possible,
             None => UnknownName::Unlisted,
         }
     }

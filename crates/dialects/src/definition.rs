@@ -29,7 +29,8 @@ pub struct Definition {
 pub(crate) struct Syntax {
     /// With what overlays say.
     pub exact: Option<Arc<Automaton>>,
-    /// The format as it is declared, if an overlay spells out some of its directives.
+    /// The format as it is declared, if an overlay spells out some of its directives. For a format
+    /// that may be outdated, the same with room for the clauses of other versions.
     pub lenient: Option<Arc<Automaton>>,
     /// An overlay gives the format, and may be of another version. So a misfit proves nothing.
     pub may_be_outdated: bool,

@@ -64,6 +64,9 @@ pub struct Dialects {
     disk: Files,
     include_dirs: Vec<PathBuf>,
     files: Vec<PathBuf>,
+    /// The identities of the files and folders that were loaded as certain, and as guessed.
+    certain_paths: Vec<PathBuf>,
+    guessed_paths: Vec<PathBuf>,
     from_files: Definitions,
     from_guessed_files: Definitions,
     file_warnings: Vec<String>,
@@ -101,17 +104,22 @@ impl Dialects {
     ///
     /// See [`Error`]. Nothing is added then.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.add(path.as_ref(), false)
+        self.add(path.as_ref(), false)?;
+        self.certain_paths.push(Files::identity(path.as_ref()));
+        Ok(())
     }
 
     /// As [`load`](Self::load), for definitions that may be of another version than the text's. They
-    /// name things, never cause an error, and give way to any others.
+    /// name things, never cause an error, and give way to any others. They stay guessed where another
+    /// loaded file includes theirs.
     ///
     /// # Errors
     ///
     /// See [`Error`].
     pub fn load_guessed(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.add(path.as_ref(), true)
+        self.add(path.as_ref(), true)?;
+        self.guessed_paths.push(Files::identity(path.as_ref()));
+        Ok(())
     }
 
     /// Adds an overlay file, which says in TOML what a dialect leaves to C++.
@@ -168,6 +176,22 @@ impl Dialects {
             .or_else(|| self.from_guessed_files.get(name))
     }
 
+    /// Whether it was loaded as a guess, or the nearest loaded path that holds its file was.
+    pub(crate) fn is_guessed(&self, declared: &Definition) -> bool {
+        if declared.details.is_guessed || self.guessed_paths.is_empty() {
+            return declared.details.is_guessed;
+        }
+        let Some(location) = declared.location() else {
+            return false;
+        };
+        let file = Files::identity(location.path());
+        let nearest = |paths: &[PathBuf]| {
+            let holders = paths.iter().filter(|path| file.starts_with(path));
+            holders.map(|path| path.components().count()).max()
+        };
+        nearest(&self.guessed_paths) > nearest(&self.certain_paths)
+    }
+
     /// Every operation, type and attribute that a loaded file declares for `dialect`.
     pub(crate) fn declarations<'a>(
         &'a self,
@@ -193,8 +217,11 @@ impl Dialects {
     /// and of a type or an attribute such as `!llvm.ptr` and `#gpu.address_space`.
     pub fn known(&self, name: &str) -> Option<&Definition> {
         self.derived.completed.get(name).or_else(|| {
-            let made =
-                (self.overlays).complete(name, dialect_of(name), self.declared(name).cloned())?;
+            let mut declared = self.declared(name).cloned();
+            if let Some(declared) = &mut declared {
+                declared.details.is_guessed = self.is_guessed(declared);
+            }
+            let made = self.overlays.complete(name, dialect_of(name), declared)?;
             Some(
                 self.derived
                     .completed

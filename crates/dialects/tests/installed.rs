@@ -180,3 +180,32 @@ fn an_operation_from_an_unloaded_file_is_not_misspelt() {
         [14]
     );
 }
+
+#[test]
+#[ignore = "needs LLVM's include folder"]
+fn a_type_that_a_transformer_gives_needs_no_place_in_the_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for (rule, count) in [
+        (
+            r#"RangedTypesMatchWith<"", "a", "b", "partsOf($_self)">"#,
+            0,
+        ),
+        (r#"TypesMatchWith<"", "a", "b", "$_self", "isCloseTo">"#, 0),
+        (r#"TypesMatchWith<"", "b", "a", "$_self", "isCloseTo">"#, 1),
+    ] {
+        let path = folder.path().join("T.td");
+        let text = format!(
+            r#"include "mlir/IR/OpBase.td"
+               def T : Dialect {{ let name = "t"; }}
+               def T_Op : Op<T, "op", [{rule}]> {{
+                 let arguments = (ins AnyType:$a, Variadic<AnyType>:$b);
+                 let assemblyFormat = "$a `,` $b attr-dict `:` type($a)";
+               }}"#
+        );
+        std::fs::write(&path, text).unwrap();
+        let options = tablegen_eval::Options::new().include_dirs([include()]);
+        let records = tablegen_eval::evaluate_file(&path, &options).unwrap();
+        let faults = mlir_dialects::internal::check_definitions(&records, |_| true);
+        assert_eq!(faults.len(), count, "{rule}");
+    }
+}

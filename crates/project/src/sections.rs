@@ -57,14 +57,20 @@ pub fn sections(text: &[u8]) -> Vec<Section<'_>> {
         }
     }
     let mut words = script.pipelines.iter().flatten().flatten();
-    let parts = match words.any(|word| word.ends_with("split-file")) {
-        true => parts(text),
-        false => Vec::new(),
+    let parts = if script.pipelines.is_empty() {
+        Vec::new()
+    } else {
+        parts(text)
     };
-    if parts.is_empty() {
-        let reading = Reading::of(&script, |word| {
+    if parts.is_empty() || !words.any(|word| word.ends_with("split-file")) {
+        let mut reading = Reading::of(&script, |word| {
             matches!(word, "%s" | "%/s") || word.ends_with("=%s")
         });
+        // Some other program takes the parts, and only it knows how they are put together.
+        let names_file = |name: &str| name.ends_with(".mlir") && !name.contains(' ');
+        if !reading.is_fed_to_opt && parts.iter().any(|(name, _)| names_file(name)) {
+            reading.excuse.get_or_insert(Excuse::Template);
+        }
         return split(text, 0..text.len(), &reading);
     }
     let mut sections = Vec::new();

@@ -39,6 +39,11 @@ fn run_lines_decide_whether_markers_split() {
             false,
         ),
         ("// RUN: %if asserts %{ x-opt %s %}", false),
+        ("// RUN: x-opt %s %if a && b %{-split-input-file%}", true),
+        (
+            "// RUN: %if a %{x-opt %s%} %else %{%if b %{x-opt -split-input-file %s%}%}",
+            true,
+        ),
         ("// RUN: %opt %s", true),
         ("// RUN: x-opt %s.bc | FileCheck %s", true),
     ] {
@@ -217,5 +222,26 @@ fn streaming_agrees_and_offsets_hold_on_shuffled_logs() {
             let mut pairs = section.text.iter().zip(text[section.range.clone()].bytes());
             assert!(pairs.all(|(&kept, written)| kept == written || kept == b' '));
         }
+    }
+}
+
+#[test]
+fn nothing_is_certain_where_a_run_line_tolerates_or_hides_the_reading() {
+    for (run, excuse) in [
+        (
+            "x-opt %s --verify-diagnostics=only-expected",
+            Some(Excuse::OnlyExpected),
+        ),
+        ("x-opt %s --verify-diagnostics=all", None),
+        ("%S/join.sh %s %t", Some(Excuse::Template)),
+        ("%python %S/expand %s | x-opt", Some(Excuse::Template)),
+        ("bash run %s | FileCheck %s", Some(Excuse::Template)),
+        ("%cut %s %t\n//--- one.mlir", Some(Excuse::Template)),
+        ("x-opt %s\n//--- one.mlir", None),
+        ("x-opt %s | %python check.py", None),
+        ("x-opt %s\n// RUN: %python check.py %s", None),
+    ] {
+        let text = format!("// RUN: {run}\nt.op\n");
+        assert_eq!(sections(text.as_bytes())[0].excuse, excuse, "{run}");
     }
 }

@@ -34,8 +34,8 @@ fn overlaps(one: Target, other: Target) -> bool {
     }
 }
 
-/// The faults in `format`. `infers_results`: C++ works out the types of the results.
-pub fn lint(format: &str, definition: &Definition, infers_results: bool) -> Vec<FormatError> {
+/// The faults in `format`. C++ works out the types of the parts that are `inferred`.
+pub fn lint(format: &str, definition: &Definition, inferred: &[Slot]) -> Vec<FormatError> {
     let signature = definition.signature();
     let nodes = match parse(format, signature, Language::Operation, &|_, _| None) {
         Ok(nodes) => nodes,
@@ -51,7 +51,7 @@ pub fn lint(format: &str, definition: &Definition, infers_results: bool) -> Vec<
     lint.sequence(&nodes, Place::Top);
     if lint.errors.is_empty() {
         let start = format.len() - format.trim_start().len();
-        lint.completeness(definition, infers_results, start..format.trim_end().len());
+        lint.completeness(definition, inferred, start..format.trim_end().len());
     }
     lint.errors
 }
@@ -212,7 +212,7 @@ impl Lint<'_> {
         }
     }
 
-    fn completeness(&mut self, definition: &Definition, infers_results: bool, whole: Range<usize>) {
+    fn completeness(&mut self, definition: &Definition, inferred: &[Slot], whole: Range<usize>) {
         if !self.has_attr_dict {
             self.report(&whole, "the format has no `attr-dict`");
         }
@@ -243,10 +243,9 @@ impl Lint<'_> {
                 Rule::Computed { target, .. } => *target == slot,
             })
         };
-        let results = slots(Kind::Result).filter(|_| !infers_results);
         let untyped = slots(Kind::Operand)
-            .chain(results)
-            .filter(|&slot| !is_known(slot) && !follows(slot));
+            .chain(slots(Kind::Result))
+            .filter(|&slot| !is_known(slot) && !follows(slot) && !inferred.contains(&slot));
         for slot in untyped.collect::<Vec<_>>() {
             let part = self.described(Target::Part(slot));
             self.report(&whole, format!("the type of {part} cannot be inferred: add `type(…)` for it, or a trait that gives it"));

@@ -114,11 +114,21 @@ fn check_format(record: Record<'_>, definition: &Definition, faults: &mut Vec<De
         return;
     };
     // `mlir-tblgen` adds this interface itself where the traits settle every result.
-    let infers_results = traits::all_traits(record).into_iter().any(|it| {
+    let traits = traits::all_traits(record);
+    let infers_results = traits.iter().any(|&it| {
         text(it, "cppInterfaceName") == "InferTypeOpInterface"
             || it.name() == "SameOperandsAndResultType"
     });
-    for error in format::lint(format, definition, infers_results) {
+    let signature = definition.signature();
+    let mut inferred = Vec::new();
+    if infers_results {
+        inferred.extend(signature.slots(Kind::Result));
+    }
+    // It takes the transformer's type, whatever the comparator is.
+    for &rule in traits.iter().filter(|it| it.is_a("TypesMatchWith")) {
+        inferred.extend(signature.named(text(rule, "rhs")));
+    }
+    for error in format::lint(format, definition, &inferred) {
         let mut fault = at_field(record, "assemblyFormat", error.message);
         // A format that is put together from pieces has no one place.
         let written = fault

@@ -115,7 +115,10 @@ fn type_rule<'a>(
     } else if record.is_a("TypesMatchWith") {
         // Another comparator may accept other types than the one that the transformer gives.
         let condition = text(link(record, "predicate")?, "predExpr");
-        if !condition.contains("std::equal_to<>()(") && !condition.starts_with("llvm::equal(") {
+        let is_ranged = condition
+            .trim_start_matches('(')
+            .starts_with("llvm::equal(");
+        if !is_ranged && !condition.contains("std::equal_to<>()(") {
             return None;
         }
         let source = format!("${}", text(record, "lhs"));

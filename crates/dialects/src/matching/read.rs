@@ -1,6 +1,6 @@
 //! Reading an operation by the most exact of its formats that fits.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use tree_sitter_mlir::{Operation, TypedNode};
 
@@ -59,11 +59,16 @@ impl<'d> Reading<'d> {
         } else if let Some(syntax) = syntax.filter(|syntax| syntax.exact.is_some()) {
             // Allowing for more than is needed would leave many roles in doubt.
             let automata = [&syntax.exact, &syntax.lenient].into_iter().flatten();
+            let is_exact = |it| (syntax.exact.as_ref()).is_some_and(|exact| Arc::ptr_eq(exact, it));
             for leeway in [Leeway::None, Leeway::SplitBrackets, Leeway::AnyValues] {
                 for automaton in automata.clone() {
                     let may_help = leeway == Leeway::None || automaton.has_custom_directive();
                     if may_help && !self.fits() {
                         self.by_format(operation, start, automaton, definition, leeway);
+                        // A clause of another version may spell any attribute.
+                        if self.fits() && syntax.may_be_outdated && !is_exact(automaton) {
+                            self.leave_open(signature.slots(Kind::Attribute));
+                        }
                     }
                 }
             }
@@ -242,6 +247,11 @@ impl Misfit {
     }
 }
 
+fn awaits_colon(dead_end: &DeadEnd<'_>) -> bool {
+    let mut expected = dead_end.expected.iter();
+    expected.any(|item| matches!(item, Item::Literal(text) if &**text == ":"))
+}
+
 impl Definition {
     /// Reads `body`, which follows the name of this type or attribute, and gives each parameter that
     /// it certainly spells. `None` if C++ decides the syntax.
@@ -269,6 +279,10 @@ impl Definition {
             }
             // MLIR does not look at what is left over.
             Err(dead_end) if dead_end.longest_match.is_some() => return None,
+            // Nor does it stop the format at the body's end, so that may go on to read `: type`.
+            Err(dead_end) if dead_end.at == tokens.list.len() && awaits_colon(&dead_end) => {
+                return None;
+            }
             Err(dead_end) => Err(Misfit::at(&tokens, &dead_end, body.len())),
         })
     }

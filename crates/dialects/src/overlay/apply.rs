@@ -102,6 +102,21 @@ impl Overlay {
         Some(knows_all && signature.parts(Kind::Attribute).iter().all(is_known))
     }
 
+    /// Lets each declared part have as many items as the overlay allows it in any version.
+    fn widen(&self, signature: &mut Signature) {
+        for (kind, words) in self.positional() {
+            for (name, arity, _) in declared(words) {
+                let Some(slot) = signature.find(kind, name) else {
+                    continue;
+                };
+                let part = &mut signature.parts_mut(kind)[slot.index];
+                if part.arity == Arity::Single || arity == Arity::Variadic {
+                    part.arity = arity;
+                }
+            }
+        }
+    }
+
     /// Adds the parts that only its format and its rules speak of.
     fn extend(&self, signature: &mut Signature) -> Result<()> {
         for (name, ..) in declared(&self.attributes) {
@@ -224,6 +239,24 @@ fn use_format<'a>(
     Ok(())
 }
 
+/// Each version of MLIR moves more attributes out of the dictionary, into clauses that hold no values.
+/// They change neither the operands nor the types, so the format is still of use around them.
+fn allow_other_versions(definition: &mut Definition, directives: Directives<'_, '_>) {
+    definition.syntax.may_be_outdated = true;
+    let Some(format) = &definition.syntax.overlay_format else {
+        return;
+    };
+    let clauses = "custom<OtherClauses>()";
+    let format = format.replace("attr-dict", &format!("{clauses} attr-dict"));
+    let compiled = format::compile(
+        &format!("{clauses} {format}"),
+        definition.signature(),
+        Language::Overlay,
+        &|name, count| directives(name, count),
+    );
+    definition.syntax.lenient = compiled.ok().map(Arc::new);
+}
+
 fn alone<'a>(
     name: &str,
     overlay: &'a Overlay,
@@ -312,6 +345,7 @@ fn merged<'a>(
                 (part.details.predicate, part.details.builder) = (None, None);
             }
         }
+        overlay.widen(&mut details.signature);
         details.is_approximate = standing == Standing::Shipped;
         details.is_guessed = false;
         definition
@@ -330,7 +364,9 @@ fn merged<'a>(
         Some(format) => {
             use_format(&mut definition, format, directives).ok()?;
             let is_in_doubt = !knows_all || definition.details.is_approximate;
-            definition.syntax.may_be_outdated = standing == Standing::Shipped && is_in_doubt;
+            if standing == Standing::Shipped && is_in_doubt {
+                allow_other_versions(&mut definition, directives);
+            }
         }
         None => compile_declared(&mut definition, directives),
     }
@@ -354,7 +390,9 @@ pub fn complete<'a>(
     }
     let (overlay, standing) = overlay?;
     let mut definition = alone(name, overlay, overlay.format.as_deref()?, directives).ok()?;
-    definition.details.is_approximate = standing == Standing::Shipped;
-    definition.syntax.may_be_outdated = standing == Standing::Shipped;
+    if standing == Standing::Shipped {
+        definition.details.is_approximate = true;
+        allow_other_versions(&mut definition, directives);
+    }
     Some(definition)
 }

@@ -15,6 +15,9 @@ const COPIERS: [&str; 3] = ["cat", "cp", "tee"];
 const REWRITERS: [&str; 12] = [
     "sed", "awk", "grep", "tr", "head", "tail", "cut", "cpp", "m4", "perl", "envsubst", "jinja2",
 ];
+/// Programs that run a script, which may make anything of the file.
+const INTERPRETERS: [&str; 5] = ["sh", "bash", "python", "python3", "ruby"];
+const SCRIPT_ENDINGS: [&str; 5] = [".sh", ".bash", ".py", ".pl", ".rb"];
 /// Programs that only compare or list text.
 const BYSTANDERS: [&str; 7] = ["filecheck", "diff", "cmp", "echo", "ls", "rm", "split-file"];
 
@@ -28,8 +31,10 @@ pub enum Excuse {
     RunWithNot,
     /// `UNSUPPORTED: true` or `REQUIRES: false` turns the test off.
     Disabled,
-    /// A program such as `sed` rewrites the text before MLIR reads it.
+    /// A script, or a program such as `sed`, rewrites the text before MLIR reads it.
     Template,
+    /// With `-verify-diagnostics=only-expected`, an error that is not announced fails no test.
+    OnlyExpected,
     /// The dump shows what a failed pass left behind.
     FailedPass,
 }
@@ -41,6 +46,7 @@ impl fmt::Display for Excuse {
             Self::RunWithNot => "a RUN line expects it to fail",
             Self::Disabled => "the test is turned off",
             Self::Template => "a RUN line rewrites it before it is read",
+            Self::OnlyExpected => "a RUN line allows errors that are not announced",
             Self::FailedPass => "its pass failed",
         })
     }
@@ -83,6 +89,15 @@ impl<'a> Invocation<'a> {
         programs.contains(&self.program.trim_start_matches('%'))
     }
 
+    fn is_script(&self) -> bool {
+        let program = self.program.trim_matches(['%', '{', '}']);
+        INTERPRETERS.contains(&program) || SCRIPT_ENDINGS.iter().any(|it| program.ends_with(it))
+    }
+
+    fn may_rewrite(&self) -> bool {
+        self.is_one_of(&REWRITERS) || self.is_script()
+    }
+
     /// The value of `-name` or `--name`, which is empty without `=`. A driver may pass it on, as in
     /// `--Xcompiler,--name`.
     fn flag(&self, name: &str) -> Option<&'a str> {
@@ -108,12 +123,14 @@ impl Reading {
                 invocation.is_one_of(&BYSTANDERS)
                     || !invocation.arguments.iter().any(|word| names_file(word))
             });
-            let mut is_rewritten = false;
+            let (mut is_rewritten, mut is_scripted) = (false, false);
             let tool = invocations.find(|invocation| {
-                is_rewritten |= invocation.is_one_of(&REWRITERS);
-                !invocation.is_one_of(&REWRITERS) && !invocation.is_one_of(&COPIERS)
+                is_rewritten |= invocation.may_rewrite();
+                is_scripted |= invocation.is_script();
+                !invocation.may_rewrite() && !invocation.is_one_of(&COPIERS)
             });
             match tool {
+                _ if is_scripted => reading.add_all(script),
                 Some(tool) if tool.is_one_of(&BYSTANDERS) => continue,
                 Some(tool) => reading.add(&tool),
                 // It goes to a temporary file, so any later command may be the reader.
@@ -163,6 +180,9 @@ impl Reading {
         self.is_fed_to_opt |= tool.program.ends_with("opt");
         if tool.is_negated {
             self.excuse.get_or_insert(Excuse::RunWithNot);
+        }
+        if tool.flag("verify-diagnostics") == Some("only-expected") {
+            self.excuse.get_or_insert(Excuse::OnlyExpected);
         }
         self.skips_verifier |= tool.flag("disable-verifier-on-parsing").is_some();
     }

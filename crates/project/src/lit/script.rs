@@ -85,13 +85,8 @@ impl Script {
 
     fn add(&mut self, command: &str) {
         let mut pipeline: Pipeline = vec![Vec::new()];
-        let mut is_condition = false;
-        for word in shlex::Shlex::new(&with_spaced_operators(command)) {
+        for word in shlex::Shlex::new(&with_spaced_operators(&with_every_branch(command))) {
             match &*word {
-                "%if" => is_condition = true,
-                "%{" => is_condition = false,
-                _ if is_condition => {}
-                "%}" | "%else" => {}
                 "|" => pipeline.push(Vec::new()),
                 "||" | "&&" | ";" => {
                     // A failure that is caught is a failure that is allowed.
@@ -108,6 +103,25 @@ impl Script {
         }
         self.pipelines.push(pipeline);
     }
+}
+
+/// Only lit knows which branch of `%if feature %{a%} %else %{b%}` runs, so this keeps them all.
+fn with_every_branch(command: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), command);
+    while let Some((before, after)) = rest.split_once('%') {
+        kept += before;
+        let is_keyword = after.starts_with("if ") || after.starts_with("else");
+        if let Some(after) = after.strip_prefix('}') {
+            kept.push(' ');
+            rest = after;
+        } else if !is_keyword {
+            kept.push('%');
+            rest = after;
+        } else {
+            rest = after.split_once("%{").map_or("", |(_, branch)| branch);
+        }
+    }
+    kept + rest
 }
 
 /// `a<%s|b` has five words, which the splitter only sees with spaces between them.
