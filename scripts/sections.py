@@ -23,13 +23,13 @@ class Section:
     generic: str
 
 
-def printed(texts: Sequence[str], *flags: str) -> list[str]:
-    """What mlir-opt prints for each text, or nothing where it refuses one."""
+def printed(texts: Sequence[str], *flags: str, tool: str = MLIR_OPT) -> list[str]:
+    """What the tool prints for each text, or nothing where it refuses one."""
 
     def batch(texts: Sequence[str]) -> list[str]:
         options = ["--split-input-file", "--allow-unregistered-dialect", "--mlir-disable-threading"]
         done = subprocess.run(
-            [MLIR_OPT, *options, *flags],
+            [tool, *options, *flags],
             input=MARKER.join(text + "\n" for text in texts),
             capture_output=True,
             text=True,
@@ -48,13 +48,19 @@ def printed(texts: Sequence[str], *flags: str) -> list[str]:
         return [text for done in pool.map(batch, batches) for text in done]
 
 
-def accepted(folders: Sequence[Path]) -> list[Section]:
-    """The sections that mlir-opt accepts, without their RUN lines."""
+def written(folders: Sequence[Path]) -> list[tuple[str, str]]:
+    """The place and the text of each section, without its RUN lines."""
     found = []
     for path in sorted(path for folder in folders for path in folder.rglob("*.mlir")):
         whole = re.sub(r"//\s*RUN:.*", "//", path.read_text(errors="replace"))
         for number, text in enumerate(re.split(r"// -----.*\n", whole)):
             if "// ---" not in text:
                 found.append((f"{path}#{number}", text))
+    return found
+
+
+def accepted(folders: Sequence[Path]) -> list[Section]:
+    """The sections that mlir-opt accepts."""
+    found = written(folders)
     generic = printed([text for _, text in found], "--mlir-print-op-generic")
     return [Section(*at, form) for at, form in zip(found, generic, strict=True) if form]
