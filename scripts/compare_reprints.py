@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Hold `mlir-syntax check` against what MLIR itself prints, for the .mlir files under some folders.
 
-Each section is printed anew under each printing flag. Whatever the tool reads back is valid, so it must
-have no error: with no settings, and with the installed LLVM's definitions guessed. It must also have the
-operations that the plain print has. Exits with 1 if not.
+Each section is printed anew under each printing flag. Whatever the tool reads back is valid, so it
+must have no error: with no settings, and with the installed LLVM's definitions guessed. It must
+also have the operations that the plain print has. Exits with 1 if not.
 """
 
 import argparse
@@ -53,7 +53,7 @@ def write_reprints(folder: Path, tool: str, texts: list[str], flags: list[str]) 
 
 
 def false_errors(folder: Path) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for fault in rows(folder, "check"):
         if fault["severity"] == "error":
             name = Path(fault["file"]).stem
