@@ -100,9 +100,14 @@ fn dumps<'a>(text: &'a [u8], headers: &[usize]) -> Vec<Section<'a>> {
     let mut sections = Vec::new();
     for stretch in stretches(&[&[0], headers].concat(), text.len()) {
         let mut sifted = text[stretch.clone()].to_vec();
-        for (piece, dump) in log::sift(&mut sifted) {
-            let range = stretch.start + piece.start..stretch.start + piece.end;
-            let (written, sifted) = (&text[range.clone()], &sifted[piece]);
+        for piece in log::sift(&mut sifted) {
+            let range = stretch.start + piece.range.start..stretch.start + piece.range.end;
+            let (written, sifted) = (&text[range.clone()], &sifted[piece.range]);
+            let excuse = if piece.header.as_ref().is_some_and(|it| it.has_failed) {
+                Some(Excuse::FailedPass)
+            } else {
+                piece.lacks_regions.then_some(Excuse::SkippedRegions)
+            };
             sections.push(Section {
                 text: if written == sifted {
                     written.into()
@@ -110,10 +115,8 @@ fn dumps<'a>(text: &'a [u8], headers: &[usize]) -> Vec<Section<'a>> {
                     sifted.to_vec().into()
                 },
                 range,
-                excuse: dump
-                    .as_ref()
-                    .and_then(|dump| dump.has_failed.then_some(Excuse::FailedPass)),
-                dump,
+                excuse,
+                dump: piece.header,
                 verifies_diagnostics: false,
                 skips_verifier: false,
             });

@@ -193,8 +193,9 @@ fn a_log_is_read_dump_by_dump() {
     );
     assert_eq!(
         (&*header(2).pass, &*header(2).argument.unwrap()),
-        ("Inliner", "inline{max=4}")
+        ("Inliner", "inline")
     );
+    assert_eq!(header(2).options.unwrap(), "max=4");
     assert_eq!(sections[3].dump, None);
 }
 
@@ -244,4 +245,55 @@ fn nothing_is_certain_where_a_run_line_tolerates_or_hides_the_reading() {
         let text = format!("// RUN: {run}\nt.op\n");
         assert_eq!(sections(text.as_bytes())[0].excuse, excuse, "{run}");
     }
+}
+
+const HEADER: &str = "// -----// IR Dump After CSE (cse) //----- //\n";
+
+#[test]
+fn an_attribute_may_go_on_at_the_margin() {
+    for rest in ["  1,\n]>", "1,\nkey = 2\n]>", "  {k = 1\n}]>", "  (1\n)>"] {
+        let ir = format!("module {{\n  t.a #t.list<[\n{rest}\n\n  t.b\n}}\n");
+        let log = format!("{HEADER}{ir}\n> done\n");
+        let wanted = format!("{HEADER}{ir}\n      \n");
+        assert_eq!(&*sections(log.as_bytes())[0].text, wanted.as_bytes());
+    }
+}
+
+#[test]
+fn pretty_places_are_no_code() {
+    let log = r#"#loc2 = in.mlir:3:17
+#map = ["a"]
+t.func @f(%a: i32 in.mlir:3:17, %b: tuple<i1, i1> {k = "x"} [unknown]) -> i32 {
+  t.a {k = in.mlir:1:1, l = #loc2, m = "x"} "name"
+  t.b [0] "f"(a.py:1:2) at /my files/c.py:3:4
+  t.c : i32 <"meta">[a:1:1, "n"]
+  t.d "x" a.py:1:1
+ at b.py:2:2
+  t.for %i #loc2 = 0 to 4 {
+    t.e dimensions = [0]
+      (%x: f32 a:1:1) {
+    } #loc16 at #loc4
+  } x.mlir:1:2 to 3:4
+^bb1(%c: i32 "c"):  // pred: ^bb0
+  t.f [unknown] // users: %1
+} in.mlir:3:1
+#loc3 = <"meta">[#loc2, #loc4]
+"#;
+    let wanted = r#"#map = ["a"]|t.func @f(%a: i32 , %b: tuple<i1, i1> {k = "x"} ) -> i32 {|t.a {k , l , m = "x"}|
+        t.b [0]|t.c : i32|t.d "x"|t.for %i = 0 to 4 {|t.e dimensions = [0]|(%x: f32 ) {|}|}|
+        ^bb1(%c: i32 ): // pred: ^bb0|t.f // users: %1|}"#;
+    let words = |text: &str| -> Vec<String> {
+        let spaced = text.replace('|', " | ");
+        spaced.split_whitespace().map(str::to_owned).collect()
+    };
+    for log in [log.to_owned(), log.replace('\n', "\r\n")] {
+        assert_eq!(words(&code(&format!("{HEADER}{log}"))[0]), words(wanted));
+    }
+}
+
+#[test]
+fn a_dump_without_its_regions_is_passed_over() {
+    let excuse = |ir: &str| sections(format!("{HEADER}{ir}\n").as_bytes())[0].excuse;
+    assert_eq!(excuse("module {...}"), Some(Excuse::SkippedRegions));
+    assert_eq!(excuse("t.op \"{...}\""), None);
 }

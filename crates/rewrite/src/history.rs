@@ -1,21 +1,27 @@
-//! What each dump of a pass log changed. Only digests are kept, so memory does not follow the log.
+//! What is kept of a dump of a pass log, to compare it with later ones: a digest for each function.
 
 use std::ops::Range;
-
-use rustc_hash::FxHashMap;
 
 use crate::align::Change;
 use crate::canonical::digest;
 use crate::diff::{changes_among, position};
 use crate::units::Listing;
 
-/// One function, or a module without its functions, in one dump.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    /// The caller's number for the dump.
-    pub dump: usize,
-    /// Which function of that dump it is.
-    pub scope: usize,
+const SKETCH_LENGTH: usize = 16;
+
+/// One function, or a module without its functions.
+#[derive(Clone, Copy, Debug)]
+pub struct ScopeSummary {
+    /// The scope that it is directly in.
+    pub parent: Option<usize>,
+    /// A digest of its symbol, or of its operation's name if it has none.
+    pub key: u64,
+    /// A digest of its operation's name.
+    pub kind: u64,
+    /// A digest of its text. Of each scope inside it, only the key counts.
+    pub digest: u64,
+    /// The least digest of a line, in each of several classes. Alike texts agree in many of these.
+    sketch: [u16; SKETCH_LENGTH],
 }
 
 /// What is kept of a dump.
@@ -23,24 +29,13 @@ pub struct Place {
 pub struct Summary {
     /// How many operations it has.
     pub operations: usize,
-    /// The symbol and the digest of each scope.
-    scopes: Vec<(String, u64)>,
+    /// The symbol of its outermost operation. It is empty if there is none.
+    pub symbol: String,
+    /// The full name of its outermost operation.
+    pub name: String,
+    /// Each before those inside it.
+    pub scopes: Vec<ScopeSummary>,
 }
-
-/// A function or a module from one dump to its next.
-#[derive(Clone, Copy, Debug)]
-pub struct Step {
-    /// Where it was last seen.
-    pub old: Option<Place>,
-    /// Where it is now.
-    pub new: Place,
-    /// Whether the two differ.
-    pub differs: bool,
-}
-
-/// The last state of each function, by its symbol. Several modules may each have one of a name.
-#[derive(Default)]
-pub struct History(FxHashMap<String, Vec<(u64, Place)>>);
 
 impl Listing {
     /// The units of a scope, with only the first of each scope inside it.
@@ -73,74 +68,72 @@ impl Listing {
 impl Summary {
     /// Of one dump.
     pub fn of(listing: &Listing) -> Self {
-        let scopes = listing.scopes.iter().enumerate().map(|(index, scope)| {
-            let units = listing.own_units(index);
-            let is_inner = |unit: usize| {
-                unit != scope.units.start
-                    && listing
-                        .scopes
-                        .binary_search_by_key(&unit, |it| it.units.start)
-                        .is_ok()
-            };
-            let sum = units.iter().fold(0, |sum, &unit| {
-                let targets = listing.targets(unit).iter();
-                // A function's signature is the function's own, and may change while the module is not dumped.
-                let shape = if is_inner(unit) {
-                    symbol_digest(listing, unit)
-                } else {
-                    listing.units[unit].shape
-                };
-                targets.fold(digest(&(sum, shape)), |sum, it| {
-                    digest(&(sum, position(&units, it), it.ordinal))
-                })
-            });
-            (scope.symbol.clone(), sum)
-        });
+        let (mut scopes, mut around) = (Vec::new(), Vec::<usize>::new());
+        for (index, scope) in listing.scopes.iter().enumerate() {
+            let has_ended =
+                |outer: &mut usize| listing.scopes[*outer].units.end <= scope.units.start;
+            while around.pop_if(has_ended).is_some() {}
+            scopes.push(ScopeSummary::of(listing, index, around.last().copied()));
+            around.push(index);
+        }
+        let outermost = listing.scopes.first();
         Self {
             operations: listing.operations,
-            scopes: scopes.collect(),
+            symbol: outermost.map(|it| it.symbol.clone()).unwrap_or_default(),
+            name: outermost.map(|it| it.name.clone()).unwrap_or_default(),
+            scopes,
         }
     }
+}
 
-    /// The symbol of its outermost operation. It is empty if there is none.
-    pub fn symbol(&self) -> &str {
-        self.scopes.first().map_or("", |(symbol, _)| symbol)
+impl ScopeSummary {
+    fn of(listing: &Listing, scope: usize, parent: Option<usize>) -> Self {
+        let mut summary = Self {
+            parent,
+            key: key_of(listing, scope),
+            kind: digest(&listing.scopes[scope].name),
+            digest: 0,
+            sketch: [u16::MAX; SKETCH_LENGTH],
+        };
+        let units = listing.own_units(scope);
+        for &unit in &units {
+            // A function's signature is the function's own, and may change while the module is not dumped.
+            let line = match listing
+                .scopes
+                .binary_search_by_key(&unit, |it| it.units.start)
+            {
+                Ok(inner) if inner != scope => key_of(listing, inner),
+                _ => listing.units[unit].shape,
+            };
+            summary.digest = digest(&(summary.digest, line));
+            for target in listing.targets(unit) {
+                let place = position(&units, target);
+                // A value from outside has no place among these units, so it goes by its definition's text.
+                let definition = listing.units.get(target.unit as usize);
+                let outside = if place.is_none() {
+                    definition.map(|it| it.shape)
+                } else {
+                    None
+                };
+                summary.digest = digest(&(summary.digest, place, outside, target.ordinal));
+            }
+            let least = &mut summary.sketch[(line >> 32) as usize % SKETCH_LENGTH];
+            *least = (*least).min(line as u16);
+        }
+        summary
+    }
+
+    /// How alike the two texts are. It is 0 if they seem to have no line in common.
+    pub fn likeness(&self, other: &Self) -> usize {
+        let pairs = self.sketch.iter().zip(&other.sketch);
+        pairs.filter(|(a, b)| a == b && **a != u16::MAX).count()
     }
 }
 
-fn symbol_digest(listing: &Listing, unit: usize) -> u64 {
-    let scope = listing
-        .scopes
-        .partition_point(|scope| scope.units.start < unit);
-    digest(&listing.scopes[scope].symbol)
-}
-
-impl History {
-    /// Takes in the next dump, and gives a step for each of its scopes.
-    pub fn add(&mut self, dump: usize, summary: &Summary) -> Vec<Step> {
-        let mut counts = FxHashMap::<&str, usize>::default();
-        let steps = summary
-            .scopes
-            .iter()
-            .enumerate()
-            .map(|(scope, (symbol, digest))| {
-                let (new, count) = (Place { dump, scope }, counts.entry(symbol).or_default());
-                let states = self.0.entry(symbol.clone()).or_default();
-                // A dump of one function does not say which module it is in.
-                let same = (scope == 0).then(|| states.iter().position(|state| state.0 == *digest));
-                let index = same.flatten().unwrap_or(*count);
-                *count += 1;
-                let old = states.get(index).copied();
-                match states.get_mut(index) {
-                    Some(state) => *state = (*digest, new),
-                    None => states.push((*digest, new)),
-                }
-                Step {
-                    old: old.map(|(_, place)| place),
-                    new,
-                    differs: old.is_none_or(|(old, _)| old != *digest),
-                }
-            });
-        steps.collect()
+fn key_of(listing: &Listing, scope: usize) -> u64 {
+    let scope = &listing.scopes[scope];
+    if scope.symbol.is_empty() {
+        return digest(&scope.name);
     }
+    digest(&scope.symbol)
 }

@@ -67,7 +67,7 @@ pub mod internal {
     pub use crate::check_lines::rename_symbol_in_checks;
     pub use crate::diff::changes;
     pub use crate::extract::{ExtractError, extract};
-    pub use crate::history::{History, Place, Step, Summary};
+    pub use crate::history::{ScopeSummary, Summary};
     pub use crate::migrate::{Migrated, Migration, MigrationError};
     pub use crate::text::edited;
     pub use crate::units::{Listing, Unit};

@@ -33,11 +33,14 @@ pub struct Target {
     pub ordinal: u64,
 }
 
-/// An operation with a symbol and a region, or the outermost one. A pass runs on one of these.
+/// An operation that a pass may run on: the outermost one, one with a symbol and a region, a module, or
+/// one that stands by itself in a module.
 #[derive(Clone, Debug)]
 pub struct Scope {
     /// With its `@`. A module may have none.
     pub symbol: String,
+    /// The operation's full name.
+    pub name: String,
     pub units: Range<usize>,
 }
 
@@ -74,10 +77,11 @@ impl Listing {
                 starts.push((node.start_byte(), 0, Start::Other));
             }
         }
-        let (mut around, mut scopes) = (Vec::<usize>::new(), Vec::new());
+        let (mut around, mut scopes) = (Vec::<Operation<'_>>::new(), Vec::new());
         for operation in document.operations() {
             let range = operation.range();
-            while around.pop_if(|end| *end <= range.start).is_some() {}
+            while around.pop_if(|it| it.range().end <= range.start).is_some() {}
+            let parent = around.last().copied();
             let depth = around.len() as u32;
             starts.push((range.start, depth, Start::Operation(operation)));
             self.operations += 1;
@@ -89,13 +93,14 @@ impl Listing {
                     starts.extend(labels.map(|label| (label.range().start, depth, Start::Other)));
                     starts.push((region.range().end - 1, depth, Start::Other));
                 }
-                around.push(range.end);
+                around.push(operation);
             }
             let symbol = (has_region || depth == 0)
                 .then(|| symbol_of(operation))
                 .flatten();
-            if symbol.is_some() || depth == 0 {
-                scopes.push((symbol.unwrap_or_default(), range));
+            if symbol.is_some() || depth == 0 || (has_region && stands_alone(operation, parent)) {
+                let name = operation.name().into_owned();
+                scopes.push((symbol.unwrap_or_default(), name, range));
             }
         }
         starts.sort_by_key(|(at, ..)| *at);
@@ -121,8 +126,9 @@ impl Listing {
             self.units
                 .partition_point(|unit| unit.range.start < offset + at)
         };
-        let scopes = scopes.into_iter().map(|(symbol, range)| Scope {
+        let scopes = scopes.into_iter().map(|(symbol, name, range)| Scope {
             symbol,
+            name,
             units: unit_at(range.start)..unit_at(range.end),
         });
         let scopes: Vec<_> = scopes.collect();
@@ -152,6 +158,14 @@ impl Listing {
 }
 
 const MAX_SHOWN_DEPTH: usize = 40;
+
+/// Whether it is a module, or stands in one and has neither operands nor results.
+fn stands_alone(operation: Operation<'_>, parent: Option<Operation<'_>>) -> bool {
+    let is_module = |operation: Operation<'_>| operation.name().ends_with("module");
+    (is_module(operation) || parent.is_some_and(is_module))
+        && operation.results().next().is_none()
+        && operation.operands().next().is_none()
+}
 
 /// The symbol among the first words after its name, or in its `sym_name`.
 fn symbol_of(operation: Operation<'_>) -> Option<String> {

@@ -4,10 +4,9 @@
 use std::sync::LazyLock;
 
 use mlir_dialects::Dialects;
+use mlir_passes::{Log, Timeline};
 use mlir_project::{Config, Dumps, check_prefixes, sections};
-use mlir_rewrite::internal::{
-    History, Listing, Migrated, Migration, Summary, changes, edited, extract,
-};
+use mlir_rewrite::internal::{Listing, Migrated, Migration, changes, edited, extract};
 use mlir_semantic::Model;
 use tree_sitter_mlir::Document;
 
@@ -29,11 +28,11 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     edited(text, &migrated.edits);
     _ = mlir_project::format(text, &Config::default());
 
-    let (mut history, mut last) = (History::default(), Listing::default());
-    for (number, dump) in Dumps::new(text).enumerate() {
+    _ = Timeline::of(&Log::from_reader("log".as_ref(), text).unwrap());
+    let mut last = Listing::default();
+    for dump in Dumps::new(text) {
         let mut listing = Listing::default();
         listing.add(&Document::parse(dump.unwrap().text).unwrap(), 0);
-        history.add(number, &Summary::of(&listing));
         assert!(changes(&listing, &listing).is_empty());
         changes(&last, &listing);
         last = listing;

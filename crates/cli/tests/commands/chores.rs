@@ -126,7 +126,9 @@ fn a_function_is_compared_with_its_own_last_state() {
     assert!(
         passes("After", &["--first", "t.new (t.old)"])
             .stdout
-            .starts_with("4 C (c) on @f\n")
+            .starts_with(
+                "4 C (c) on @f, or any pass that the log leaves out between dumps 2 and 4\n"
+            )
     );
     assert_eq!(passes("After", &["--first", "t.never"]).status, 1);
     passes("After", &["--show", "6"]).assert_fails(2, "from 1 to 5");
@@ -136,7 +138,7 @@ fn a_function_is_compared_with_its_own_last_state() {
     assert!(
         passes("Before", &["--first", "t.new"])
             .stdout
-            .starts_with("2 B (b) on @f\n")
+            .starts_with("2 B (b) on @f, ")
     );
 }
 

@@ -37,6 +37,8 @@ pub enum Excuse {
     OnlyExpected,
     /// The dump shows what a failed pass left behind.
     FailedPass,
+    /// The dump has `{...}` for its regions.
+    SkippedRegions,
 }
 
 impl fmt::Display for Excuse {
@@ -48,6 +50,7 @@ impl fmt::Display for Excuse {
             Self::Template => "a RUN line rewrites it before it is read",
             Self::OnlyExpected => "a RUN line allows errors that are not announced",
             Self::FailedPass => "its pass failed",
+            Self::SkippedRegions => "its dump leaves out the regions",
         })
     }
 }

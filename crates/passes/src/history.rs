@@ -1,0 +1,306 @@
+//! The last state of each function and module in a log, and which of them a dump shows.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+
+use mlir_rewrite::internal::{ScopeSummary, Summary};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::runs::Run;
+
+/// One function, or a module without its functions, in one dump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The dump's index in the log.
+    pub dump: usize,
+    /// Which function of that dump it is.
+    pub scope: usize,
+}
+
+/// A function or a module from one dump to its next.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// Where it was last seen.
+    pub old: Option<Place>,
+    /// Where it is now.
+    pub new: Place,
+    /// The dump that last showed it, or for a new function the one that last showed its module.
+    pub since: Option<usize>,
+    /// Whether the two differ.
+    pub differs: bool,
+    /// Whether the two are surely of one operation, and not of two with one name.
+    pub is_certain: bool,
+}
+
+/// A dump, and what is known of it besides its text.
+pub struct Sighting<'a> {
+    pub dump: usize,
+    pub summary: &'a Summary,
+    /// Equal headers have equal numbers.
+    pub header: usize,
+    pub run: Run,
+    /// In a folder of dumps, the last dump from the same folder, which is of the same operation.
+    pub previous: Option<usize>,
+}
+
+type StateId = usize;
+
+struct State {
+    summary: ScopeSummary,
+    place: Place,
+    /// A digest of it with all that is inside it.
+    whole: u64,
+    parent: Option<StateId>,
+    children: Vec<StateId>,
+    /// No dump of a module showed it before its own first dump.
+    was_first_alone: bool,
+    /// The header of its last own dump, and `whole` before that.
+    last_pass: Option<(usize, u64)>,
+    /// Its dumps start over, as a module's do for each of several inputs.
+    repeats: bool,
+}
+
+#[derive(Default)]
+pub struct History {
+    states: Vec<State>,
+    /// The states that no pass has deleted, by their keys.
+    live: FxHashMap<u64, Vec<StateId>>,
+    /// For each dump, the state of its outermost operation.
+    subjects: Vec<Option<StateId>>,
+}
+
+/// For each scope, the sum of its digest and of those inside it. A sum can be mended when one changes.
+fn wholes(scopes: &[ScopeSummary]) -> Vec<u64> {
+    let own = |scope: &ScopeSummary| FxBuildHasher.hash_one(scope.digest);
+    let mut wholes: Vec<_> = scopes.iter().map(own).collect();
+    for (index, scope) in scopes.iter().enumerate().rev() {
+        if let Some(parent) = scope.parent {
+            wholes[parent] = wholes[parent].wrapping_add(wholes[index]);
+        }
+    }
+    wholes
+}
+
+impl History {
+    fn ancestors(&self, id: StateId) -> impl Iterator<Item = StateId> {
+        std::iter::successors(self.states[id].parent, |&id| self.states[id].parent)
+    }
+
+    fn of_key(&self, key: u64) -> impl Iterator<Item = StateId> + Clone {
+        self.live.get(&key).into_iter().flatten().copied()
+    }
+
+    /// Of several with one name, the one that is most like `scope`.
+    fn most_alike(
+        &self,
+        candidates: impl Iterator<Item = StateId>,
+        scope: &ScopeSummary,
+        whole: u64,
+    ) -> Option<StateId> {
+        candidates.max_by_key(|&id| {
+            let state = &self.states[id];
+            let likeness = state.summary.likeness(scope);
+            (state.whole == whole, likeness, state.place.dump)
+        })
+    }
+
+    /// The state that the outermost operation of a dump had before.
+    fn subject_of(&self, sighting: &Sighting<'_>, whole: u64) -> Option<StateId> {
+        if let Some(previous) = sighting.previous {
+            return self.subjects[previous];
+        }
+        let scope = &sighting.summary.scopes[0];
+        // A pass cannot replace the operation that it runs on.
+        let candidates =
+            (self.of_key(scope.key)).filter(|&id| self.states[id].summary.kind == scope.kind);
+        let found = self.most_alike(candidates.clone(), scope, whole)?;
+        // If this pass has just made the same of an equal operation, it is now the other one's turn.
+        if let Some((header, before)) = self.states[found].last_pass
+            && header == sighting.header
+            && before != whole
+            && self.states[found].whole == whole
+        {
+            let mut waiting = candidates.filter(|&id| self.states[id].whole == before);
+            return waiting.next().or(Some(found));
+        }
+        Some(found)
+    }
+
+    /// Whether a dump that the order of the passes casts doubt on could indeed be of another operation.
+    fn may_be_another(&self, id: StateId, run: Run) -> bool {
+        let state = &self.states[id];
+        let outermost = self.ancestors(id).last();
+        match run {
+            Run::GoesOn => false,
+            Run::MayJoin => outermost.is_none(),
+            Run::MayFollow => {
+                state.was_first_alone && outermost.is_none_or(|id| self.states[id].repeats)
+            }
+        }
+    }
+
+    /// The earlier states of the scopes directly in one scope: among the children of its `old` state,
+    /// or else among those that have only been dumped alone.
+    fn pair_children(
+        &self,
+        old: Option<StateId>,
+        children: &[(&ScopeSummary, u64)],
+        taken: &mut Vec<StateId>,
+    ) -> Vec<Option<StateId>> {
+        let known = old.map_or(&[][..], |id| &self.states[id].children);
+        let mut equal = FxHashMap::<_, VecDeque<StateId>>::default();
+        for &id in known {
+            let state = &self.states[id];
+            equal.entry(state.whole).or_default().push_back(id);
+        }
+        let take_equal = |(_, whole): &(_, u64)| equal.get_mut(whole)?.pop_front();
+        let mut pairs: Vec<_> = children.iter().map(take_equal).collect();
+
+        let mut rest: Vec<StateId> = equal.into_values().flatten().collect();
+        rest.sort_by_key(|&id| self.states[id].place.scope);
+        let mut named = FxHashMap::<_, VecDeque<StateId>>::default();
+        for id in rest {
+            let key = self.states[id].summary.key;
+            named.entry(key).or_default().push_back(id);
+        }
+        for (pair, &(scope, whole)) in pairs.iter_mut().zip(children) {
+            if pair.is_none() {
+                *pair = named.get_mut(&scope.key).and_then(VecDeque::pop_front);
+            }
+            if pair.is_none() {
+                let is_free =
+                    |id: &StateId| self.states[*id].parent.is_none() && !taken.contains(id);
+                *pair = self.most_alike(self.of_key(scope.key).filter(is_free), scope, whole);
+                taken.extend(*pair);
+            }
+        }
+        pairs
+    }
+
+    /// The earlier state of each scope of a dump whose outermost operation had the state `subject`.
+    fn pair(
+        &self,
+        scopes: &[ScopeSummary],
+        wholes: &[u64],
+        subject: Option<StateId>,
+    ) -> Vec<Option<StateId>> {
+        let mut inside = vec![Vec::new(); scopes.len()];
+        for (index, scope) in scopes.iter().enumerate() {
+            if let Some(parent) = scope.parent {
+                inside[parent].push(index);
+            }
+        }
+        let mut olds = vec![None; scopes.len()];
+        olds[0] = subject;
+        // Nothing may come to be inside itself.
+        let mut taken = Vec::from_iter(subject);
+        taken.extend(subject.and_then(|id| self.ancestors(id).last()));
+        for (index, inside) in inside.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let children: Vec<_> = inside.iter().map(|&it| (&scopes[it], wholes[it])).collect();
+            let pairs = self.pair_children(olds[index], &children, &mut taken);
+            for (&child, old) in inside.iter().zip(pairs) {
+                olds[child] = old;
+            }
+        }
+        olds
+    }
+
+    fn create(&mut self, summary: ScopeSummary, place: Place) -> StateId {
+        let id = self.states.len();
+        self.live.entry(summary.key).or_default().push(id);
+        self.states.push(State {
+            summary,
+            place,
+            whole: 0,
+            parent: None,
+            children: Vec::new(),
+            was_first_alone: summary.parent.is_none(),
+            last_pass: None,
+            repeats: false,
+        });
+        id
+    }
+
+    /// Forgets these states, and all that is inside them.
+    fn delete(&mut self, mut pending: Vec<StateId>) {
+        while let Some(id) = pending.pop() {
+            pending.append(&mut self.states[id].children);
+            if let Some(live) = self.live.get_mut(&self.states[id].summary.key) {
+                live.retain(|&other| other != id);
+            }
+        }
+    }
+
+    /// Makes the scopes of a dump the last states, and gives the outermost one's.
+    fn record(
+        &mut self,
+        sighting: &Sighting<'_>,
+        wholes: &[u64],
+        olds: &[Option<StateId>],
+    ) -> StateId {
+        let (mut ids, mut former_children) = (Vec::new(), Vec::new());
+        let before = olds[0].map(|id| self.states[id].whole);
+        for (scope, &summary) in sighting.summary.scopes.iter().enumerate() {
+            let dump = sighting.dump;
+            let place = Place { dump, scope };
+            let id = olds[scope].unwrap_or_else(|| self.create(summary, place));
+            let state = &mut self.states[id];
+            (state.summary, state.place, state.whole) = (summary, place, wholes[scope]);
+            former_children.append(&mut state.children);
+            if let Some(parent) = summary.parent.map(|parent| ids[parent]) {
+                state.parent = Some(parent);
+                self.states[parent].children.push(id);
+            }
+            ids.push(id);
+        }
+        former_children.retain(|&id| self.states[id].place.dump != sighting.dump);
+        self.delete(former_children);
+
+        if let Some(before) = before {
+            self.states[ids[0]].last_pass = Some((sighting.header, before));
+            let change = wholes[0].wrapping_sub(before);
+            for id in self.ancestors(ids[0]).collect::<Vec<_>>() {
+                self.states[id].whole = self.states[id].whole.wrapping_add(change);
+            }
+        }
+        ids[0]
+    }
+
+    /// Takes in the next dump, and gives a step for each of its scopes. `repeating` tells, of the key of
+    /// an outermost operation, whether the dumps of that name start over anywhere in the log.
+    pub fn add(&mut self, sighting: &Sighting<'_>, repeating: impl Fn(u64) -> bool) -> Vec<Step> {
+        let scopes = &sighting.summary.scopes;
+        if scopes.is_empty() {
+            self.subjects.push(None);
+            return Vec::new();
+        }
+        let wholes = wholes(scopes);
+        let subject = self.subject_of(sighting, wholes[0]);
+        let is_in_doubt = subject.is_some_and(|id| self.may_be_another(id, sighting.run));
+        let mut olds = self.pair(scopes, &wholes, subject);
+
+        let mut steps: Vec<Step> = Vec::new();
+        for (scope, summary) in scopes.iter().enumerate() {
+            let old = olds[scope].map(|id| &self.states[id]);
+            let since_parent = summary.parent.and_then(|parent| steps[parent].since);
+            steps.push(Step {
+                old: old.map(|state| state.place),
+                new: Place {
+                    dump: sighting.dump,
+                    scope,
+                },
+                since: old.map(|state| state.place.dump).or(since_parent),
+                differs: old.is_none_or(|state| state.summary.digest != summary.digest),
+                is_certain: !is_in_doubt,
+            });
+        }
+
+        if is_in_doubt && sighting.run == Run::MayJoin {
+            olds.fill(None);
+        }
+        let id = self.record(sighting, &wholes, &olds);
+        self.states[id].repeats = repeating(scopes[0].key);
+        self.subjects.push(Some(id));
+        steps
+    }
+}

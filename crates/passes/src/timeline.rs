@@ -1,0 +1,224 @@
+//! Which pass made which difference.
+
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use mlir_project::{Dump, DumpHeader, Moment};
+use mlir_rewrite::internal::Summary;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::history::{History, Sighting, Step};
+use crate::log::{Log, Position, body};
+use crate::runs::{Run, Turn, runs};
+
+/// What a pass did. Where its functions differ in this, the last of these wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// The log has no dump on the other side of it.
+    Unseen,
+    /// It changed nothing.
+    Same,
+    /// The dumps leave out what it may have changed.
+    Hidden,
+    /// The dumps on its two sides differ, but may be of two operations with one name.
+    Doubtful,
+    /// It changed something.
+    Changed,
+}
+
+/// One dump.
+pub struct Row {
+    /// Its header.
+    pub header: Rc<DumpHeader>,
+    /// Where it is.
+    pub position: Position,
+    /// What its pass did.
+    pub effect: Effect,
+    /// The steps to this dump in which something differs.
+    pub(crate) news: Vec<Step>,
+    summary: Rc<Summary>,
+    lacks_regions: bool,
+}
+
+/// All the dumps of a log.
+pub struct Timeline {
+    /// In the log's order.
+    pub rows: Vec<Row>,
+}
+
+impl Row {
+    /// How many operations it has.
+    pub fn operations(&self) -> usize {
+        self.summary.operations
+    }
+
+    /// The symbol of what the pass ran on, with its `@`.
+    pub fn symbol(&self) -> Option<&str> {
+        // With `--mlir-print-ir-module-scope`, the dump is of more than the pass ran on.
+        match &self.header.scope {
+            Some(scope) => scope.find('@').map(|at| &scope[at..]),
+            None => Some(&*self.summary.symbol).filter(|symbol| !symbol.is_empty()),
+        }
+    }
+
+    /// The full name of the operation that the pass ran on.
+    pub fn operation(&self) -> &str {
+        let stated = (self.header.scope.as_ref()).and_then(|scope| scope.split('\'').nth(1));
+        stated.unwrap_or(&self.summary.name)
+    }
+}
+
+/// Shares what is equal between dumps, since most passes change nothing.
+#[derive(Default)]
+struct Store {
+    headers: FxHashSet<Rc<DumpHeader>>,
+    /// By a digest of the dump's text.
+    summaries: HashMap<u64, Rc<Summary>>,
+}
+
+impl Store {
+    fn row(&mut self, log: &Log, position: Position, dump: Dump) -> Result<Row> {
+        let digest = self.summaries.hasher().hash_one(body(&dump).trim_ascii());
+        let summary = match self.summaries.get(&digest) {
+            Some(known) => Rc::clone(known),
+            None => Rc::new(Summary::of(&log.list(&dump)?)),
+        };
+        self.summaries.insert(digest, Rc::clone(&summary));
+        let header = dump.header.context("a dump has a header")?;
+        let header = (self.headers.get(&header).cloned()).unwrap_or_else(|| Rc::new(header));
+        self.headers.insert(Rc::clone(&header));
+        Ok(Row {
+            header,
+            position,
+            effect: Effect::Unseen,
+            news: Vec::new(),
+            summary,
+            lacks_regions: dump.lacks_regions,
+        })
+    }
+}
+
+/// A number for each row's header. Whether the pass failed makes no difference.
+fn header_numbers(rows: &[Row]) -> Vec<usize> {
+    let mut numbers = FxHashMap::default();
+    let mut number = |row: usize| {
+        let header = &*rows[row].header;
+        let pass = (&header.pass, &header.argument, &header.options);
+        *numbers
+            .entry((header.moment, pass, &header.scope))
+            .or_insert(row)
+    };
+    (0..rows.len()).map(&mut number).collect()
+}
+
+/// How each row relates to the earlier ones of its name, and the keys of the names that start over.
+fn runs_by_order(rows: &[Row], headers: &[usize]) -> (Vec<Run>, FxHashSet<u64>) {
+    let mut by_name = FxHashMap::<_, Vec<usize>>::default();
+    for (index, row) in rows.iter().enumerate() {
+        if let Some(scope) = row.summary.scopes.first() {
+            by_name
+                .entry((scope.key, scope.kind))
+                .or_default()
+                .push(index);
+        }
+    }
+    let (mut all, mut repeating) = (vec![Run::GoesOn; rows.len()], FxHashSet::default());
+    for ((key, _), indices) in by_name {
+        let turn = |&index: &usize| Turn {
+            header: headers[index],
+            has_failed: rows[index].header.has_failed,
+        };
+        let turns: Vec<_> = indices.iter().map(turn).collect();
+        for (index, run) in indices.into_iter().zip(runs(&turns)) {
+            all[index] = run;
+            repeating.extend((run == Run::MayFollow).then_some(key));
+        }
+    }
+    (all, repeating)
+}
+
+/// Whether the pass ran on one function, and yet the module around it is another than in the dump before.
+fn has_other_module(row: &Row, earlier: &Row) -> bool {
+    let digest = |row: &Row| row.summary.scopes.first().map(|scope| scope.digest);
+    let is_inner = |row: &Row| row.header.scope.is_some() && row.operation() != row.summary.name;
+    let ran_between = match row.header.moment {
+        Moment::After => row,
+        Moment::Before => earlier,
+    };
+    is_inner(ran_between) && digest(row) != digest(earlier)
+}
+
+impl Timeline {
+    /// Reads the whole log, since a dump can only be placed once the order of all passes is known.
+    pub fn of(log: &Log) -> Result<Self> {
+        let (mut store, mut rows) = (Store::default(), Vec::new());
+        log.find_map(|position, dump| {
+            rows.push(store.row(log, position, dump)?);
+            Ok(None::<()>)
+        })?;
+        let headers = header_numbers(&rows);
+        let (runs, repeating) = runs_by_order(&rows, &headers);
+
+        let (mut timeline, mut history) = (Self { rows }, History::default());
+        let mut last_in_folder = FxHashMap::<Option<&Path>, usize>::default();
+        for dump in 0..timeline.rows.len() {
+            let row = &timeline.rows[dump];
+            let mut sighting = Sighting {
+                dump,
+                summary: &row.summary,
+                header: headers[dump],
+                run: runs[dump],
+                previous: None,
+            };
+            if dump > 0 && has_other_module(row, &timeline.rows[dump - 1]) {
+                sighting.run = Run::MayFollow;
+            } else if log.is_folder() && row.header.scope.is_none() {
+                sighting.previous = last_in_folder.insert(log.path(row.position).parent(), dump);
+                sighting.run = sighting.previous.map_or(Run::MayJoin, |_| Run::GoesOn);
+            }
+            let steps = history.add(&sighting, |key| repeating.contains(&key));
+            timeline.attribute(dump, steps);
+        }
+        Ok(timeline)
+    }
+
+    fn attribute(&mut self, dump: usize, mut steps: Vec<Step>) {
+        // That a module's functions are as they were says little, unless the module was seen before too.
+        let is_known = steps.first().is_some_and(|step| step.old.is_some());
+        for step in steps.iter().filter(|step| step.since.is_some()) {
+            let effect = match step {
+                _ if step.differs && step.is_certain => Effect::Changed,
+                _ if step.differs => Effect::Doubtful,
+                _ if self.rows[dump].lacks_regions => Effect::Hidden,
+                _ if is_known => Effect::Same,
+                _ => Effect::Unseen,
+            };
+            for author in self.authors(step) {
+                self.rows[author].effect = self.rows[author].effect.max(effect);
+            }
+        }
+        steps.retain(|step| step.differs);
+        steps.shrink_to_fit();
+        self.rows[dump].news = steps;
+    }
+
+    /// The rows of the passes that this step shows the work of: the dump before a pass, and the one after.
+    pub fn authors(&self, step: &Step) -> Vec<usize> {
+        let Some(since) = step.since else {
+            return Vec::new();
+        };
+        let sides = [(since, Moment::Before), (step.new.dump, Moment::After)].into_iter();
+        let named = sides.filter(|&(dump, moment)| self.rows[dump].header.moment == moment);
+        named.map(|(dump, _)| dump).collect()
+    }
+
+    /// The differences that the pass of this row made.
+    pub fn work_of(&self, row: usize) -> Vec<Step> {
+        let later = self.rows.iter().skip(row).flat_map(|row| &row.news);
+        let own = later.filter(|step| self.authors(step).contains(&row));
+        own.copied().collect()
+    }
+}
