@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
 use mlir_rewrite::internal::{ScopeSummary, Summary};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::runs::Run;
 
@@ -43,6 +43,9 @@ pub struct Sighting<'a> {
     pub previous: Option<usize>,
 }
 
+/// That an operation is due for a pass weighs as much as this many lines in common, of at most 16.
+const WEIGHT_OF_BEING_DUE: usize = 4;
+
 type StateId = usize;
 
 struct State {
@@ -56,6 +59,8 @@ struct State {
     was_first_alone: bool,
     /// The header of its last own dump, and `whole` before that.
     last_pass: Option<(usize, u64)>,
+    /// A digest of its key and of the headers of its own dumps, since a dump of its module showed it.
+    course: u64,
     /// Its dumps start over, as a module's do for each of several inputs.
     repeats: bool,
 }
@@ -67,6 +72,8 @@ pub struct History {
     live: FxHashMap<u64, Vec<StateId>>,
     /// For each dump, the state of its outermost operation.
     subjects: Vec<Option<StateId>>,
+    /// Every `course` so far. Operations of one name mostly go through the same passes.
+    courses: FxHashSet<u64>,
 }
 
 /// For each scope, the sum of its digest and of those inside it. A sum can be mended when one changes.
@@ -90,30 +97,39 @@ impl History {
         self.live.get(&key).into_iter().flatten().copied()
     }
 
-    /// Of several with one name, the one that is most like `scope`.
+    fn course_after(&self, id: StateId, header: usize) -> u64 {
+        FxBuildHasher.hash_one((self.states[id].course, header))
+    }
+
+    /// Of several with one name, the one that is most like `scope`. `header` is that of its own dump.
     fn most_alike(
         &self,
         candidates: impl Iterator<Item = StateId>,
         scope: &ScopeSummary,
         whole: u64,
+        header: Option<usize>,
     ) -> Option<StateId> {
         candidates.max_by_key(|&id| {
             let state = &self.states[id];
-            let likeness = state.summary.likeness(scope);
-            (state.whole == whole, likeness, state.place.dump)
+            let [functions, lines] = state.summary.likeness(scope);
+            let is_due = header.is_some_and(|it| self.courses.contains(&self.course_after(id, it)));
+            let lines = lines + WEIGHT_OF_BEING_DUE * usize::from(is_due);
+            (state.whole == whole, functions, lines, state.place.dump)
         })
     }
 
     /// The state that the outermost operation of a dump had before.
     fn subject_of(&self, sighting: &Sighting<'_>, whole: u64) -> Option<StateId> {
-        if let Some(previous) = sighting.previous {
-            return self.subjects[previous];
-        }
         let scope = &sighting.summary.scopes[0];
+        if let Some(id) = sighting.previous.and_then(|dump| self.subjects[dump])
+            && self.of_key(scope.key).any(|live| live == id)
+        {
+            return Some(id);
+        }
         // A pass cannot replace the operation that it runs on.
         let candidates =
             (self.of_key(scope.key)).filter(|&id| self.states[id].summary.kind == scope.kind);
-        let found = self.most_alike(candidates.clone(), scope, whole)?;
+        let found = self.most_alike(candidates.clone(), scope, whole, Some(sighting.header))?;
         // If this pass has just made the same of an equal operation, it is now the other one's turn.
         if let Some((header, before)) = self.states[found].last_pass
             && header == sighting.header
@@ -170,7 +186,7 @@ impl History {
             if pair.is_none() {
                 let is_free =
                     |id: &StateId| self.states[*id].parent.is_none() && !taken.contains(id);
-                *pair = self.most_alike(self.of_key(scope.key).filter(is_free), scope, whole);
+                *pair = self.most_alike(self.of_key(scope.key).filter(is_free), scope, whole, None);
                 taken.extend(*pair);
             }
         }
@@ -216,6 +232,7 @@ impl History {
             children: Vec::new(),
             was_first_alone: summary.parent.is_none(),
             last_pass: None,
+            course: summary.key,
             repeats: false,
         });
         id
@@ -248,7 +265,7 @@ impl History {
             (state.summary, state.place, state.whole) = (summary, place, wholes[scope]);
             former_children.append(&mut state.children);
             if let Some(parent) = summary.parent.map(|parent| ids[parent]) {
-                state.parent = Some(parent);
+                (state.parent, state.course) = (Some(parent), summary.key);
                 self.states[parent].children.push(id);
             }
             ids.push(id);
@@ -290,7 +307,7 @@ impl History {
                     scope,
                 },
                 since: old.map(|state| state.place.dump).or(since_parent),
-                differs: old.is_none_or(|state| state.summary.digest != summary.digest),
+                differs: old.is_none_or(|state| state.summary.differs_from(summary)),
                 is_certain: !is_in_doubt,
             });
         }
@@ -299,6 +316,8 @@ impl History {
             olds.fill(None);
         }
         let id = self.record(sighting, &wholes, &olds);
+        self.states[id].course = self.course_after(id, sighting.header);
+        self.courses.insert(self.states[id].course);
         self.states[id].repeats = repeating(scopes[0].key);
         self.subjects.push(Some(id));
         steps

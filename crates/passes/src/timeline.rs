@@ -140,15 +140,18 @@ fn runs_by_order(rows: &[Row], headers: &[usize]) -> (Vec<Run>, FxHashSet<u64>) 
     (all, repeating)
 }
 
-/// Whether the pass ran on one function, and yet the module around it is another than in the dump before.
+/// Whether the pass ran on one function, and yet the module has other functions than in the dump before.
 fn has_other_module(row: &Row, earlier: &Row) -> bool {
-    let digest = |row: &Row| row.summary.scopes.first().map(|scope| scope.digest);
+    let keys = |row: &Row| -> Vec<_> {
+        let outer = row.summary.scopes.iter().filter(|it| it.parent == Some(0));
+        outer.map(|scope| scope.key).collect()
+    };
     let is_inner = |row: &Row| row.header.scope.is_some() && row.operation() != row.summary.name;
     let ran_between = match row.header.moment {
         Moment::After => row,
         Moment::Before => earlier,
     };
-    is_inner(ran_between) && digest(row) != digest(earlier)
+    is_inner(ran_between) && keys(row) != keys(earlier)
 }
 
 impl Timeline {
@@ -175,7 +178,8 @@ impl Timeline {
             };
             if dump > 0 && has_other_module(row, &timeline.rows[dump - 1]) {
                 sighting.run = Run::MayFollow;
-            } else if log.is_folder() && row.header.scope.is_none() {
+            } else if log.is_folder() && row.header.scope.is_none() && row.symbol().is_some() {
+                // Operations without a symbol share a folder.
                 sighting.previous = last_in_folder.insert(log.path(row.position).parent(), dump);
                 sighting.run = sighting.previous.map_or(Run::MayJoin, |_| Run::GoesOn);
             }

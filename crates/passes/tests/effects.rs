@@ -137,3 +137,39 @@ fn after_a_dump_of_the_module_each_change_goes_to_its_pass() {
         assert_eq!(marks(&log), wanted + "=", "{text}");
     }
 }
+
+#[test]
+fn an_attribute_without_its_name_equals_its_alias() {
+    let aliased = format!(
+        "#a = #t.size<1>\n{}",
+        nest("module", &[&kernel("t.a of #a")])
+    );
+    let [bare, named, other] =
+        &["<1>", "#t.size<1>", "#t.rank<1>"].map(|it| kernel(&format!("t.a of {it}")));
+    assert_eq!(
+        effects(&[("M", &aliased), ("A", bare), ("N", &aliased)]),
+        "-=="
+    );
+    assert_eq!(effects(&[("A", named), ("B", other)]), "-c");
+}
+
+#[test]
+fn a_module_that_is_converted_whole_is_not_taken_for_its_converted_twin() {
+    let old = |name| nest("module", &[&nest(&format!("t.func @{name}()"), &["t.a"])]);
+    let new = |name| {
+        let function = nest(&format!("u.func @{name}()"), &["u.a"]);
+        nest(
+            "module attributes {u}",
+            &[&nest("u.unit @unit", &[&function])],
+        )
+    };
+    let before = nest("module @top", &[&old("f"), &old("g")]);
+    let after = nest("module @top", &[&new("f"), &new("g")]);
+    let dumps = [
+        ("M", &*before),
+        ("A", &new("f")),
+        ("A", &new("g")),
+        ("N", &after),
+    ];
+    assert_eq!(effects(&dumps), "-cc=");
+}

@@ -274,14 +274,15 @@ t.func @f(%a: i32 in.mlir:3:17, %b: tuple<i1, i1> {k = "x"} [unknown]) -> i32 {
       (%x: f32 a:1:1) {
     } #loc16 at #loc4
   } x.mlir:1:2 to 3:4
-^bb1(%c: i32 "c"):  // pred: ^bb0
+^bb1(%c: i32 "c"
+ at b.py:2:2):  // pred: ^bb0
   t.f [unknown] // users: %1
 } in.mlir:3:1
 #loc3 = <"meta">[#loc2, #loc4]
 "#;
     let wanted = r#"#map = ["a"]|t.func @f(%a: i32 , %b: tuple<i1, i1> {k = "x"} ) -> i32 {|t.a {k , l , m = "x"}|
         t.b [0]|t.c : i32|t.d "x"|t.for %i = 0 to 4 {|t.e dimensions = [0]|(%x: f32 ) {|}|}|
-        ^bb1(%c: i32 ): // pred: ^bb0|t.f // users: %1|}"#;
+        ^bb1(%c: i32|): // pred: ^bb0|t.f // users: %1|}"#;
     let words = |text: &str| -> Vec<String> {
         let spaced = text.replace('|', " | ");
         spaced.split_whitespace().map(str::to_owned).collect()

@@ -9,6 +9,10 @@ use crate::units::Listing;
 
 const SKETCH_LENGTH: usize = 16;
 
+/// The least of some digests, in each of several classes. Alike sets agree in many of these.
+#[derive(Clone, Copy, Debug)]
+struct Sketch([u16; SKETCH_LENGTH]);
+
 /// One function, or a module without its functions.
 #[derive(Clone, Copy, Debug)]
 pub struct ScopeSummary {
@@ -20,8 +24,12 @@ pub struct ScopeSummary {
     pub kind: u64,
     /// A digest of its text. Of each scope inside it, only the key counts.
     pub digest: u64,
-    /// The least digest of a line, in each of several classes. Alike texts agree in many of these.
-    sketch: [u16; SKETCH_LENGTH],
+    /// A digest of what `digest` leaves out: the names that only a dump with aliases shows everywhere.
+    spelling: u64,
+    has_aliases: bool,
+    lines: Sketch,
+    /// Of the scopes inside it, at any depth.
+    inner_keys: Sketch,
 }
 
 /// What is kept of a dump.
@@ -76,6 +84,13 @@ impl Summary {
             scopes.push(ScopeSummary::of(listing, index, around.last().copied()));
             around.push(index);
         }
+        for index in (0..scopes.len()).rev() {
+            let inner = scopes[index];
+            if let Some(parent) = inner.parent {
+                scopes[parent].inner_keys.add(inner.key);
+                scopes[parent].inner_keys.merge(inner.inner_keys);
+            }
+        }
         let outermost = listing.scopes.first();
         Self {
             operations: listing.operations,
@@ -86,6 +101,26 @@ impl Summary {
     }
 }
 
+impl Sketch {
+    const EMPTY: Self = Self([u16::MAX; SKETCH_LENGTH]);
+
+    fn add(&mut self, digest: u64) {
+        let least = &mut self.0[(digest >> 32) as usize % SKETCH_LENGTH];
+        *least = (*least).min(digest as u16);
+    }
+
+    fn merge(&mut self, other: Self) {
+        for (own, other) in self.0.iter_mut().zip(other.0) {
+            *own = (*own).min(other);
+        }
+    }
+
+    fn likeness(&self, other: &Self) -> usize {
+        let pairs = self.0.iter().zip(&other.0);
+        pairs.filter(|(a, b)| a == b && **a != u16::MAX).count()
+    }
+}
+
 impl ScopeSummary {
     fn of(listing: &Listing, scope: usize, parent: Option<usize>) -> Self {
         let mut summary = Self {
@@ -93,40 +128,49 @@ impl ScopeSummary {
             key: key_of(listing, scope),
             kind: digest(&listing.scopes[scope].name),
             digest: 0,
-            sketch: [u16::MAX; SKETCH_LENGTH],
+            spelling: 0,
+            has_aliases: listing.has_aliases,
+            lines: Sketch::EMPTY,
+            inner_keys: Sketch::EMPTY,
         };
         let units = listing.own_units(scope);
         for &unit in &units {
             // A function's signature is the function's own, and may change while the module is not dumped.
-            let line = match listing
+            let inner = listing
                 .scopes
-                .binary_search_by_key(&unit, |it| it.units.start)
-            {
-                Ok(inner) if inner != scope => key_of(listing, inner),
-                _ => listing.units[unit].shape,
+                .binary_search_by_key(&unit, |it| it.units.start);
+            let (line, spelling) = match inner {
+                Ok(inner) if inner != scope => (key_of(listing, inner), 0),
+                _ => (listing.units[unit].loose_shape, listing.units[unit].shape),
             };
             summary.digest = digest(&(summary.digest, line));
+            summary.spelling = digest(&(summary.spelling, spelling));
+            summary.lines.add(line);
             for target in listing.targets(unit) {
                 let place = position(&units, target);
                 // A value from outside has no place among these units, so it goes by its definition's text.
-                let definition = listing.units.get(target.unit as usize);
-                let outside = if place.is_none() {
-                    definition.map(|it| it.shape)
-                } else {
-                    None
+                let outside = match (place, listing.units.get(target.unit as usize)) {
+                    (None, Some(definition)) => definition.loose_shape,
+                    _ => 0,
                 };
                 summary.digest = digest(&(summary.digest, place, outside, target.ordinal));
             }
-            let least = &mut summary.sketch[(line >> 32) as usize % SKETCH_LENGTH];
-            *least = (*least).min(line as u16);
         }
         summary
     }
 
-    /// How alike the two texts are. It is 0 if they seem to have no line in common.
-    pub fn likeness(&self, other: &Self) -> usize {
-        let pairs = self.sketch.iter().zip(&other.sketch);
-        pairs.filter(|(a, b)| a == b && **a != u16::MAX).count()
+    /// Whether the two texts differ by more than a dump with aliases does from one without.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.digest != other.digest
+            || (self.has_aliases == other.has_aliases && self.spelling != other.spelling)
+    }
+
+    /// How alike the two are: first in the functions that they hold, and then in their own lines.
+    pub fn likeness(&self, other: &Self) -> [usize; 2] {
+        [
+            self.inner_keys.likeness(&other.inner_keys),
+            self.lines.likeness(&other.lines),
+        ]
     }
 }
 

@@ -1,10 +1,11 @@
 //! A file as a list of lines that names, aliases, locations and spacing do not change.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use tree_sitter_mlir::internal::unquote;
-use tree_sitter_mlir::lexer::TokenKind;
+use tree_sitter_mlir::lexer::{TokenKind, is_word_byte};
 use tree_sitter_mlir::{Document, Name, NameKind, Operation, TypedNode};
 
 use crate::canonical::{Aliases, digest};
@@ -21,6 +22,8 @@ pub struct Unit {
     pub depth: u32,
     /// A digest of all but the names of values and blocks.
     pub(crate) shape: u64,
+    /// As `shape`, but without the names of dialects' types and attributes that have a body.
+    pub(crate) loose_shape: u64,
     /// A digest of its first word.
     pub(crate) head: u64,
     uses: Range<u32>,
@@ -51,6 +54,7 @@ pub struct Listing {
     pub units: Vec<Unit>,
     /// How many operations there are.
     pub operations: usize,
+    pub(crate) has_aliases: bool,
     targets: Vec<Target>,
     /// Each before those inside it.
     pub(crate) scopes: Vec<Scope>,
@@ -69,6 +73,7 @@ impl Listing {
         let root = document.tree().root_node();
         for node in root.children(&mut root.walk()) {
             if node.kind().ends_with("alias_definition") {
+                self.has_aliases = true;
                 starts.extend([
                     (node.start_byte(), 0, Start::Alias),
                     (node.end_byte(), 0, Start::Other),
@@ -315,6 +320,7 @@ impl<'a> Reader<'a> {
             range: self.offset + extent.start..self.offset + extent.end,
             depth,
             shape: digest(&(&self.text, count)),
+            loose_shape: digest(&(without_dialect_names(&self.text), count)),
             head: name.map_or_else(|| digest(&all[0].text[0]), |(_, name)| digest(&name)),
             uses: first_use as u32..(listing.targets.len() + self.uses.len()) as u32,
         });
@@ -336,6 +342,24 @@ impl<'a> Reader<'a> {
                 }
             }));
     }
+}
+
+/// A format may print `<1>` for `#t.size<1>`, unless it prints an alias of that.
+fn without_dialect_names(text: &[u8]) -> Cow<'_, [u8]> {
+    let (mut kept, mut from) = (Vec::new(), 0);
+    for sigil in memchr::memchr2_iter(b'#', b'!', text) {
+        let name = text[sigil + 1..].iter().take_while(|it| is_word_byte(**it));
+        let end = sigil + 1 + name.count();
+        if text.get(end) == Some(&b'<') {
+            kept.extend(text[from..sigil].trim_ascii_end());
+            from = end;
+        }
+    }
+    if from == 0 {
+        return text.into();
+    }
+    kept.extend(&text[from..]);
+    kept.into()
 }
 
 /// Whether a `loc(…)` starts here that is not an attribute's value.

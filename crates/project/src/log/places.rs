@@ -20,7 +20,9 @@ fn pattern(text: &str) -> Regex {
 
 /// A place without brackets or quotes. Only a path from the root is taken to have blanks in it.
 static PLAIN_PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?-u) ((/[^"%<>(){}=,:]*|[^ "]+):\d+(:\d+( to \d*:\d+)?)?|#loc\d*|\[unknown\])$"#)
+    pattern(
+        r#"(?-u) ((/[^"%<>(){}=,:\n]*|[^ "\n]+):\d+(:\d+( to \d*:\d+)?)?|#loc\d*|\[unknown\])$"#,
+    )
 });
 static PLACE_INSIDE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u)\S:\d|#loc|\[unknown\]|""#));
@@ -73,10 +75,7 @@ fn last_place(text: &[u8], range: Range<usize>) -> Option<Range<usize>> {
     let tail = text[from..range.end].trim_ascii_end();
     let mut start = single_place(tail)?;
     while let Some(before) = tail[..start].strip_suffix(b" at ") {
-        match single_place(before) {
-            Some(callee) => start = callee,
-            None => return Some(from + before.len()..range.end),
-        }
+        start = single_place(before.trim_ascii_end()).unwrap_or(before.len());
     }
     Some(from + start..range.end)
 }
@@ -133,7 +132,12 @@ pub fn blank_pretty_places(text: &mut [u8]) {
         return;
     }
     let mut places = Vec::new();
-    for line in lines(text, 0) {
+    let mut lines = lines(text, 0).peekable();
+    while let Some(mut line) = lines.next() {
+        // A caller may get a line of its own, even in the middle of a list of arguments.
+        while let Some(next) = lines.next_if(|next| text[next.clone()].starts_with(b" at ")) {
+            line.end = next.end;
+        }
         let code = &text[line.clone()];
         if code.starts_with(b"#loc") {
             places.push(line);
@@ -149,6 +153,7 @@ pub fn blank_pretty_places(text: &mut [u8]) {
         let items = items(text, line).into_iter();
         places.extend(items.filter_map(|item| last_place(text, item)));
     }
+    drop(lines);
     for place in places {
         blank(&mut text[place]);
     }
