@@ -35,7 +35,7 @@ const texts = selector => page.locator(selector).allTextContents();
 const source = () => page.locator('.cm-content:visible');
 const lines = () => texts('.cm-line:visible');
 const selectedRow = () => texts('[role=treeitem][aria-selected=true] > :is(.line, .kind, .quote)');
-const problems = () => texts('#problems li');
+const problems = () => texts('#problems .problem');
 const status = () => page.textContent('#status');
 const press = name => page.getByRole('button', { name, exact: true }).click();
 const tab = name => page.getByRole('tab', { name }).click();
@@ -84,7 +84,7 @@ test('hover gives a type, and a fix mends a name', async () => {
   await eventually(() => texts('.hover pre'), /^%spill : f32,/);
   await paste('%count = t.one\nt.use %cuont');
   await page.locator('.cm-lintRange-error').hover();
-  await page.getByRole('button', { name: 'Change to `%count`' }).click();
+  await page.locator('.cm-tooltip').getByRole('button', { name: 'Change to `%count`' }).click();
   await eventually(lines, ['%count = t.one', 't.use %count']);
 });
 
@@ -200,6 +200,157 @@ test('the text survives a reload, and travels in a link', async () => {
   assert.deepEqual(await lines(), ['t.mine']);
 });
 
+/** What the first release stored, and the link that it made of that. */
+const FORMAT_1 = {
+  stored: '{"mlir":"t.kept \\"é😀\\"","tablegen":"class Kept;"}',
+  link: '#text=eJyrVsrNySxSslIq0ctOLShRiFE6vPLD_BkNMUpKOkoliUk5qempeUpWSsk5icXFCt6pBSXWSrUADbQTKQ',
+};
+
+async function bothTexts() {
+  await tab('Dialect.td');
+  const tablegen = await lines();
+  await tab('input.mlir');
+  return [...await lines(), ...tablegen];
+}
+
+async function writeOwnWork() {
+  await tab('Dialect.td');
+  await paste('class Mine;');
+  await tab('input.mlir');
+  await paste('t.mine');
+  return ['t.mine', 'class Mine;'];
+}
+
+/** Opens another tab of the same browser, and gives the former one. */
+async function openTab(hash = '') {
+  const former = page;
+  page = await page.context().newPage();
+  await page.goto(`${origin}/index.html${hash}`);
+  await page.waitForSelector('[role=treeitem]');
+  return former;
+}
+
+const storedTexts = () => page.evaluate(() => Object.values(localStorage).map(it => JSON.parse(it).mlir).sort());
+
+test('what the first release stored or shared opens whole', async () => {
+  await page.evaluate(json => localStorage.setItem('mlir-playground', json), FORMAT_1.stored);
+  await page.reload();
+  await eventually(bothTexts, ['t.kept "é😀"', 'class Kept;']);
+  await visit(`${origin}/index.html${FORMAT_1.link}`);
+  await eventually(bothTexts, ['t.kept "é😀"', 'class Kept;']);
+});
+
+test('an edit to a link leaves the visitor\'s own work, and the page leads back to it', async () => {
+  const own = await writeOwnWork();
+  await page.goto(`${origin}/index.html${FORMAT_1.link}`);
+  await page.getByText('This is a copy from a link').waitFor();
+  await source().press('Control+z');
+  await source().press('End');
+  await page.keyboard.type(' 1');
+  await page.reload();
+  await eventually(bothTexts, ['t.kept "é😀" 1', 'class Kept;']);
+
+  const linkTab = await openTab();
+  assert.deepEqual(await bothTexts(), own);
+  page = linkTab;
+  await press('Back to my text');
+  await source().press('Control+z');
+  assert.deepEqual(await bothTexts(), own);
+  await page.selectOption('#drafts', { index: 1 });
+  assert.deepEqual(await lines(), ['t.kept "é😀" 1']);
+  page.on('dialog', dialog => dialog.accept());
+  await press('Delete');
+  assert.deepEqual(await bothTexts(), own);
+  assert.deepEqual(await storedTexts(), ['t.mine']);
+});
+
+test('two browser tabs each keep their work', async () => {
+  await paste('t.first');
+  await eventually(storedTexts, ['t.first']);
+  const first = await openTab();
+  const second = page;
+  await paste('t.second');
+  await eventually(storedTexts, ['t.first', 't.second']);
+  page = first;
+  await paste('t.third');
+  for (const [browserTab, text] of [[second, 't.second'], [first, 't.third']]) {
+    page = browserTab;
+    await page.reload();
+    await eventually(lines, [text]);
+  }
+  await openTab();
+  await eventually(() => texts('#drafts option'), /^t\.third.*t\.second[^.]*$/);
+});
+
+test('one undo takes Example back in both tabs, and a reload does not lose the work either', async () => {
+  const own = await writeOwnWork();
+  await press('Example');
+  const example = await bothTexts();
+  await source().press('Control+z');
+  assert.deepEqual(await bothTexts(), own);
+  await source().press('Control+y');
+  assert.deepEqual(await bothTexts(), example);
+  await page.reload();
+  await page.selectOption('#drafts', { index: 1 });
+  assert.deepEqual(await bothTexts(), own);
+});
+
+test('Enter ends a line although completions are shown, and Tab takes one', async () => {
+  for (const end of ['i32', '%a']) {
+    await paste('%a = t.a : i32\n%ab = t.b\n');
+    await page.keyboard.type(end === '%a' ? 't.c %a' : 't.c : i32');
+    await page.waitForSelector('.cm-tooltip-autocomplete');
+    // CodeMirror ignores keys for a moment after the list opens.
+    await page.waitForTimeout(200);
+    await page.keyboard.press('Enter');
+    assert.match((await lines()).join('|'), new RegExp(` ${end}\\|$`));
+  }
+  await page.keyboard.type('pond.po');
+  await page.getByRole('option', { name: 'pond.pour' }).waitFor();
+  await page.waitForTimeout(200);
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('%half');
+  assert.equal((await lines())[3], 'pond.pour %half into %tank[%indices] : type');
+});
+
+test('keys reach a type and a fix, and the list offers the fix too', async () => {
+  const [broken, mended] = ['%cuont', '%count'].map(use => ['%count = arith.constant 1 : i8', `t.use ${use}`]);
+  for (const mend of [() => source().press('Control+.'), () => page.locator('#problems .fix').press('Enter')]) {
+    await paste(broken.join('\n'));
+    await eventually(status, '1 problem');
+    await mend();
+    await eventually(lines, mended);
+    await eventually(status, 'None');
+  }
+  await source().press('Control+End');
+  await page.keyboard.press('Control+k');
+  await page.keyboard.press('Control+i');
+  await eventually(() => texts('.hover pre'), /^%count : i8/);
+  await page.keyboard.press('Escape');
+  await eventually(() => texts('.hover'), []);
+});
+
+test('a node that is clicked can be copied', async () => {
+  await page.locator('[role=treeitem]', { hasText: 'type_alias_definition' }).click();
+  await eventually(selectedRow, /type_alias_definition/);
+  await page.keyboard.press('Control+c');
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), '!tank = memref<8xf32>');
+});
+
+test('a nested row of the tree shows its text in a narrow window', async () => {
+  for (const width of [360, 760, 900]) {
+    await page.setViewportSize({ width, height: 800 });
+    await page.fill('#find', '');
+    await page.fill('#find', '%spill');
+    await eventually(selectedRow, ['17', 'value_def', '%spill']);
+    const room = () => page.evaluate(() => {
+      const { left, right } = document.querySelector('[role=treeitem][aria-selected=true] .quote').getBoundingClientRect();
+      return Math.min(right, innerWidth) - left > 80;
+    });
+    await eventually(room, true);
+  }
+});
+
 test('pasted markup stays text', async () => {
   const markup = '<img src=x onerror="document.title=1"></pre><script>document.title=1</script>&amp;';
   const text = `// ${markup}\nfunc.func private @f()\n"t.op"() {a = @f} : () -> ()\n${markup}`;
@@ -226,6 +377,8 @@ test('past a limit the text is kept, and analysed again once it is within', asyn
   await eventually(problems, /nests brackets deeper than the limit/);
   await paste('t.op\n'.repeat(200_001));
   await eventually(status, /limit is 1,000,000/);
+  await press('Format');
+  assert.match(await page.textContent('#notice'), /Not formatted/);
   await paste('t.op %a');
   await eventually(status, '1 problem');
 });

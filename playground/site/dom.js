@@ -14,3 +14,14 @@ export function element(tag, className, ...children) {
   made.append(...children);
   return made;
 }
+
+/**
+ * @param {string} className
+ * @param {(string | Node)[]} children
+ * @param {() => void} onPress
+ */
+export function button(className, children, onPress) {
+  const made = element('button', className, ...children);
+  made.addEventListener('click', onPress);
+  return made;
+}

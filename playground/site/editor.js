@@ -1,15 +1,17 @@
 /** @file CodeMirror, with its colours, hover, completion and jumps from the engine. */
 
-import { acceptCompletion, autocompletion, snippet } from '@codemirror/autocomplete';
+import { acceptCompletion, autocompletion, moveCompletionSelection, selectedCompletion, snippet } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands';
-import { lintGutter, setDiagnostics } from '@codemirror/lint';
+import { lintGutter, nextDiagnostic, previousDiagnostic, setDiagnostics } from '@codemirror/lint';
 import { search, searchKeymap } from '@codemirror/search';
-import { EditorState, StateEffect, StateField } from '@codemirror/state';
+import { Compartment, EditorState, StateEffect, StateField } from '@codemirror/state';
 import {
-  Decoration, EditorView, highlightActiveLineGutter, highlightSpecialChars, hoverTooltip, keymap, lineNumbers,
+  Decoration, EditorView, activateHover, closeHoverTooltips, hasHoverTooltips, highlightActiveLineGutter, highlightSpecialChars,
+  hoverTooltip, keymap, lineNumbers,
 } from '@codemirror/view';
 import { element } from './dom.js';
 import { coalesced } from './engine.js';
+import { jointUndo } from './undo.js';
 
 /** @import { CompletionContext, CompletionResult } from '@codemirror/autocomplete' */
 /** @import { DecorationSet, Tooltip, ViewUpdate } from '@codemirror/view' */
@@ -37,17 +39,45 @@ const [colours, markedNode] = [layer(), layer()];
 const paragraph = text =>
   element('p', '', ...text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 === 1 ? element('code', '', part) : part)));
 
+/** @param {EditorView} view */
+function acceptBestCompletion(view) {
+  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
+}
+
+/** @param {EditorView} view */
+function closeHover(view) {
+  if (!hasHoverTooltips(view.state)) return false;
+  view.dispatch({ effects: closeHoverTooltips });
+  return true;
+}
+
+/** A snippet selects a name without its sigil, which the visitor may well type again. */
+const oneSigil = EditorView.inputHandler.of((view, from, to, text) => {
+  if (from === to || !/^[%@^#!]/.test(text) || view.state.sliceDoc(from - 1, from) !== text[0]) return false;
+  view.dispatch(view.state.replaceSelection(text.slice(1)), { userEvent: 'input.type' });
+  return true;
+});
+
 export class Editor {
+  #undoHistory = new Compartment();
+  /**
+   * The answer to a key. CodeMirror drops a hover that is still awaited when the view changes, so this one is fetched first.
+   *
+   * @type {Tooltip | null}
+   */
+  #fetchedHover = null;
+
   /**
    * @param {object} host
    * @param {HTMLElement} host.parent
    * @param {string} host.label
-   * @param {string} host.text
    * @param {Ask} host.ask
    * @param {(update: ViewUpdate) => void} host.onUpdate
    * @param {(offset: number) => void} host.onJump
+   * @param {(offset: number) => void} host.onQuickFix
    */
-  constructor({ parent, label, text, ask, onUpdate, onJump }) {
+  constructor({ parent, label, ask, onUpdate, onJump, onQuickFix }) {
     /** @type {Ask} */
     this.ask = async (method, details) => {
       const before = this.view.state.doc;
@@ -58,18 +88,28 @@ export class Editor {
       if (offset !== null) onJump(offset);
       return offset !== null;
     };
+    const quickFix = (/** @type {EditorView} */ view) => {
+      onQuickFix(view.state.selection.main.head);
+      return true;
+    };
     this.pane = parent.appendChild(element('div', ''));
     this.view = new EditorView({
       parent: this.pane,
-      doc: text,
       extensions: [
-        lintGutter(), lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(), history(),
+        lintGutter(), lineNumbers(), highlightActiveLineGutter(), highlightSpecialChars(),
+        this.#undoHistory.of(history()), jointUndo, oneSigil,
         search({ top: true }), colours.field, markedNode.field,
-        hoverTooltip((_, offset, side) => this.#hover(side < 0 ? Math.max(offset - 1, 0) : offset), { hideOnChange: true }),
-        autocompletion({ override: [context => this.#complete(context)] }),
+        hoverTooltip((_, offset, side) => this.#fetchedHover ?? this.#hover(offset, side), { hideOnChange: true }),
+        // With nothing selected, Enter stays a line break until the visitor picks an item.
+        autocompletion({ override: [context => this.#complete(context)], selectOnOpen: false }),
         keymap.of([
           { key: 'F12', run: view => jump(view.state.selection.main.head) },
-          { key: 'Tab', run: acceptCompletion },
+          { key: 'Tab', run: acceptBestCompletion },
+          { key: 'F8', run: nextDiagnostic, shift: previousDiagnostic },
+          { key: 'Mod-.', run: quickFix },
+          { key: 'Alt-Enter', run: quickFix },
+          { key: 'Mod-k Mod-i', run: () => Boolean(this.#hoverAtCursor()) },
+          { key: 'Escape', run: closeHover },
           ...defaultKeymap, ...historyKeymap, ...searchKeymap,
         ]),
         EditorView.domEventHandlers({
@@ -79,7 +119,7 @@ export class Editor {
         EditorView.contentAttributes.of({ 'aria-label': label }),
         EditorView.updateListener.of(update => {
           onUpdate(update);
-          if (update.docChanged || update.viewportChanged) this.recolour();
+          if (!this.pane.hidden && (update.docChanged || update.viewportChanged)) this.recolour();
         }),
       ],
     });
@@ -89,14 +129,32 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
-  /** One step of undo brings the former text back. */
-  set text(insert) {
-    if (insert !== this.text) this.apply([{ from: 0, to: this.view.state.doc.length, insert }]);
+  /**
+   * Shows another document, so undo must not lead to the former one.
+   *
+   * @param {string} text
+   */
+  reset(text) {
+    this.replace(text, this.#undoHistory.reconfigure([]));
+    this.view.dispatch({ effects: this.#undoHistory.reconfigure(history()) });
   }
 
-  /** @param {Edit[]} changes */
-  apply(changes) {
-    this.view.dispatch({ changes, annotations: isolateHistory.of('full') });
+  /**
+   * One step of undo brings the former text back.
+   *
+   * @param {string} insert
+   * @param {StateEffect<unknown>} effect
+   */
+  replace(insert, effect) {
+    this.apply(insert === this.text ? [] : [{ from: 0, to: this.view.state.doc.length, insert }], effect);
+  }
+
+  /**
+   * @param {Edit[]} changes
+   * @param {StateEffect<unknown>} [effects]
+   */
+  apply(changes, effects) {
+    this.view.dispatch({ changes, effects, annotations: isolateHistory.of('full') });
   }
 
   recolour = coalesced(async () => {
@@ -147,12 +205,21 @@ export class Editor {
     this.view.focus();
   }
 
+  async #hoverAtCursor() {
+    const { head } = this.view.state.selection.main;
+    const side = /[\w%@^#!]/.test(this.view.state.sliceDoc(head, head + 1)) ? 1 : -1;
+    this.#fetchedHover = await this.#hover(head, side);
+    if (this.#fetchedHover) activateHover(this.view, head, side);
+    this.#fetchedHover = null;
+  }
+
   /**
    * @param {number} offset
+   * @param {number} side below 0 for the character before the offset
    * @returns {Promise<Tooltip | null>}
    */
-  async #hover(offset) {
-    const hover = await this.ask('hover', { offset });
+  async #hover(offset, side) {
+    const hover = await this.ask('hover', { offset: side < 0 ? Math.max(offset - 1, 0) : offset });
     if (!hover) return null;
     const dom = element('div', 'hover', ...hover.blocks.map(({ text, isCode }) => (isCode ? element('pre', '', text) : paragraph(text))));
     return { pos: hover.span[0], end: hover.span[1], create: () => ({ dom }) };

@@ -1,16 +1,18 @@
 /** @file The page: two editors, their problems and their tree. */
 
 import pond from '../../examples/pond/Pond.td';
-import { byId, element } from './dom.js';
+import { Desk } from './desk.js';
+import { button, byId, element } from './dom.js';
+import { areEqual } from './drafts.js';
 import { Editor } from './editor.js';
 import { Engine, coalesced } from './engine.js';
 import ripple from './example.mlir';
 import { chosen, standIns } from './includes.js';
-import { packed, store, stored, unpacked } from './keep.js';
 import { TreeView } from './tree.js';
+import { jointStep } from './undo.js';
 
 /** @import { ViewUpdate } from '@codemirror/view' */
-/** @import { Problem, TabName, Texts } from './replies.js' */
+/** @import { Problem, TabName } from './replies.js' */
 
 /** Past it, the tree would be taller than a browser can scroll. */
 const MAX_CHARACTERS = 1_000_000;
@@ -23,13 +25,10 @@ let shown = 'mlir';
 let includes = standIns;
 /** A late answer must not take the tree away from a row that was chosen since. */
 let followsCursor = true;
-/** Merely opening a link must not overwrite the visitor's own stored text. */
-let hasUnstoredEdits = false;
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let storing;
+/** @type {{ problem: Problem, fixButtons: HTMLElement[] }[]} */
+let listed = [];
 
 const engine = new Engine(cause => giveUp(`The analysis has stopped (${cause}). An edit starts it again.`));
-const first = stored() ?? EXAMPLE;
 const editors = { mlir: editorFor('mlir', 'MLIR source'), tablegen: editorFor('tablegen', 'TableGen source') };
 const tree = new TreeView(
   byId('tree'),
@@ -43,6 +42,7 @@ const tree = new TreeView(
 
 const texts = () => ({ mlir: editors.mlir.text, tablegen: editors.tablegen.text });
 const notify = (/** @type {string} */ text) => byId('notice').replaceChildren(text);
+const desk = new Desk({ example: EXAMPLE, texts, notify, show: it => TABS.forEach(tab => editors[tab].reset(it[tab])) });
 const counted = (/** @type {number} */ count, /** @type {string} */ noun) =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -54,17 +54,17 @@ function editorFor(tab, label) {
   return new Editor({
     parent: byId('editors'),
     label,
-    text: first[tab],
     ask: (method, details) => engine.ask(tab, method, details),
     onUpdate: update => updated(tab, update),
     onJump: jump,
+    onQuickFix: quickFix,
   });
 }
 
 /** @param {string} why */
 function giveUp(why) {
   byId('status').replaceChildren(why);
-  byId('problems').replaceChildren();
+  listProblems([]);
   tree.clear();
   queueMicrotask(() => TABS.forEach(tab => editors[tab].clear()));
 }
@@ -93,9 +93,7 @@ function updated(tab, update) {
     const changes = [];
     update.changes.iterChanges((from, to, _from, _to, text) => changes.push([from, to, text.toString()]));
     if (keepEngineRunning()) engine.ask(tab, 'edit', { changes });
-    hasUnstoredEdits = true;
-    clearTimeout(storing);
-    storing = setTimeout(keep, 300);
+    desk.noteEdit();
     notify('');
   }
   if (update.docChanged || update.selectionSet) {
@@ -105,20 +103,39 @@ function updated(tab, update) {
   }
 }
 
-function keep() {
-  if (!hasUnstoredEdits) return;
-  hasUnstoredEdits = false;
-  history.replaceState(null, '', location.pathname + location.search);
-  if (!store(texts())) notify('This browser cannot keep the text through a reload.');
+/** @param {Problem[]} problems */
+function listProblems(problems) {
+  const editor = editors[shown];
+  const { doc } = editor.view.state;
+  listed = problems.map(problem => ({
+    problem,
+    fixButtons: problem.fixes.map(({ title, edits }) => button('fix', [title], () => {
+      if (editor.view.state.doc === doc) editor.apply(edits);
+      editor.view.focus();
+    })),
+  }));
+  byId('problems').replaceChildren(...listed.map(({ problem: { span, severity, code, message }, fixButtons }) => {
+    const line = doc.lineAt(span[0]);
+    const place = `${line.number}:${[...line.text.slice(0, span[0] - line.from)].length + 1}`;
+    const words = [`${place} `, element('span', severity, `${severity}[${code}]`), `: ${message}`];
+    return element('li', '', button('problem', words, () => editor.goTo(span)), ...fixButtons);
+  }));
 }
 
-/** @param {Problem} problem */
-function problemElement({ span, severity, code, message }) {
-  const line = editors[shown].view.state.doc.lineAt(span[0]);
-  const place = `${line.number}:${[...line.text.slice(0, span[0] - line.from)].length + 1}`;
-  const button = element('button', '', `${place} `, element('span', severity, `${severity}[${code}]`), `: ${message}`);
-  button.addEventListener('click', () => editors[shown].goTo(span));
-  return element('li', '', button);
+/**
+ * Applies the only fix at the cursor, or failing that on its line. Among several, the list lets the visitor choose.
+ *
+ * @param {number} offset
+ */
+function quickFix(offset) {
+  const line = editors[shown].view.state.doc.lineAt(offset);
+  const within = (/** @type {number} */ from, /** @type {number} */ to) =>
+    listed.filter(({ problem: { span } }) => span[0] <= to && from <= span[1]).flatMap(it => it.fixButtons);
+  const atCursor = within(offset, offset);
+  const fixes = atCursor.length > 0 ? atCursor : within(line.from, line.to);
+  if (fixes.length === 0) notify('No fix is known here.');
+  else if (fixes.length === 1) fixes[0].click();
+  else fixes[0].focus();
 }
 
 const refresh = coalesced(async () => {
@@ -126,7 +143,7 @@ const refresh = coalesced(async () => {
   const found = await editor.ask('problems');
   if (!found || editor !== editors[shown]) return;
   editor.showProblems(found.listed);
-  byId('problems').replaceChildren(...found.listed.map(problemElement));
+  listProblems(found.listed);
   byId('status').replaceChildren(
     found.total === 0 ? 'None' : counted(found.total, 'problem'),
     found.total > found.listed.length ? `; the first ${found.listed.length} are shown` : '',
@@ -159,40 +176,20 @@ async function jump(offset) {
 }
 
 async function format() {
+  if (!engine.isRunning) return notify('Not formatted, since the text is not analysed.');
   const reply = await editors[shown].ask('format');
   if (reply?.edits.length) editors[shown].apply(reply.edits);
   else if (reply) notify(reply.refusal ?? 'Nothing to format.');
 }
 
-/** @param {Texts} replacement */
-function replaceTexts(replacement) {
-  for (const tab of TABS) editors[tab].text = replacement[tab];
-}
-
-async function share() {
-  keep();
-  const hash = await packed(texts());
-  if (!hash) return notify('The text is too long for a link.');
-  history.replaceState(null, '', hash);
-  try {
-    await navigator.clipboard.writeText(location.href);
-    notify('The link is copied.');
-  } catch {
-    notify('The link is in the address bar.');
+function showExample() {
+  desk.setAside();
+  const former = texts();
+  if (areEqual(former, EXAMPLE)) return;
+  for (const [tab, other] of [TABS, TABS.toReversed()]) {
+    editors[tab].replace(EXAMPLE[tab], jointStep.of({ other: editors[other].view, from: former[other], to: EXAMPLE[other] }));
   }
-}
-
-async function openLink() {
-  const { hash } = location;
-  keep();
-  try {
-    const shared = await unpacked(hash);
-    if (!shared) return;
-    replaceTexts(shared);
-    hasUnstoredEdits = false;
-  } catch {
-    notify('This link is damaged, or cut short.');
-  }
+  editors[shown].view.focus();
 }
 
 const [find, folder] = /** @type {HTMLInputElement[]} */ ([byId('find'), byId('includes')]);
@@ -211,17 +208,21 @@ folder.addEventListener('change', async () => {
 for (const tab of TABS) byId(`tab-${tab}`).addEventListener('click', () => show(tab));
 byId('add-includes').addEventListener('click', () => folder.click());
 byId('format').addEventListener('click', format);
-byId('example').addEventListener('click', () => replaceTexts(EXAMPLE));
-byId('share').addEventListener('click', share);
+byId('example').addEventListener('click', showExample);
+byId('share').addEventListener('click', () => desk.share());
 addEventListener('keydown', event => {
   if (event.code !== 'KeyF' || !event.shiftKey || !event.altKey) return;
   event.preventDefault();
   format();
 });
-addEventListener('pagehide', keep);
-addEventListener('hashchange', openLink);
+addEventListener('copy', event => {
+  if (document.activeElement !== byId('tree') || !tree.selectedSpan) return;
+  event.clipboardData?.setData('text/plain', editors[shown].view.state.sliceDoc(...tree.selectedSpan));
+  event.preventDefault();
+});
 
 byId('status').replaceChildren('Loading…');
+editors.tablegen.pane.hidden = true;
 keepEngineRunning();
-await openLink();
+await desk.followAddress();
 show('mlir');

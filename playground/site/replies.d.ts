@@ -4,6 +4,9 @@ export type TabName = 'mlir' | 'tablegen';
 export type Texts = Record<TabName, string>;
 export type Span = [number, number];
 
+/** Both texts, as the browser keeps them. A draft has no key until it is stored. */
+export interface Draft { key?: string, formerKey?: string, texts: Texts, isFromLink: boolean, time: number }
+
 export interface Edit { from: number, to: number, insert: string }
 
 export interface Problem {

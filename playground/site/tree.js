@@ -17,7 +17,7 @@ const MAX_INDENT = 16;
  */
 function rowElement(row, index, isSelected) {
   const twisty = element('span', 'twisty');
-  twisty.style.marginLeft = `${1.5 * Math.min(row.depth, MAX_INDENT)}ch`;
+  twisty.style.marginLeft = `calc(${Math.min(row.depth, MAX_INDENT)} * var(--indent))`;
   const item = element('div', '',
     element('span', 'line', String(row.line)),
     twisty,
@@ -31,6 +31,8 @@ function rowElement(row, index, isSelected) {
 }
 
 export class TreeView {
+  /** @type {Span | undefined} */
+  selectedSpan;
   #pane;
   #ask;
   #onChoice;
@@ -79,7 +81,7 @@ export class TreeView {
   });
 
   clear() {
-    this.#selected = null;
+    [this.#selected, this.selectedSpan] = [null, undefined];
     this.#show(0, []);
   }
 
@@ -132,7 +134,7 @@ export class TreeView {
   async #select(index) {
     const page = typeof index === 'number' && await this.#ask('rows', { first: index, count: 1 });
     if (!page || page.rows.length === 0) return undefined;
-    this.#selected = index;
+    [this.#selected, this.selectedSpan] = [index, page.rows[0].span];
     this.#show(page.total);
     const { scrollTop, clientHeight } = this.#pane;
     const top = index * ROW_HEIGHT;

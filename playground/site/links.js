@@ -1,8 +1,7 @@
-/** @file The texts, in the browser's storage and in links. */
+/** @file The texts in links. */
 
 /** @import { Texts } from './replies.js' */
 
-const KEY = 'mlir-playground';
 const PREFIX = '#text=';
 /** A small link may unpack to any size. */
 const MAX_UNPACKED = 8_000_000;
@@ -10,35 +9,14 @@ const MAX_UNPACKED = 8_000_000;
 const MAX_LINK = 2_000_000;
 
 /**
- * @param {string} json
+ * Throws if `value` has no texts.
+ *
+ * @param {Record<string, unknown>} value
  * @returns {Texts}
  */
-function parsed(json) {
-  const { mlir, tablegen } = JSON.parse(json);
+export function textsIn({ mlir, tablegen }) {
   if (typeof mlir !== 'string' || typeof tablegen !== 'string') throw new Error('it holds no texts');
   return { mlir, tablegen };
-}
-
-export function stored() {
-  try {
-    return parsed(localStorage.getItem(KEY) ?? '');
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * Says whether there was room, and leave.
- *
- * @param {Texts} texts
- */
-export function store(texts) {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(texts));
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /**
@@ -70,5 +48,5 @@ export async function unpacked(hash) {
     },
   });
   const stream = new Blob([Uint8Array.from(binary, byte => byte.charCodeAt(0))]).stream();
-  return parsed(await new Response(stream.pipeThrough(new DecompressionStream('deflate')).pipeThrough(limit)).text());
+  return textsIn(await new Response(stream.pipeThrough(new DecompressionStream('deflate')).pipeThrough(limit)).json());
 }
