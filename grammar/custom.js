@@ -54,7 +54,7 @@ export default {
     seq($.symbol_name, alias($.signature_group, $.binding_group)),
     prec.right(seq(alias('attributes', $.identifier), optional(choice($.dictionary, $.brace_group, $._after_attributes)))),
     alias('=>', $.operator),
-    seq($._comparison, choice('<', '>')),
+    seq($._comparison, choice('<', '>', $.brace_group)),
   ),
 
   _grouped_items: $ => items($, 6, choice($._other_item, ','), $._grouped_item),

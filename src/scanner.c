@@ -99,8 +99,10 @@ static bool reads_as_comparison(Reader *reader, const bool *valid, Gap gap) {
 static Token scan_brace(State *state, Reader *reader, const bool *valid, Gap gap) {
     step(reader);
     Place place = place_of(valid);
-    if ((place == AFTER_EXACT_SYNTAX || (place == IN_CUSTOM_OPERATION && gap.newline)) && take(reader, '-')) {
-        return peek(reader) == '#' ? end_statement(state, reader, valid, gap, start_of(START_STRONG), '{') : NO_TOKEN;
+    if (place != IN_UNFINISHED_STATEMENT && take(reader, '-')) {
+        if (peek(reader) == '#') return end_statement(state, reader, valid, gap, start_of(START_STRONG), '{');
+        // The reader is past the brace of `{-1}`, so it can only announce that group for the next scan.
+        return valid[COMPARISON] ? COMPARISON : NO_TOKEN;
     }
     end_token_here(reader);
 

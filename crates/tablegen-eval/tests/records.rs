@@ -105,3 +105,15 @@ fn a_record_may_have_many_fields() {
         Some(294)
     );
 }
+
+#[test]
+fn an_anonymous_defm_in_a_loop_keeps_its_first_record() {
+    let text = "class C<int i> { int v = i; } multiclass M<int i> { def a : C<i>; }
+                foreach i = [1, 2] in defm : M<i>;";
+    let records =
+        tablegen_eval::evaluate_text("a.td", text, &tablegen_eval::Options::new()).unwrap();
+    let values = records
+        .derived_from("C")
+        .map(|it| it.field("v").unwrap().to_string());
+    assert_eq!(values.collect::<Vec<_>>(), ["1"]);
+}

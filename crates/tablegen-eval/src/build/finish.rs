@@ -56,7 +56,12 @@ impl Builder<'_> {
             spans,
             body,
         } = draft;
-        let name = self.final_name(name, origin).at(spans[0])?;
+        let unnamed = &mut Substitution::new(Stage::Final(None));
+        let name = self.resolve(name, unnamed).at(spans[0])?;
+        if let Some(earlier) = self.earlier_of_anonymous_defm(name, origin, &spans) {
+            return Ok(earlier);
+        }
+        let name = self.free_name(name, origin).at(spans[0])?;
         let id = DefId(self.store.defs.len() as u32);
         let heap = &mut self.store.heap;
         let ty = heap.types.record(&body.parents);
@@ -96,8 +101,23 @@ impl Builder<'_> {
         }
     }
 
-    fn final_name(&mut self, name: Value, origin: Origin) -> Result<Symbol> {
-        let mut name = self.resolve(name, &mut Substitution::new(Stage::Final(None)))?;
+    /// An anonymous `defm` in a loop makes the same names in each turn, and llvm-tblgen keeps the first record.
+    fn earlier_of_anonymous_defm(
+        &self,
+        name: Value,
+        origin: Origin,
+        spans: &Spans,
+    ) -> Option<Value> {
+        if origin != Origin::NamedDef || spans.len() < 2 {
+            return None;
+        }
+        let symbol = self.store.heap.as_symbol(name)?;
+        let earlier = self.store.find_def(symbol)?;
+        let is_made_again = earlier.spans == *spans && self.text(symbol).contains("anonymous_");
+        is_made_again.then_some(earlier.value)
+    }
+
+    fn free_name(&mut self, mut name: Value, origin: Origin) -> Result<Symbol> {
         loop {
             let Some(symbol) = self.store.heap.as_symbol(name) else {
                 fail!(

@@ -11,6 +11,8 @@ use crate::fault::{Result, fail};
 use crate::value::{Heap, Symbol};
 
 const COMPILED_BYTES: usize = 1 << 16;
+const WORD_START: &str = "[[:<:]]";
+const WORD_END: &str = "[[:>:]]";
 
 /// The patterns compiled so far.
 #[derive(Default)]
@@ -44,7 +46,9 @@ fn compile(pattern: &str) -> Result<Regex> {
         .replace(r"\\", "__")
         .replace(r"\(", "_")
         .replace(r"\[", "_")
-        .replace("[(", "_");
+        .replace("[(", "_")
+        .replace(WORD_START, "_")
+        .replace(WORD_END, "_");
     let mut unsupported = ["[[.", "[[=", "[:<:]", "[:>:]", "(?"].into_iter();
     if let Some(part) = unsupported.find(|part| plain.contains(part)) {
         fail!("`{part}` is not supported in a regular expression");
@@ -69,7 +73,22 @@ fn translate(pattern: &str) -> String {
     let mut translated = String::new();
     let mut characters = pattern.chars().peekable();
     while let Some(character) = characters.next() {
+        let starts = |whole: &str| {
+            characters
+                .clone()
+                .take(whole.len() - 1)
+                .eq(whole.chars().skip(1))
+        };
         match character {
+            '[' if starts(WORD_START) || starts(WORD_END) => {
+                let boundary = if starts(WORD_START) {
+                    r"\b{start}"
+                } else {
+                    r"\b{end}"
+                };
+                translated.push_str(boundary);
+                characters.nth(WORD_START.len() - 2);
+            }
             // A backreference or a final backslash stays, and is refused.
             '\\' => match characters.next_if(|next| !matches!(next, '1'..='9')) {
                 Some(escaped) => push_literal(&mut translated, escaped),
@@ -121,6 +140,8 @@ mod tests {
             ("a{", "a{", "a"),
             ("^a{2}$", "aa", "a{2}"),
             ("a.b", "a\nb", "ab"),
+            ("[[:<:]]b", "a b", "ab"),
+            ("a[[:>:]]", "a b", "ab"),
         ] {
             let regex = compile(pattern).unwrap();
             assert!(regex.is_match(hit), "{pattern} on {hit}");
@@ -133,7 +154,6 @@ mod tests {
         for pattern in [
             "",
             "[[.a.]]",
-            "[[:<:]]a",
             "(?i)a",
             "(",
             "[a",
