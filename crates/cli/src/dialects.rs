@@ -1,5 +1,6 @@
 //! The flags that load dialects' definitions.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -24,6 +25,35 @@ pub struct Arguments {
 pub fn tell_warnings(project: &Project) {
     for warning in project.dialects().warnings() {
         terminal::tell(&report::warning(warning));
+    }
+}
+
+/// The project of each of some files.
+pub struct Projects(BTreeMap<Option<PathBuf>, Project>);
+
+impl Projects {
+    /// Calls `load` once for each `mlir-syntax.toml` that is nearest to one of `paths`.
+    pub fn of<'a>(
+        paths: impl Iterator<Item = &'a PathBuf>,
+        load: impl Fn(Config) -> Result<Project>,
+    ) -> Result<Self> {
+        let mut projects = BTreeMap::new();
+        for path in paths {
+            let config = settings::nearest(path)?;
+            if !projects.contains_key(&config.root) {
+                projects.insert(config.root.clone(), load(Config::clone(&config))?);
+            }
+        }
+        Ok(Self(projects))
+    }
+
+    /// `path` must be one of those that they were loaded for.
+    pub fn near(&self, path: &Path) -> Result<&Project> {
+        Ok(&self.0[&settings::nearest(path)?.root])
+    }
+
+    pub fn tell_warnings(&self) {
+        self.0.values().for_each(tell_warnings);
     }
 }
 

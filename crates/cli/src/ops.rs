@@ -12,6 +12,7 @@ use mlir_semantic::{Model, Op, Ty};
 use serde::Serialize;
 use tree_sitter_mlir::Document;
 
+use crate::dialects::Projects;
 use crate::input::{self, Language};
 use crate::terminal::{self, printable_line};
 use crate::{Outcome, batch, dialects, report};
@@ -167,7 +168,7 @@ fn write_table(out: &mut impl Write, counts: &Counts) -> io::Result<()> {
 
 /// A file with a syntax error still gives the operations that it has, and a warning.
 fn for_each_document<T: Send>(
-    paths: &[PathBuf],
+    files: Vec<Result<PathBuf>>,
     work: impl Fn(&Path) -> Result<(T, bool)> + Sync,
     mut collect: impl FnMut(T) -> io::Result<()>,
 ) -> Result<Outcome> {
@@ -175,7 +176,7 @@ fn for_each_document<T: Send>(
         let (result, is_broken) = work(path)?;
         Ok((result, is_broken.then(|| terminal::printable_path(path))))
     };
-    batch::run(paths, &[Language::Mlir], read, |(result, broken)| {
+    batch::run_on(files, read, |(result, broken)| {
         collect(result)?;
         if let Some(path) = &broken {
             terminal::tell(&report::warning(&format!(
@@ -186,11 +187,15 @@ fn for_each_document<T: Send>(
     })
 }
 
-fn list(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
+fn list(
+    arguments: &Arguments,
+    files: Vec<Result<PathBuf>>,
+    projects: &Projects,
+) -> Result<Outcome> {
     let mut out = terminal::stdout();
     if arguments.json {
-        let work = |path: &Path| json_lines(path, dialects);
-        return for_each_document(&arguments.paths, work, |lines| {
+        let work = |path: &Path| json_lines(path, projects.near(path)?.dialects());
+        return for_each_document(files, work, |lines| {
             out.write_all(&lines)?;
             out.flush()
         });
@@ -202,12 +207,17 @@ fn list(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
             .for_each(|(name, count)| *totals.entry(name).or_default() += count);
         Ok(())
     };
-    let outcome = for_each_document(&arguments.paths, count, add)?;
+    let outcome = for_each_document(files, count, add)?;
     write_table(&mut out, &totals)?;
     out.flush()?;
     Ok(outcome)
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    (arguments.dialects).with_near(&arguments.paths, |dialects| list(arguments, dialects))
+    let files = batch::list(&arguments.paths, &[Language::Mlir])?;
+    let paths = files.iter().flatten().chain(&arguments.paths);
+    let projects = Projects::of(paths, |config| arguments.dialects.load(config))?;
+    let outcome = list(arguments, files, &projects);
+    projects.tell_warnings();
+    outcome
 }

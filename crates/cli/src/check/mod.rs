@@ -2,15 +2,16 @@
 
 mod output;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use mlir_project::{Config, Language, Project, sections};
+use mlir_project::{Language, sections};
 use mlir_source::Files;
 
-use crate::{Outcome, batch, dialects, input, limits, settings, tablegen, terminal};
+use crate::dialects::Projects;
+use crate::{Outcome, batch, dialects, input, limits, tablegen, terminal};
 use output::{Format, Printed, Tally};
 
 const INCLUDE_HELP: &str = "Look for included TableGen files in this folder. Without it or an mlir-syntax.toml, a .td file is checked only for syntax";
@@ -45,7 +46,7 @@ pub struct Arguments {
 struct Checker<'a> {
     arguments: &'a Arguments,
     /// By their folders.
-    projects: BTreeMap<Option<PathBuf>, Project>,
+    projects: Projects,
     tablegen_files: HashSet<PathBuf>,
 }
 
@@ -55,20 +56,12 @@ impl<'a> Checker<'a> {
         let tablegen_files = files
             .clone()
             .filter(|path| Language::of(path) == Language::TableGen);
-        let mut projects = BTreeMap::new();
-        for path in files.chain(&arguments.paths) {
-            let config = settings::nearest(path)?;
-            if !projects.contains_key(&config.root) {
-                let mut with_flags = Config::clone(&config);
-                with_flags.strict |= arguments.strict;
-                with_flags.defines.extend_from_slice(&arguments.defines);
-                let project = arguments.dialects.load(with_flags)?;
-                projects.insert(
-                    config.root.clone(),
-                    project.with_neighbours(tablegen_files.clone().cloned().collect()),
-                );
-            }
-        }
+        let projects = Projects::of(files.chain(&arguments.paths), |mut config| {
+            config.strict |= arguments.strict;
+            config.defines.extend_from_slice(&arguments.defines);
+            let project = arguments.dialects.load(config)?;
+            Ok(project.with_neighbours(tablegen_files.clone().cloned().collect()))
+        })?;
         let tablegen_files = tablegen_files.map(|path| Files::identity(path)).collect();
         Ok(Self {
             arguments,
@@ -78,7 +71,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check(&self, path: &Path) -> Result<Printed> {
-        let project = &self.projects[&settings::nearest(path)?.root];
+        let project = self.projects.near(path)?;
         let mut text = input::read_text(path)?;
         let report = match Language::of(path) {
             Language::Mlir => {
@@ -124,7 +117,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             Ok(printed.outcome)
         },
     )?;
-    checker.projects.values().for_each(dialects::tell_warnings);
+    checker.projects.tell_warnings();
     // Silence means that there were files, and that all is well with them.
     if total.is_worth_telling() || (total.files == 0 && outcome == Outcome::Clean) {
         terminal::tell(&total.summary(arguments.show_skipped));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Run;
+use crate::{Folder, Run};
 
 fn rows(run: &Run) -> Vec<Value> {
     run.stdout
@@ -57,4 +57,22 @@ fn broken_code_gives_its_operations_and_a_warning() {
     let run = Run::with_input(&["ops", "--json", "-"], "t.a (\nt.b %x\n");
     run.assert_fails(1, "has a syntax error");
     assert_eq!(rows(&run).last().unwrap()["name"], "t.b");
+}
+
+#[test]
+fn each_file_goes_by_its_own_project() {
+    let settings = b"overlays = [\"t.toml\"]";
+    let overlay = |role| format!("[op.\"t.use\"]\noperands = \"{role}\"\nformat = \"${role}\"");
+    let text = b"%a = t.make\nt.use %a";
+    let folder = Folder::with(&[
+        ("a/mlir-syntax.toml", settings),
+        ("a/t.toml", overlay("first").as_bytes()),
+        ("a/x.mlir", text),
+        ("b/mlir-syntax.toml", settings),
+        ("b/t.toml", overlay("second").as_bytes()),
+        ("b/x.mlir", text),
+    ]);
+    let rows = rows(&folder.run(&["ops", "--json", "a", "b"]));
+    let roles = [1, 3].map(|row| &rows[row]["operands"][0]["role"]);
+    assert_eq!(roles, ["first", "second"]);
 }
