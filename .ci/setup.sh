@@ -60,3 +60,10 @@ enter_copy() {
   git add --all
   git -c user.name=CI -c user.email=ci@localhost commit --quiet --message=Copy
 }
+
+# workspace_test NAME [ARGUMENT]...: runs one test program, and fails if that runs no test.
+# With `--package`, cargo would choose other features and build the dependencies again.
+workspace_test() {
+  cargo test --workspace --test "$1" -- "${@:2}" | tee "$work/test.log"
+  grep -q '^test result: ok. [1-9]' "$work/test.log"
+}

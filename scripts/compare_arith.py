@@ -11,6 +11,8 @@ import sys
 from collections.abc import Iterator
 from itertools import product
 
+from sections import SAMPLE_HELP, sample
+
 SCALARS = ["i1", "i8", "i32", "si32", "ui8", "index", "f8E5M2", "f16", "bf16", "f32", "f64"]
 SHAPES = ["vector<4x{}>", "vector<[4]x{}>", "vector<2x4x{}>", "vector<{}>", "tensor<4x{}>"]
 SHAPES += ["tensor<8x{}>", "tensor<?x{}>", "tensor<*x{}>", "memref<4x{}>", "memref<?x{}>"]
@@ -56,6 +58,11 @@ def cases() -> Iterator[Case]:
             yield [t, t], f"arith.{name} %a0, %a1 : {t}, {t} to {u}"
     for t, u, v in product(FEW_TYPES, repeat=3):
         yield from (generic(name, [t, u], [v]) for name in BINARY.split())
+    shapes = ["{}", "vector<4x{}>", "vector<2x{}>", "tensor<4x{}>", "tensor<?x{}>"]
+    for value, scale in product(shapes, repeat=2):
+        narrow, wide, factor = value.format("f16"), value.format("f32"), scale.format("f8E8M0FNU")
+        yield [narrow, factor], f"arith.scaling_extf %a0, %a1 : {narrow}, {factor} to {wide}"
+        yield [wide, factor], f"arith.scaling_truncf %a0, %a1 : {wide}, {factor} to {narrow}"
     for predicate in ("eq", "uge", "oeq", "une", "true", "less"):
         yield ["i8", "i8"], f"arith.cmpi {predicate}, %a0, %a1 : i8"
         yield ["f32", "f32"], f"arith.cmpf {predicate}, %a0, %a1 : f32"
@@ -90,9 +97,10 @@ def main() -> None:
     parser.add_argument("--mlir-opt", default="mlir-opt-22")
     parser.add_argument("--mlir-syntax", default="target/release/mlir-syntax")
     parser.add_argument("--misses", type=int, default=20, help="how many to show")
+    parser.add_argument("--sample", type=int, metavar="CASES", help=SAMPLE_HELP)
     arguments = parser.parse_args()
 
-    grid = list(cases())
+    grid = sample(list(cases()), arguments.sample)
     functions = []
     for number, (inputs, operation) in enumerate(grid):
         parameters = ", ".join(f"%a{index}: {name}" for index, name in enumerate(inputs))

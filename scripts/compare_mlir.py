@@ -19,6 +19,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sections import SAMPLE_HELP, sample
+
 SEPARATOR = re.compile(rb"^// -----", re.MULTILINE)
 PLACE = re.compile(rb' loc\("<stdin>":(\d+):(\d+)\)')
 RESULTS = re.compile(rb"(?:%(?://.*|[^=])*=(?:\s|//.*)*)?")
@@ -166,10 +168,11 @@ def main() -> None:
     parser.add_argument("--misses", type=int, default=10, help="how many to show for each measure")
     parser.add_argument("--at-least", type=float, default=0, help="fail below this percentage")
     parser.add_argument("--no-false-alarms", action="store_true", help="fail if `check` has one")
+    parser.add_argument("--sample", type=int, metavar="CHUNKS", help=SAMPLE_HELP)
     arguments = parser.parse_args()
 
     files = sorted(file for folder in arguments.folders for file in folder.rglob("*.mlir"))
-    everything = [chunk for file in files for chunk in chunks(file)]
+    everything = sample([chunk for file in files for chunk in chunks(file)], arguments.sample)
     with ThreadPoolExecutor() as pool:
         answered = pool.map(lambda chunk: ask_mlir_opt(arguments.mlir_opt, chunk), everything)
         accepted = [chunk for chunk in answered if chunk.generic]

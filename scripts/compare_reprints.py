@@ -8,7 +8,6 @@ also have the operations that the plain print has. Exits with 1 if not.
 
 import argparse
 import json
-import random
 import re
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
-from sections import CLI, MLIR_OPT, printed, written
+from sections import CLI, MLIR_OPT, SAMPLE_HELP, printed, sample, written
 
 # The plain print comes first, since the others are held against it.
 PRINTING_FLAGS = [
@@ -84,14 +83,12 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--tool", default=MLIR_OPT, help="the printer, such as iree-opt")
     parser.add_argument("--include", default="/usr/lib/llvm-22/include", help="LLVM's .td files")
-    parser.add_argument("--sample", type=int, help="take only so many sections, always the same")
+    parser.add_argument("--sample", type=int, metavar="SECTIONS", help=SAMPLE_HELP)
     parser.add_argument("--plain", action="store_true", help="try no printing flag")
     parser.add_argument("--keep", type=Path, help="leave the prints in this new folder")
     options = parser.parse_args()
 
-    sections = written(options.folders)
-    if options.sample is not None:
-        sections = random.Random(0).sample(sections, min(options.sample, len(sections)))
+    sections = sample(written(options.folders), options.sample)
     texts = [text for _, text in sections]
     flags = PRINTING_FLAGS[:1] if options.plain else PRINTING_FLAGS
 

@@ -23,6 +23,7 @@ from pathlib import Path
 
 from compare_mlir import PLACE, PRINT_PLACES, RESULTS, Chunk, Row, chunks
 from role_truth import Definition, Truth, installed_definitions, numbered, truths
+from sections import SAMPLE_HELP, sample
 
 DECLARATIVE = "Declarative format"
 WITH_CUSTOM = "Format with `custom<…>`"
@@ -74,7 +75,9 @@ class Tools:
         split = ["--split-input-file"] if len(batch) > 1 else []
         command = [self.mlir_opt, *PRINT_PLACES, *flags, *split]
         text = (b"\n" + SEPARATOR).join(chunk.text for chunk in batch)
-        run = subprocess.run(command, input=text, capture_output=True, check=False)
+        # A few chunks crash it, and a symbolized trace takes it seconds.
+        quick = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
+        run = subprocess.run(command, input=text, capture_output=True, check=False, env=quick)
         if not split:
             return [run.stdout if run.returncode == 0 else b""]
         outputs = run.stdout.split(SEPARATOR)
@@ -205,12 +208,14 @@ def main() -> int:
     parser.add_argument("--mlir-syntax", default="target/release/mlir-syntax")
     parser.add_argument("--include", type=Path, default=Path("/usr/lib/llvm-22/include"))
     parser.add_argument("--misses", type=int, default=0, help="how many kinds of miss to show")
+    parser.add_argument("--sample", type=int, metavar="CHUNKS", help=SAMPLE_HELP)
     options = parser.parse_args()
 
     definitions = installed_definitions(options.llvm_tblgen, options.include)
     tools = Tools(options.mlir_opt, options.mlir_syntax, options.include, definitions)
     files = sorted(file for folder in options.folders for file in folder.rglob("*.mlir"))
-    written = tools.accepted([chunk for file in files for chunk in chunks(file)])
+    everything = [chunk for file in files for chunk in chunks(file)]
+    written = tools.accepted(sample(everything, options.sample))
     written_cases = list(tools.cases(written))
     generic = tools.accepted([in_generic_form(chunk) for chunk in written])
     repeating = [chunk for chunk in map(without_repeats, written_cases) if chunk]

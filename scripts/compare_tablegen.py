@@ -18,6 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sections import SAMPLE_HELP, sample
+
 ANONYMOUS = re.compile(r"anonymous_\d+")
 SEPARATOR = re.compile(r"^// -----\n", re.MULTILINE)
 CASE_NAME = re.compile(r"// case: (\S+)")
@@ -107,6 +109,7 @@ def main() -> int:
     parser.add_argument("--include", type=Path, default=Path("/usr/lib/llvm-22/include"))
     parser.add_argument("--cases-only", action="store_true", help="skip the installed files")
     parser.add_argument("--record", type=Path, help="only write llvm-tblgen's JSON for this file")
+    parser.add_argument("--sample", type=int, metavar="INSTALLED_FILES", help=SAMPLE_HELP)
     options = parser.parse_args()
 
     flags = ["--dump-json", "-I", str(options.include)]
@@ -115,7 +118,9 @@ def main() -> int:
         return 0
     groups = {str(path): list(chunks(path)) for path in options.cases}
     if not options.cases_only:
-        groups[str(options.include)] = list(installed_files(options.include))
+        groups[str(options.include)] = sample(
+            list(installed_files(options.include)), options.sample
+        )
         if not any(options.include.glob("mlir/**/*.td")):
             parser.error(f"there are no MLIR .td files in {options.include}")
 

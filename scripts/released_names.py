@@ -1,9 +1,13 @@
 #!/usr/bin/env python3
-"""Fail if a node kind, field, capture, flag or JSON key of the released commit is gone."""
+"""Fail if a node kind, field, capture, flag or JSON key of the release is gone.
+
+It also fails if a command that the released docs show no longer runs.
+"""
 
 import argparse
 import json
 import re
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -11,10 +15,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NAMES = ROOT / "test/released-names.txt"
-SAMPLES = {
-    "ops": ["--json", "examples/kernels.mlir"],
-    "tablegen": ["--dump-json", "examples/pond/Pond.td", "-Iexamples/pond/include"],
+SESSIONS = ROOT / "test/released-sessions.txt"
+JSON_LINES = {
+    "check": ["docs/typo.mlir"],
+    "find": ["arith.constant", "examples/kernels.mlir"],
+    "ops": ["examples/kernels.mlir"],
+    "passes": ["examples/chores/passes.log"],
 }
+TABLEGEN = ["--dump-json", "examples/pond/Pond.td", "-Iexamples/pond/include"]
 
 
 def grammar_names(root: Path) -> Iterator[str]:
@@ -41,15 +49,24 @@ def keys(value: object, path: str) -> Iterator[str]:
 
 def command_names(root: Path, program: Path) -> Iterator[str]:
     def run(*words: str) -> str:
-        return subprocess.check_output([program.resolve(), *words], cwd=root, text=True)
+        done = subprocess.run([program.resolve(), *words], cwd=root, capture_output=True, text=True)
+        if done.returncode not in (0, 1):
+            sys.exit(f"mlir-syntax {shlex.join(words)} no longer runs:\n{done.stderr}")
+        return done.stdout
 
+    for session in SESSIONS.read_text().splitlines():
+        run(*shlex.split(session))
+    yield from (
+        f"code {code}" for code in re.findall(r"^  ([a-z-]+)  ", run("explain"), re.MULTILINE)
+    )
     for command in set(re.findall(r"^  ([a-z]+)  ", run("--help"), re.MULTILINE)) - {"help"}:
         yield f"command {command}"
         for line in re.findall(r"^ {2,6}(-\S+(?: -\S+)?)", run(command, "-h"), re.MULTILINE):
             yield from (f"flag {command} {flag}" for flag in re.findall(r"-[\w-]+", line))
-    for row in run("ops", *SAMPLES["ops"]).splitlines():
-        yield from keys(json.loads(row), "key ops ")
-    records = json.loads(run("tablegen", *SAMPLES["tablegen"]))
+    for command, arguments in JSON_LINES.items():
+        for row in run(command, "--json", *arguments).splitlines():
+            yield from keys(json.loads(row), f"key {command} ")
+    records = json.loads(run("tablegen", *TABLEGEN))
     for name, record in records.items():
         own = [name] if name.startswith("!") else [key for key in record if key.startswith("!")]
         yield from (f"key tablegen {key}" for key in own)

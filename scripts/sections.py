@@ -1,12 +1,14 @@
 """The sections of test files, and what mlir-opt makes of them."""
 
 import os
+import random
 import re
 import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 CLI = os.environ.get(
     "MLIR_SYNTAX", str(Path(__file__).resolve().parent.parent / "target/release/mlir-syntax")
@@ -14,6 +16,9 @@ CLI = os.environ.get(
 MLIR_OPT = os.environ.get("MLIR_OPT", "mlir-opt-22")
 MARKER = "// -----\n"
 BATCH = 100
+SAMPLE_HELP = "take only so many, always the same ones"
+
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -21,6 +26,13 @@ class Section:
     place: str
     text: str
     generic: str
+
+
+def sample(items: list[Item], count: int | None) -> list[Item]:
+    """At most `count` of the items, in their order."""
+    if count is None or count >= len(items):
+        return items
+    return [items[at] for at in sorted(random.Random(0).sample(range(len(items)), count))]
 
 
 def printed(texts: Sequence[str], *flags: str, tool: str = MLIR_OPT) -> list[str]:
