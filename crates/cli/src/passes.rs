@@ -229,14 +229,14 @@ fn origin(timeline: &Timeline, found: &FirstMatch) -> String {
         );
     };
     let between = format!("between dumps {} and {}", since + 1, found.dump + 1);
-    let authors = timeline.authors(&step);
-    let Some(&author) = authors.last() else {
-        return format!("A pass that the log leaves out {between}");
-    };
     if !step.is_certain {
         let title = title(rows, found.dump);
         return format!("{title} has it: it appears {between}, which {OTHER_OPERATION}");
     }
+    let authors = timeline.authors(&step);
+    let Some(&author) = authors.last() else {
+        return format!("A pass that the log leaves out {between}");
+    };
     let row = &rows[author];
     let named = format!("{} {} on {}", author + 1, pass(row), function(row));
     // Only the dumps before and after one pass leave no room for another.

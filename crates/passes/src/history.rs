@@ -104,18 +104,24 @@ impl History {
     /// Of several with one name, the one that is most like `scope`. `header` is that of its own dump.
     fn most_alike(
         &self,
-        candidates: impl Iterator<Item = StateId>,
+        candidates: impl Iterator<Item = StateId> + Clone,
         scope: &ScopeSummary,
         whole: u64,
         header: Option<usize>,
     ) -> Option<StateId> {
-        candidates.max_by_key(|&id| {
+        let rank = |&id: &StateId| {
             let state = &self.states[id];
             let [functions, lines] = state.summary.likeness(scope);
             let is_due = header.is_some_and(|it| self.courses.contains(&self.course_after(id, it)));
             let lines = lines + WEIGHT_OF_BEING_DUE * usize::from(is_due);
-            (state.whole == whole, functions, lines, state.place.dump)
-        })
+            (functions, lines, state.place.dump)
+        };
+        let equal = candidates
+            .clone()
+            .filter(|&id| self.states[id].whole == whole);
+        equal
+            .max_by_key(rank)
+            .or_else(|| candidates.max_by_key(rank))
     }
 
     /// The state that the outermost operation of a dump had before.

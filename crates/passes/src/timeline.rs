@@ -69,6 +69,11 @@ impl Row {
         let stated = (self.header.scope.as_ref()).and_then(|scope| scope.split('\'').nth(1));
         stated.unwrap_or(&self.summary.name)
     }
+
+    /// Whether it shows the whole module, though the pass ran on a part.
+    fn shows_more(&self) -> bool {
+        self.operation() != self.summary.name
+    }
 }
 
 /// Shares what is equal between dumps, since most passes change nothing.
@@ -119,14 +124,12 @@ fn runs_by_order(rows: &[Row], headers: &[usize]) -> (Vec<Run>, FxHashSet<u64>) 
     let mut by_name = FxHashMap::<_, Vec<usize>>::default();
     for (index, row) in rows.iter().enumerate() {
         if let Some(scope) = row.summary.scopes.first() {
-            by_name
-                .entry((scope.key, scope.kind))
-                .or_default()
-                .push(index);
+            let name = (scope.key, scope.kind, &row.header.scope);
+            by_name.entry(name).or_default().push(index);
         }
     }
     let (mut all, mut repeating) = (vec![Run::GoesOn; rows.len()], FxHashSet::default());
-    for ((key, _), indices) in by_name {
+    for ((key, ..), indices) in by_name {
         let turn = |&index: &usize| Turn {
             header: headers[index],
             has_failed: rows[index].header.has_failed,
@@ -134,7 +137,21 @@ fn runs_by_order(rows: &[Row], headers: &[usize]) -> (Vec<Run>, FxHashSet<u64>) 
         let turns: Vec<_> = indices.iter().map(turn).collect();
         for (index, run) in indices.into_iter().zip(runs(&turns)) {
             all[index] = run;
-            repeating.extend((run == Run::MayFollow).then_some(key));
+            if run == Run::MayFollow && !rows[index].shows_more() {
+                repeating.insert(key);
+            }
+        }
+    }
+    // A dump of the whole module leaves no doubt about its functions. Only another input can follow,
+    // which starts with the log's first pass and repeats any passes on the module too.
+    let may_be_split = !repeating.is_empty() || rows.iter().all(Row::shows_more);
+    for (row, run) in rows
+        .iter()
+        .zip(&mut all)
+        .filter(|(row, _)| row.shows_more())
+    {
+        if *run != Run::MayFollow || !may_be_split || row.header.pass != rows[0].header.pass {
+            *run = Run::GoesOn;
         }
     }
     (all, repeating)
@@ -146,12 +163,11 @@ fn has_other_module(row: &Row, earlier: &Row) -> bool {
         let outer = row.summary.scopes.iter().filter(|it| it.parent == Some(0));
         outer.map(|scope| scope.key).collect()
     };
-    let is_inner = |row: &Row| row.header.scope.is_some() && row.operation() != row.summary.name;
     let ran_between = match row.header.moment {
         Moment::After => row,
         Moment::Before => earlier,
     };
-    is_inner(ran_between) && keys(row) != keys(earlier)
+    ran_between.shows_more() && keys(row) != keys(earlier)
 }
 
 impl Timeline {

@@ -173,3 +173,17 @@ fn a_module_that_is_converted_whole_is_not_taken_for_its_converted_twin() {
     ];
     assert_eq!(effects(&dumps), "-cc=");
 }
+
+#[test]
+fn dumps_of_the_whole_module_tell_inputs_apart_too() {
+    let module = |name, body| nest("module", &[&nest(&format!("t.func @{name}()"), &[body])]);
+    let (a, b, other) = (
+        &module("f", "t.a"),
+        &module("f", "t.b"),
+        &module("g", "t.a"),
+    );
+    let (on_f, on_g) = ("A ('t.func' operation: @f)", "A ('t.func' operation: @g)");
+    assert_eq!(effects(&[(on_f, a), (on_f, b), (on_g, other)]), "-??");
+    let on_module = "M ('builtin.module' operation)";
+    assert_eq!(effects(&[(on_f, a), (on_module, a), (on_f, b)]), "-=c");
+}
