@@ -78,6 +78,7 @@ pub mod internal {
     pub use crate::default_dialect::DefaultDialects;
     pub use crate::facts::{Answer, DefinedSymbol, Facts, HeaderRole, OperationFacts};
     pub use crate::names::{Id as NameId, NameTable, Occurrence};
+    pub use crate::values::FloatFormat;
 
     /// A name or a string, without its quotes and escapes.
     pub fn unquote(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {

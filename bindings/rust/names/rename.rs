@@ -106,7 +106,13 @@ impl NameTable {
         }
         let definition = self[name].definition.ok_or(RenameError::Undefined)?;
         let places = || iter::once(definition).chain(self.uses_of(definition));
-        if let Some(id) = places().find(|&id| self[id].is_doubtful) {
+        let is_namesake = |id: &Id| {
+            kind == NameKind::Symbol
+                && self[*id].definition == Some(*id)
+                && source[self[*id].range()] == source[self[definition].range()]
+        };
+        let mut all = places().chain(self.ids().filter(is_namesake));
+        if let Some(id) = all.find(|&id| self[id].is_doubtful) {
             let place = self[id].range();
             return Err(RenameError::Unsure { place });
         }

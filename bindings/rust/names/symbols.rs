@@ -176,6 +176,18 @@ impl<'s> Symbols<'s> {
             }
         }
 
+        // What seems to define a symbol of its own may instead refer to another of that name.
+        let mut counts = FxHashMap::<&[u8], usize>::default();
+        for (_, key) in defined.keys() {
+            *counts.entry(key).or_default() += 1;
+        }
+        for (Symbol { id, key, scope, .. }, claim, _) in &self.claims {
+            let is_guess = *claim == Claim::WithoutRegion && !members.contains(&(*scope, &**key));
+            if is_guess && table[*id].definition == Some(*id) && counts[&**key] > 1 {
+                table[*id].is_doubtful = true;
+            }
+        }
+
         let mut previous_inner = None;
         for (Symbol { id, key, scope, .. }, nested) in &self.uses {
             let found = match nested {

@@ -139,3 +139,16 @@ fn among_code_a_port_may_be_an_operand() {
     let call = text("t.call");
     assert_eq!(renamed(&call, "%a", "b").unwrap(), call.replace("%a", "%b"));
 }
+
+#[test]
+fn a_symbol_that_only_convention_tells_from_another_is_refused() {
+    let text = "module @a {\n  func.func private @f()\n}\nmodule @b {\n  t.look_up @f\n}";
+    let document = tree_sitter_mlir::Document::parse(text).unwrap();
+    for at in [text.find("@f"), text.rfind("@f")] {
+        let refusal = document.name_at(at.unwrap()).unwrap().rename("g");
+        assert!(
+            matches!(refusal, Err(RenameError::Unsure { .. })),
+            "{refusal:?}"
+        );
+    }
+}

@@ -2,7 +2,7 @@
 //! the scanner, so this file imports nothing.
 
 /// Which bit patterns are not numbers.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Specials {
     /// The highest exponent holds the infinities and the NaNs.
     Ieee,
@@ -15,14 +15,15 @@ pub enum Specials {
 }
 
 /// From the highest bit down: a sign, if `bits` leaves room for one, the exponent, and the fraction.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct FloatFormat {
+    /// Its width.
     pub bits: u32,
-    pub exponent_bits: u32,
+    pub(crate) exponent_bits: u32,
     /// Without the leading one, even where that is stored, as in `f80`.
-    pub fraction_bits: u32,
-    pub bias: i32,
-    pub specials: Specials,
+    pub(crate) fraction_bits: u32,
+    pub(crate) bias: i32,
+    pub(crate) specials: Specials,
 }
 
 const fn format(

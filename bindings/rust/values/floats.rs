@@ -28,6 +28,7 @@ fn shifted_to_nearest(value: u128, shift: i32) -> u128 {
 }
 
 impl FloatFormat {
+    /// The format of the builtin type with this name.
     pub fn named(name: &[u8]) -> Option<Self> {
         let row = FLOAT_TYPES.iter().find(|row| row.0.as_bytes() == name)?;
         Some(row.1)

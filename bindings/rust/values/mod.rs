@@ -12,6 +12,7 @@ mod types;
 
 pub use elements::Elements;
 pub(crate) use elements::{Unreadable, check_shaped};
+pub use float_types::FloatFormat;
 pub use floats::float_width;
 pub use scalars::Scalar;
 pub(crate) use sparse::check_sparse;

@@ -1,9 +1,11 @@
 //! Working on many files in parallel, with the results in a stable order.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
+use mlir_source::Files;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
@@ -91,6 +93,16 @@ pub fn list(paths: &[PathBuf], languages: &[Language]) -> Result<Vec<Result<Path
             false => files.push(Ok(path.clone())),
         }
     }
+    Ok(files)
+}
+
+/// The [`list`] of MLIR files, with each once, however many links or arguments lead to it.
+pub fn list_to_edit(paths: &[PathBuf]) -> Result<Vec<Result<PathBuf>>> {
+    let (mut files, mut seen) = (list(paths, &[Language::Mlir])?, HashSet::new());
+    files.retain(|file| {
+        file.as_ref()
+            .map_or(true, |path| seen.insert(Files::identity(path)))
+    });
     Ok(files)
 }
 

@@ -2,17 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use annotate_snippets::Level;
 use anyhow::{Context, Result, ensure};
 use mlir_dialects::Dialects;
-use mlir_project::Language;
-use mlir_rewrite::Skipped;
-use mlir_rewrite::internal::edited;
+use mlir_edit::Changes;
 use mlir_source::counted;
-use tree_sitter_mlir::Edit;
+use tree_sitter_mlir::DocumentError;
 
-use crate::report::{self, MAX_SHOWN, Source};
-use crate::{Outcome, batch, dialects, input, patch, terminal};
+use crate::{Outcome, batch, dialects, input, patch, report, terminal};
 
 #[derive(clap::Args)]
 #[group(id = "editing")]
@@ -27,18 +23,11 @@ pub struct Arguments {
     dialects: dialects::Arguments,
 }
 
-/// What is to happen to one file.
-#[derive(Default)]
-pub struct Changes {
-    pub edits: Vec<Edit>,
-    pub count: usize,
-    pub left: Vec<Skipped>,
-}
-
 /// How many things were changed, and how many were left.
 #[derive(Default)]
 pub struct Totals {
     pub changed: usize,
+    pub unchanged: usize,
     pub left: usize,
 }
 
@@ -47,11 +36,12 @@ impl Arguments {
         if changes.edits.is_empty() {
             return Ok(Vec::new());
         }
-        let (new, name) = (edited(text, &changes.edits), terminal::printable_path(path));
+        let (new, name) = (changes.applied_to(text), terminal::printable_path(path));
         if !self.in_place {
-            return Ok(patch::of_file(&name, text, &new));
+            return Ok(patch::of_file(path, text, &new));
         }
-        mlir_source::replace_file(path, &new).with_context(|| format!("cannot write {name}"))?;
+        mlir_source::replace_file(path, text, &new)
+            .with_context(|| format!("cannot write {name}"))?;
         Ok(Vec::new())
     }
 
@@ -59,7 +49,7 @@ impl Arguments {
     pub fn run(
         &self,
         noun: &str,
-        plan: impl Fn(&Path, &[u8], &Dialects) -> Result<Changes> + Sync,
+        plan: impl Fn(&[u8], &Dialects) -> Result<Changes, DocumentError> + Sync,
     ) -> Result<(Outcome, Totals)> {
         ensure!(
             !(self.in_place && self.paths.iter().any(|path| input::is_stdin(path))),
@@ -69,33 +59,21 @@ impl Arguments {
         let outcome = self.dialects.with_near(&self.paths, |dialects| {
             let work = |path: &Path| {
                 let text = input::read_mlir_in_sections(path)?;
-                let changes = plan(path, &text, dialects)?;
-                let mut source = Source::new(path, &text);
-                let warnings = changes.left.iter().take(MAX_SHOWN).map(|left| {
-                    let remark = source.remark(
-                        left.range.clone(),
-                        &format!("left as it is: {}", left.reason),
-                    );
-                    report::render(Level::WARNING, &remark, &[])
-                });
-                let warnings: String = warnings.collect();
-                Ok((
-                    self.edit(path, &text, &changes)?,
-                    warnings,
-                    changes.count,
-                    changes.left.len(),
-                ))
+                input::admit_sections(path, &text)?;
+                let changes = plan(&text, dialects)?;
+                let warnings = report::warnings(path, &text, &changes.all_warnings());
+                Ok((self.edit(path, &text, &changes)?, warnings, changes))
             };
-            batch::run(
-                &self.paths,
-                &[Language::Mlir],
+            batch::run_on(
+                batch::list_to_edit(&self.paths)?,
                 work,
-                |(diff, warnings, changed, left)| {
+                |(diff, warnings, changes)| {
                     patch::print(&diff)?;
                     terminal::tell(&warnings);
-                    totals.changed += changed;
-                    totals.left += left;
-                    files += usize::from(changed > 0);
+                    totals.changed += changes.count;
+                    totals.unchanged += changes.unchanged;
+                    totals.left += changes.left.len();
+                    files += usize::from(changes.count > 0);
                     Ok(Outcome::Clean)
                 },
             )

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
 use anyhow::{Context, Result};
-use mlir_project::Language;
 
 use crate::{Outcome, batch, input, patch, report, settings, terminal};
 
@@ -32,15 +31,16 @@ struct Done {
 fn format(path: &Path, arguments: &Arguments) -> Result<Done> {
     let text = input::read_mlir(path)?;
     let name = terminal::printable_path(path);
-    let formatted = mlir_project::format(&text, &*settings::nearest(path)?)
+    let (formatted, warnings) = mlir_edit::format(&text, &*settings::nearest(path)?)
         .with_context(|| format!("left {name} as it was"))?;
     let is_changed = formatted.is_changed();
     let outcome = Outcome::faults_if(
         !formatted.faults.is_empty() || (is_changed && (arguments.check || arguments.diff)),
     );
-    let faults = report::diagnostics(Level::ERROR, path, &text, &formatted.faults);
+    let faults = report::diagnostics(Level::ERROR, path, &text, &formatted.faults)
+        + &report::warnings(path, &text, &warnings);
     let output = if arguments.diff {
-        patch::of_file(&name, &text, &formatted.text)
+        patch::of_file(path, &text, &formatted.text)
     } else if arguments.check {
         Vec::from(if is_changed {
             name + "\n"
@@ -51,7 +51,7 @@ fn format(path: &Path, arguments: &Arguments) -> Result<Done> {
         formatted.text
     } else {
         if is_changed {
-            mlir_source::replace_file(path, &formatted.text)
+            mlir_source::replace_file(path, &text, &formatted.text)
                 .with_context(|| format!("cannot write {name}"))?;
         }
         Vec::new()
@@ -64,15 +64,15 @@ fn format(path: &Path, arguments: &Arguments) -> Result<Done> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    batch::run(
-        &arguments.excludes.apply(&arguments.paths)?,
-        &[Language::Mlir],
+    batch::run_on(
+        batch::list_to_edit(&arguments.excludes.apply(&arguments.paths)?)?,
         |path| format(path, arguments),
         |done| {
             terminal::tell(&done.faults);
-            match arguments.diff {
-                true => patch::print(&done.output)?,
-                false => patch::print_source(&done.output)?,
+            if arguments.diff {
+                patch::print(&done.output)?;
+            } else {
+                patch::print_source(&done.output)?;
             }
             Ok(done.outcome)
         },

@@ -111,7 +111,7 @@ pub fn run(Arguments { folder, force }: &Arguments) -> Result<Outcome> {
     let found = discover(folder, installed_llvm(), &Files::default());
     let text = found.to_toml();
     let written = match exists {
-        true => replace_file(&path, text.as_bytes()),
+        true => fs::read(&path).and_then(|old| replace_file(&path, &old, text.as_bytes())),
         false => fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())),
     };
     written.with_context(|| format!("cannot write {}", path.display()))?;

@@ -46,6 +46,17 @@ pub fn parse_section(path: &Path, section: &Section<'_>) -> Result<Document> {
     Ok(Document::parse(&*section.text)?)
 }
 
+/// Refuses the file at `path` if the tree of one of its sections would not fit in memory.
+pub fn admit_sections(path: &Path, text: &[u8]) -> Result<()> {
+    if limits::check_memory(text).is_ok() {
+        return Ok(());
+    }
+    for section in mlir_project::sections(text) {
+        limits::check_memory(&section.text).with_context(|| cannot_read(path))?;
+    }
+    Ok(())
+}
+
 /// The bytes of the file at `path`, or of standard input for `-`, if they are text within the limits.
 pub fn read_text(path: &Path) -> Result<Vec<u8>> {
     read_checked(path).with_context(|| cannot_read(path))

@@ -102,7 +102,7 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse_from(diff::arguments_with_files_marked());
     arguments.color.write_global();
     let result = match &arguments.command {
         Command::Highlight(arguments) => highlight::run(arguments),

@@ -1,11 +1,9 @@
 //! `mlir-syntax migrate`
 
 use anyhow::Result;
-use mlir_rewrite::internal::{Migrated, Migration};
-use mlir_semantic::Model;
+use mlir_edit::Migration;
 
-use crate::editing::{self, Changes};
-use crate::{Outcome, input};
+use crate::{Outcome, editing};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,24 +17,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let migration = Migration::new(&arguments.old, &arguments.new)?;
-    let (outcome, _) = arguments.editing.run("name", |path, text, dialects| {
-        let mut migrated = Migrated::default();
-        if migration.may_apply(text) {
-            for section in mlir_project::sections(text) {
-                let document = input::parse_section(path, &section)?;
-                migration.add_module(
-                    &Model::of(&document, dialects),
-                    section.range.start,
-                    &mut migrated,
-                );
-            }
-            migration.finish(text, &mlir_project::check_prefixes(text), &mut migrated);
-        }
-        Ok(Changes {
-            count: migrated.edits.len(),
-            edits: migrated.edits,
-            left: migrated.unsure,
-        })
-    })?;
+    let (outcome, _) =
+        (arguments.editing).run("name", |text, dialects| migration.apply(text, dialects))?;
     Ok(outcome)
 }

@@ -1,13 +1,16 @@
 //! Unified diffs, which `git apply -p0` and `patch -p0` take.
 
-use std::io::{self, IsTerminal, Write};
+use std::env;
+use std::io::{self, IsTerminal};
 use std::ops::Range;
+use std::path::{Component, Path};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use mlir_rewrite::internal::{Change, differences};
+use mlir_source::Files;
 
-use crate::terminal;
+use crate::{input, terminal};
 
 const CONTEXT_LINES: usize = 3;
 
@@ -15,8 +18,44 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
+/// A file's name as both tools take it. They refuse a link, and a path with `.`, `..` or a root. So it
+/// is the real file's path from the working directory or, if it is not under that, from the root.
+fn name_of(path: &Path) -> String {
+    if input::is_stdin(path) {
+        return "-".to_owned();
+    }
+    let (real, here) = (
+        Files::identity(path),
+        env::current_dir().unwrap_or_default(),
+    );
+    let below = real.strip_prefix(Files::identity(&here)).unwrap_or(&real);
+    let parts = below
+        .components()
+        .filter(|it| matches!(it, Component::Normal(_)));
+    let name = Vec::from_iter(parts.map(|it| it.as_os_str().as_encoded_bytes())).join(&b'/');
+    let is_plain = |text: &&str| {
+        !text
+            .chars()
+            .any(|it| it.is_control() || matches!(it, '"' | '\\'))
+            && text.trim() == *text
+    };
+    match str::from_utf8(&name).ok().filter(is_plain) {
+        // Only a tab ends a name that has a blank.
+        Some(name) if name.contains(' ') => format!("{name}\t"),
+        Some(name) => name.to_owned(),
+        None => {
+            let escaped = name.iter().map(|&byte| match byte {
+                b'"' | b'\\' | ..b' ' | 0x7F.. => format!("\\{byte:03o}"),
+                _ => char::from(byte).to_string(),
+            });
+            format!("\"{}\"", String::from_iter(escaped))
+        }
+    }
+}
+
 /// The diff of a file, or nothing if it is the same.
-pub fn of_file(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
+pub fn of_file(path: &Path, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let path = &*name_of(path);
     let (old, new) = (lines(old), lines(new));
     let changes = differences(&old, &new);
     let line = |side: usize, at: usize| [&old, &new][side][at].to_vec();
@@ -75,7 +114,7 @@ pub fn print(patch: &[u8]) -> io::Result<()> {
     if AutoStream::choice(&io::stdout()) == ColorChoice::Never {
         return print_source(patch);
     }
-    let mut out = terminal::stdout();
+    let mut out = String::new();
     for (number, line) in terminal::printable(&String::from_utf8_lossy(patch))
         .lines()
         .enumerate()
@@ -87,25 +126,23 @@ pub fn print(patch: &[u8]) -> io::Result<()> {
             Some(b'@') => AnsiColor::Cyan.on_default(),
             _ => Style::new(),
         };
-        writeln!(out, "{style}{line}{style:#}")?;
+        out += &format!("{style}{line}{style:#}\n");
     }
-    out.flush()
+    terminal::print(out.as_bytes())
 }
 
 /// Prints a file's text likewise.
 pub fn print_source(text: &[u8]) -> io::Result<()> {
-    let mut out = terminal::stdout();
-    match io::stdout().is_terminal() {
-        true => out.write_all(terminal::printable(&String::from_utf8_lossy(text)).as_bytes())?,
-        false => out.write_all(text)?,
+    if io::stdout().is_terminal() {
+        return terminal::print(terminal::printable(&String::from_utf8_lossy(text)).as_bytes());
     }
-    out.flush()
+    terminal::print(text)
 }
 
 #[cfg(test)]
 mod tests {
     fn patch(old: &str, new: &str) -> String {
-        String::from_utf8(super::of_file("f", old.as_bytes(), new.as_bytes())).unwrap()
+        String::from_utf8(super::of_file("f".as_ref(), old.as_bytes(), new.as_bytes())).unwrap()
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use mlir_edit::Warning;
 use mlir_source::{Code, Diagnostic};
 
 use crate::terminal::{printable, printable_line, printable_path};
@@ -121,6 +122,10 @@ impl Remark {
                 .iter()
                 .fold(title, |title, code| title.id(code.name())),
         );
+        self.shown_in(group)
+    }
+
+    fn shown_in<'a>(&'a self, group: Group<'a>) -> Group<'a> {
         let snippet = Snippet::source(&self.excerpt)
             .line_start(self.line)
             .annotation(AnnotationKind::Primary.span(self.span.clone()));
@@ -154,6 +159,27 @@ pub fn diagnostics(level: Level<'_>, path: &Path, text: &[u8], faults: &[Diagnos
     }
     if faults.len() > MAX_SHOWN {
         out += &placeless(level, &format!("and {} more", faults.len() - MAX_SHOWN));
+    }
+    out
+}
+
+/// The first of an edit's `warnings` for the file at `path`. Neighbours with one message share it.
+pub fn warnings(path: &Path, text: &[u8], warnings: &[Warning]) -> String {
+    let (mut source, mut out) = (Source::new(path, text), String::new());
+    for alike in warnings[..warnings.len().min(MAX_SHOWN)].chunk_by(|a, b| a.message == b.message) {
+        let remarks = Vec::from_iter(
+            alike
+                .iter()
+                .map(|it| source.remark(it.range.clone(), &it.message)),
+        );
+        let mut group = remarks[0].group(Level::WARNING);
+        for remark in &remarks[1..] {
+            group = remark.shown_in(group);
+        }
+        out += &(Renderer::styled().render(&[group]) + "\n\n");
+    }
+    if warnings.len() > MAX_SHOWN {
+        out += &warning(&format!("and {} more", warnings.len() - MAX_SHOWN));
     }
     out
 }

@@ -37,6 +37,16 @@ pub fn stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
 }
 
+/// Writes to standard output. If its reader has gone, as `head` does, the work goes on without it, so
+/// that the status still tells the truth and no edit stops halfway.
+pub fn print(bytes: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
 /// Writes styled text to standard error. If that is closed, there is nobody left to tell.
 pub fn tell(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());

@@ -54,7 +54,7 @@ pub use signature::{Arity, Part};
 pub mod internal {
     pub use crate::check::{UnknownName, has_certain_name, misspelt};
     pub use crate::definition::{Details, Requirement, Rule, Traits, Yield};
-    pub use crate::format::Piece;
+    pub use crate::format::{Piece, outline};
     pub use crate::load::{DefinitionFault, check_definitions};
     pub use crate::matching::division::sizes;
     pub use crate::matching::{Form, Misfit, Placed, Reading, Spelled, Types};

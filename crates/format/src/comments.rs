@@ -7,8 +7,17 @@ use mlir_source::LineIndex;
 
 use crate::ranges::{BYTE_ORDER_MARK, RangeSet, line_start, next_line};
 
+/// The stretches of a text that a test depends on, by their bytes.
+#[derive(Clone, Debug, Default)]
+pub struct Pins {
+    /// Whole lines that stay as they are.
+    pub fixed: Vec<Range<usize>>,
+    /// Where no blank line may go.
+    pub counted: Vec<Range<usize>>,
+}
+
 pub struct Comments {
-    /// From the line of a `fmt off` through that of the next `fmt on`.
+    /// From the line of a `fmt off` through that of the next `fmt on`, and the lines that are pinned.
     pub switched_off: RangeSet,
     /// The lines that an `@+2` or a `@LINE-3` counts.
     pub counted: RangeSet,
@@ -24,10 +33,10 @@ struct Comment<'a> {
 }
 
 impl Comments {
-    pub fn of(text: &[u8]) -> Self {
+    pub fn of(text: &[u8], pins: Pins) -> Self {
         Self {
-            switched_off: switched_off(text),
-            counted: counted(text),
+            switched_off: RangeSet::of([switched_off(text), pins.fixed].concat()),
+            counted: RangeSet::of([counted(text), pins.counted].concat()),
             aligned: aligned(text),
         }
     }
@@ -48,7 +57,7 @@ fn comments(text: &[u8]) -> impl Iterator<Item = Comment<'_>> {
     })
 }
 
-fn switched_off(text: &[u8]) -> RangeSet {
+fn switched_off(text: &[u8]) -> Vec<Range<usize>> {
     let (mut ranges, mut start) = (Vec::new(), None);
     for comment in comments(text) {
         let Some(order) = comment.text[2..].trim_ascii().strip_prefix(b"mlir-syntax:") else {
@@ -64,7 +73,7 @@ fn switched_off(text: &[u8]) -> RangeSet {
         }
     }
     ranges.extend(start.map(|start| start..usize::MAX));
-    RangeSet::of(ranges)
+    ranges
 }
 
 /// The `+2` of `@+2` or `@LINE + 2`, given what follows the `@`.
@@ -84,7 +93,7 @@ fn line_offset(text: &[u8]) -> Option<isize> {
     )
 }
 
-fn counted(text: &[u8]) -> RangeSet {
+fn counted(text: &[u8]) -> Vec<Range<usize>> {
     let (mut ranges, mut lines) = (Vec::new(), None);
     for comment in comments(text) {
         let signs = memchr_iter(b'@', comment.text);
@@ -95,7 +104,7 @@ fn counted(text: &[u8]) -> RangeSet {
             ranges.push(lines.range(here.min(there)).start..lines.range(here.max(there)).end);
         }
     }
-    RangeSet::of(ranges)
+    ranges
 }
 
 /// A line such as `// CHECK-NEXT: pattern`, with the columns of its parts.

@@ -36,6 +36,7 @@ use tree_sitter_mlir::internal::Damage;
 use tree_sitter_mlir::{Document, DocumentError};
 
 use comments::Comments;
+pub use comments::Pins;
 use outline::Outline;
 
 /// Recovery from a syntax error weighs bytes and lines, so new spacing can move what it skips.
@@ -109,10 +110,13 @@ impl Formatted<'_> {
 ///
 /// See [`Error`].
 pub fn format<'a>(text: &'a [u8], options: &Options) -> Result<Formatted<'a>, Error> {
-    format_sections(text, ranges::between_markers(text), options)
+    format_sections(text, ranges::between_markers(text), options, &|_| {
+        Pins::default()
+    })
 }
 
 /// Formats each of `sections`, which are in order and apart, as a module. The rest stays as it is.
+/// `pins` says what else of a text must stay.
 ///
 /// # Errors
 ///
@@ -121,11 +125,12 @@ pub fn format_sections<'a>(
     original: &'a [u8],
     mut sections: Vec<Range<usize>>,
     options: &Options,
+    pins: &dyn Fn(&[u8]) -> Pins,
 ) -> Result<Formatted<'a>, Error> {
     let mut faults = Vec::new();
-    let mut text = round(original, &mut sections, options, Some(&mut faults))?;
+    let mut text = round(original, &mut sections, options, pins, Some(&mut faults))?;
     if !faults.is_empty() && text != original {
-        text = settled(text, sections, options)?.unwrap_or_else(|| original.to_vec());
+        text = settled(text, sections, options, pins)?.unwrap_or_else(|| original.to_vec());
     }
     if let Some(at) = gaps::first_changed_token(original, &text) {
         let line = memchr::memchr_iter(b'\n', &original[..at]).count() + 1;
@@ -142,9 +147,10 @@ fn settled(
     mut text: Vec<u8>,
     mut sections: Vec<Range<usize>>,
     options: &Options,
+    pins: &dyn Fn(&[u8]) -> Pins,
 ) -> Result<Option<Vec<u8>>, Error> {
     for _ in 1..MAX_ROUNDS {
-        let next = round(&text, &mut sections, options, None)?;
+        let next = round(&text, &mut sections, options, pins, None)?;
         if next == text {
             return Ok(Some(text));
         }
@@ -158,9 +164,10 @@ fn round(
     text: &[u8],
     sections: &mut [Range<usize>],
     options: &Options,
+    pins: &dyn Fn(&[u8]) -> Pins,
     mut faults: Option<&mut Vec<Diagnostic>>,
 ) -> Result<Vec<u8>, Error> {
-    let comments = Comments::of(text);
+    let comments = Comments::of(text, pins(text));
     let mut out = Vec::with_capacity(text.len() + text.len() / 16);
     let mut copied = 0;
     for section in sections {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
+use mlir_edit::Warning;
 use mlir_project::Finding;
 use mlir_source::{Code, Fix, Severity};
 use tablegen_eval::Location;
@@ -35,6 +36,22 @@ impl Place {
         self.other
             .as_ref()
             .map(|location| (location.path(), location.source()))
+    }
+}
+
+/// Some edits, with what they may break.
+#[derive(Clone, Debug)]
+pub struct Edited<E> {
+    /// What to write where.
+    pub edits: Vec<E>,
+    /// The lines of the file that the user must look at, in source order.
+    pub warnings: Vec<Warning>,
+}
+
+impl<E> From<Vec<E>> for Edited<E> {
+    fn from(edits: Vec<E>) -> Self {
+        let warnings = Vec::new();
+        Self { edits, warnings }
     }
 }
 

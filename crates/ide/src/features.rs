@@ -5,7 +5,7 @@ use std::ops::Range;
 use mlir_source::Edit;
 
 use crate::answers::{
-    Completions, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
+    Completions, Edited, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
 };
 
 /// What can be asked of a file, however broken its text is. An offset must lie between two characters.
@@ -44,7 +44,7 @@ pub trait Features {
     /// # Errors
     ///
     /// The reason, if the meaning might change.
-    fn rename(&self, _offset: usize, _name: &str) -> Result<Vec<(Place, String)>, String> {
+    fn rename(&self, _offset: usize, _name: &str) -> Result<Edited<(Place, String)>, String> {
         Err(NO_NAME.to_owned())
     }
 
@@ -93,8 +93,8 @@ pub trait Features {
     /// # Errors
     ///
     /// The reason, if the formatter refuses.
-    fn format(&self, _range: Range<usize>) -> Result<Vec<Edit>, String> {
-        Ok(Vec::new())
+    fn format(&self, _range: Range<usize>) -> Result<Edited<Edit>, String> {
+        Ok(Vec::new().into())
     }
 
     /// Its changes to the line that the key before `offset` has completed.

@@ -34,8 +34,8 @@ mod tablegen;
 mod open_file;
 
 pub use answers::{
-    Completion, Completions, Fold, Hint, Hover, Kind, Occurrence, Place, Problem, Signature,
-    Symbol, Token,
+    Completion, Completions, Edited, Fold, Hint, Hover, Kind, Occurrence, Place, Problem,
+    Signature, Symbol, Token,
 };
 pub use features::Features;
 pub use markup::Markup;

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use mlir_format::{Error, Formatted, Options};
+use mlir_format::{Error, Formatted, Options, Pins};
 use mlir_source::Diagnostic;
 
 use crate::announced::accounted_for;
 use crate::config::Config;
+use crate::lit::{directives, spelled_places};
 use crate::sections::{Section, sections};
 
 /// Formats those of a file's [`sections`] that hold nothing but MLIR. The faults that a test expects
@@ -28,7 +29,7 @@ pub fn format<'a>(text: &'a [u8], config: &Config) -> Result<Formatted<'a>, Erro
             (sifted[second..] == text[rest.clone()]).then_some(rest)
         }
     });
-    let mut formatted = mlir_format::format_sections(text, ranges.collect(), &options)?;
+    let mut formatted = mlir_format::format_sections(text, ranges.collect(), &options, &pins)?;
     let section_of = |fault: &Diagnostic| {
         // What is missing at a section's end is placed where the next one starts.
         let at = fault.range.start + usize::from(!fault.range.is_empty());
@@ -42,6 +43,20 @@ pub fn format<'a>(text: &'a [u8], config: &Config) -> Result<Formatted<'a>, Erro
     .flat_map(|faults| unexpected(&sections[section_of(&faults[0])], faults))
     .collect();
     Ok(formatted)
+}
+
+/// The lines and the columns that a test spells must not move.
+fn pins(text: &[u8]) -> Pins {
+    let (mut pins, directives) = (Pins::default(), directives(text));
+    if directives.is_empty() {
+        return pins;
+    }
+    let ranges = Vec::from_iter(sections(text).into_iter().map(|section| section.range));
+    for place in spelled_places(text, &directives, &ranges) {
+        pins.fixed.push(place.fixed);
+        pins.counted.push(place.counted);
+    }
+    pins
 }
 
 fn unexpected(section: &Section<'_>, faults: &[Diagnostic]) -> Vec<Diagnostic> {

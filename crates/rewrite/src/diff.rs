@@ -3,6 +3,10 @@
 //! Units are paired first, by ever looser likeness. A pair is then the same if its text is, and if
 //! each name in it refers to units that are paired too. So a change does not spread to its users.
 
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
 use crate::align::{Change, equal_pairs, gaps};
 use crate::canonical::digest;
 use crate::units::{Listing, Target};
@@ -33,6 +37,9 @@ fn deepened(listing: &Listing, units: &[usize], of: impl Fn(&[u64], usize) -> u6
 pub(crate) fn position(units: &[usize], target: &Target) -> Option<usize> {
     units.binary_search(&(target.unit as usize)).ok()
 }
+
+/// The place among the [`likenesses`] of the one that goes by a unit's own text.
+const SHAPES: usize = 3;
 
 /// From the strictest likeness to the loosest.
 fn likenesses(listing: &Listing, units: &[usize]) -> [Vec<u64>; 6] {
@@ -70,7 +77,9 @@ pub(crate) fn changes_among(listings: [&Listing; 2], units: [&[usize]; 2]) -> Ve
         }
     }
 
-    let is_same = |old: usize, new: usize| {
+    let after_moves = with_moves(&partners, [&old_keys, &new_keys]);
+
+    let is_same = |old: usize, new: usize, partners: &[Option<usize>]| {
         let (old, new) = (units[0][old], units[1][new]);
         let mut targets = listings[0]
             .targets(old)
@@ -83,5 +92,37 @@ pub(crate) fn changes_among(listings: [&Listing; 2], units: [&[usize]; 2]) -> Ve
             })
     };
     let pairs = (partners.iter().enumerate()).filter_map(|(old, new)| Some((old, (*new)?)));
-    gaps(pairs.filter(|&(old, new)| is_same(old, new)), whole)
+    let stays = |&(old, new): &(usize, usize)| {
+        is_same(old, new, &partners) || is_same(old, new, &after_moves)
+    };
+    gaps(pairs.filter(stays), whole)
+}
+
+/// `partners`, where a unit that has no equal in its place is paired with an equal elsewhere. Such a
+/// unit is shown as a change itself, but its users are not.
+fn with_moves(partners: &[Option<usize>], keys: [&[Vec<u64>; 6]; 2]) -> Vec<Option<usize>> {
+    let [old_keys, new_keys] = keys;
+    let mut moved = partners.to_vec();
+    let (mut is_old_settled, mut is_new_settled) =
+        (vec![false; partners.len()], vec![false; new_keys[0].len()]);
+    for (old, new) in partners.iter().enumerate() {
+        if let Some(new) = *new
+            && old_keys[SHAPES][old] == new_keys[SHAPES][new]
+        {
+            (is_old_settled[old], is_new_settled[new]) = (true, true);
+        }
+    }
+    let mut waiting = FxHashMap::<u64, VecDeque<usize>>::default();
+    for new in (0..is_new_settled.len()).filter(|&new| !is_new_settled[new]) {
+        waiting.entry(new_keys[0][new]).or_default().push_back(new);
+    }
+    for old in (0..partners.len()).filter(|&old| !is_old_settled[old]) {
+        if let Some(new) = waiting
+            .get_mut(&old_keys[0][old])
+            .and_then(VecDeque::pop_front)
+        {
+            moved[old] = Some(new);
+        }
+    }
+    moved
 }

@@ -36,21 +36,37 @@ mod align;
 mod text;
 mod tokens;
 
-mod canonical;
+mod dictionaries;
+mod faults;
 mod header;
+mod numbers;
+
+mod canonical;
+mod wording;
 
 mod pattern;
 mod view;
 
 mod matching;
 mod replacement;
+mod types;
+
+mod fill;
+mod rest;
+
+mod carry;
+
+mod method;
+
+mod write;
 
 mod plan;
+
+mod judge;
+
 mod rewrite;
 
-mod check_lines;
 mod extract;
-mod migrate;
 mod units;
 
 mod diff;
@@ -64,11 +80,10 @@ pub use rewrite::{Rewrite, Rewritten, Skipped};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::align::{Change, differences};
-    pub use crate::check_lines::rename_symbol_in_checks;
     pub use crate::diff::changes;
     pub use crate::extract::{ExtractError, extract};
+    pub use crate::faults::added_faults;
     pub use crate::history::{ScopeSummary, Summary};
-    pub use crate::migrate::{Migrated, Migration, MigrationError};
     pub use crate::text::edited;
     pub use crate::units::{Listing, Unit};
 }

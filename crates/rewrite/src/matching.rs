@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::canonical::{HOLE, outer_offsets, without_type};
 use crate::pattern::{HoleName, Pattern, Piece, Shape, Template};
 use crate::text::lossy;
-use crate::view::{Atom, Role, Thing, View, Viewer};
+use crate::view::{Atom, Origin, Role, Thing, View, Viewer};
 
 /// A search that takes more steps than this on one operation finds no match there.
 const MAX_STEPS: usize = 1 << 20;
@@ -16,6 +16,12 @@ const MAX_STEPS: usize = 1 << 20;
 pub struct Match<'m> {
     op: Op<'m>,
     holes: Vec<Hole<'m>>,
+    /// What each piece of the pattern matches in the operation, by the index of the piece.
+    pub(crate) mentions: Vec<(usize, Origin)>,
+    /// The value that each operation in brackets gives, by its text in the pattern.
+    pub(crate) nested: Vec<(String, Thing<'m>)>,
+    /// The operation writes more types than the pattern does.
+    pub(crate) has_more_types: bool,
 }
 
 /// What a hole stands for.
@@ -98,7 +104,11 @@ impl Pattern {
             }
             let mut search = Search {
                 viewer,
+                root: op,
                 holes: Vec::new(),
+                mentions: Vec::new(),
+                nested: Vec::new(),
+                has_more_types: false,
                 steps: 0,
             };
             if search.shape(&self.root, op, &|search| {
@@ -107,6 +117,9 @@ impl Pattern {
                 matches.push(Match {
                     op,
                     holes: search.holes,
+                    mentions: search.mentions,
+                    nested: search.nested,
+                    has_more_types: search.has_more_types,
                 });
             }
         }
@@ -115,10 +128,15 @@ impl Pattern {
 }
 
 fn has_name(shape: &Shape, op: Op<'_>, written: &[u8]) -> bool {
+    shape.glob.matches(op.name()) || is_named(op, written, &shape.name)
+}
+
+/// Whether `name` is that of an operation whose own is `written` so.
+pub fn is_named(op: Op<'_>, written: &[u8], name: &str) -> bool {
     let short = ["func.", "builtin."]
         .iter()
         .find_map(|dialect| op.name().strip_prefix(dialect));
-    shape.glob.matches(op.name()) || short == Some(&shape.name) || written == shape.name.as_bytes()
+    op.name() == name || short == Some(name) || written == name.as_bytes()
 }
 
 fn is_unused(model: &Model<'_>, op: Op<'_>) -> bool {
@@ -138,7 +156,11 @@ fn are_same(ours: &Thing<'_>, theirs: &Thing<'_>) -> bool {
 
 struct Search<'v, 'm> {
     viewer: &'v Viewer<'m>,
+    root: Op<'m>,
     holes: Vec<Hole<'m>>,
+    mentions: Vec<(usize, Origin)>,
+    nested: Vec<(String, Thing<'m>)>,
+    has_more_types: bool,
     steps: usize,
 }
 
@@ -154,6 +176,8 @@ struct Rules {
     takes_bindings: bool,
     /// How many of the pattern's square brackets are open. Within them, nothing is left out.
     squares: usize,
+    /// How many pieces there are in all, if what they match is to be noted.
+    noted_pieces: Option<usize>,
 }
 
 impl<'v, 'm> Search<'v, 'm> {
@@ -201,17 +225,19 @@ impl<'v, 'm> Search<'v, 'm> {
         let view = self.viewer.view(op, shape.is_generic);
         let rules = Rules {
             may_pass_operands: !shape.has_operands,
-            is_spelled_out: view.is_spelled_out,
+            is_spelled_out: view.is_spelled_out && !shape.is_generic,
             takes_bindings: op.operands().len() == 0,
             squares: 0,
+            noted_pieces: (op == self.root).then_some(shape.pieces.len()),
         };
-        let results = op.results().filter(|_| !shape.results.is_empty());
-        let results = Vec::from_iter(results.map(|it| Atom {
-            role: Role::Operand,
-            thing: self.viewer.value(it),
-        }));
+        let mut results = Vec::new();
+        if !shape.results.is_empty() {
+            let atom = |it| Atom::new(Role::Operand, self.viewer.value(it), Origin::Format);
+            results.extend(op.results().map(atom));
+        }
         let result_rules = Rules {
             may_pass_operands: false,
+            noted_pieces: None,
             ..rules
         };
         self.pieces(&shape.results, &results, result_rules, &|search| {
@@ -251,7 +277,11 @@ impl<'v, 'm> Search<'v, 'm> {
         };
         for (at, atom) in atoms.iter().enumerate() {
             let next = |search: &mut Self| {
-                search.pieces(later, &atoms[at + 1..], Rules { squares, ..rules }, then)
+                let rules = Rules { squares, ..rules };
+                search.pieces(later, &atoms[at + 1..], rules, then) && {
+                    search.note(rules, later, [atom]);
+                    true
+                }
             };
             if self.spend(1) && self.piece(piece, atom, rules, &next) {
                 return true;
@@ -263,6 +293,21 @@ impl<'v, 'm> Search<'v, 'm> {
         false
     }
 
+    /// Notes what the piece before `later` has matched. It is called only once all else has matched too.
+    fn note<'a>(
+        &mut self,
+        rules: Rules,
+        later: &[Piece],
+        atoms: impl IntoIterator<Item = &'a Atom<'m>>,
+    ) where
+        'm: 'a,
+    {
+        if let Some(count) = rules.noted_pieces {
+            let index = count - later.len() - 1;
+            (self.mentions).extend(atoms.into_iter().map(|it| (index, it.origin.clone())));
+        }
+    }
+
     fn piece(
         &mut self,
         piece: &Piece,
@@ -270,7 +315,7 @@ impl<'v, 'm> Search<'v, 'm> {
         rules: Rules,
         then: Then<'_, 'v, 'm>,
     ) -> bool {
-        let Atom { role, thing } = atom;
+        let Atom { role, thing, .. } = atom;
         match (piece, role) {
             (Piece::OpenSquare, Role::OpenSquare) | (Piece::CloseSquare, Role::CloseSquare) => {
                 then(self)
@@ -288,11 +333,23 @@ impl<'v, 'm> Search<'v, 'm> {
             (Piece::Literal(template) | Piece::Clause(template), Role::Required | Role::Other) => {
                 self.attribute(template, thing, then)
             }
+            (Piece::Expression(terms), Role::Operand) if thing.is_expression => {
+                let in_full = Rules {
+                    squares: 1,
+                    noted_pieces: None,
+                    ..rules
+                };
+                self.pieces(terms, &atom.terms, in_full, then)
+            }
             (Piece::Nested(shape), Role::Operand) => {
-                thing.value.and_then(Value::result_of).is_some_and(|op| {
+                let is_found = thing.value.and_then(Value::result_of).is_some_and(|op| {
                     has_name(shape, op, &self.viewer.source[op.name_range()])
                         && self.shape(shape, op, then)
-                })
+                });
+                if is_found {
+                    self.nested.push((shape.text.clone(), thing.clone()));
+                }
+                is_found
             }
             _ => false,
         }
@@ -315,12 +372,13 @@ impl<'v, 'm> Search<'v, 'm> {
         ends.into_iter().any(|end| {
             let taken = atoms[..end].iter().filter(|atom| is_taken(atom));
             let next = |search: &mut Self| search.pieces(later, &atoms[end..], rules, then);
-            self.spend(1)
-                && self.bind(
-                    name,
-                    || taken.map(|atom| atom.thing.clone()).collect(),
-                    &next,
-                )
+            let source = self.viewer.source;
+            let things = || items_of(taken.clone(), rules, source);
+            let is_found = self.spend(1) && self.bind(name, things, &next);
+            if is_found {
+                self.note(rules, later, taken);
+            }
+            is_found
         })
     }
 
@@ -350,10 +408,17 @@ impl<'v, 'm> Search<'v, 'm> {
         if template.text == [HOLE] {
             return self.bind(&template.holes[0], || vec![thing.clone()], then);
         }
-        let (ours, theirs) = (&*template.text, &*thing.canonical);
+        let as_float = thing.float.and_then(|float| template.as_float(float));
+        let (ours, theirs) = (
+            as_float.as_ref().unwrap_or(&template.text),
+            &*thing.canonical,
+        );
+        let ours = &**ours;
+        let typed = with_default_type(theirs);
         let untyped = Some(without_type(theirs)).filter(|it| it.len() < theirs.len());
         let short_theirs = short_spellings(theirs)
             .chain(untyped)
+            .chain(typed.as_deref())
             .map(|theirs| (ours, theirs));
         let short_ours = short_spellings(ours).map(|ours| (ours, theirs));
         let mut pairs = [(ours, theirs)]
@@ -388,7 +453,7 @@ impl<'v, 'm> Search<'v, 'm> {
             let thing = || Thing {
                 text: readable(taken),
                 canonical: taken.to_vec(),
-                value: None,
+                ..Thing::default()
             };
             let next = |search: &mut Self| search.text(later, &holes[1..], &theirs[end..], then);
             if is_possible && self.spend(1) && self.bind(name, || vec![thing()], &next) {
@@ -439,6 +504,9 @@ impl<'v, 'm> Search<'v, 'm> {
                 spellings.push([input, &b" to "[..], output].concat());
             }
         }
+        // All but the last of the written ones stop short.
+        let partial = view.types.as_ref().map_or(0, |_| spellings.len() - 1);
+        let whole_length = view.types.as_ref().map_or(0, |it| it.canonical.len());
         if let Some(outputs) = outputs.map(|it| it.join(&b',')) {
             let inputs = inputs.map(|it| [b"(", &*it.join(&b','), b")"].concat());
             for inputs in inputs.into_iter().chain([Vec::new()]) {
@@ -446,9 +514,14 @@ impl<'v, 'm> Search<'v, 'm> {
                 spellings.push([&inputs, &b"->("[..], &outputs, b")"].concat());
             }
         }
-        spellings
-            .iter()
-            .any(|theirs| self.text(&template.text, &template.holes, theirs, then))
+        for (at, theirs) in spellings.iter().enumerate() {
+            if self.text(&template.text, &template.holes, theirs, then) {
+                self.has_more_types |=
+                    op == self.root && at < partial && theirs.len() < whole_length;
+                return true;
+            }
+        }
+        false
     }
 
     fn has_type(&mut self, template: &Template, op: Op<'m>) -> bool {
@@ -499,6 +572,40 @@ fn takes(role: Role, rules: Rules, is_rest: bool) -> bool {
         Role::Required => !is_rest,
         Role::Other => false,
     }
+}
+
+/// What a `$$rest` stands for. Within square brackets, all that lies between two commas is one item.
+fn items_of<'a, 'm: 'a>(
+    atoms: impl Iterator<Item = &'a Atom<'m>>,
+    rules: Rules,
+    source: &[u8],
+) -> Vec<Thing<'m>> {
+    let (mut items, mut previous_end) = (Vec::<Thing<'m>>::new(), None);
+    for atom in atoms {
+        let mut gap = None;
+        if let Origin::Text(range) = &atom.origin {
+            gap = previous_end.and_then(|end| source.get(end..range.start));
+            previous_end = Some(range.end);
+        }
+        match (items.last_mut(), gap) {
+            (Some(item), Some(gap)) if rules.squares > 0 && gap.trim_ascii() != b"," => {
+                item.text += &(lossy(gap) + &atom.thing.text);
+                item.canonical.extend_from_slice(gap.trim_ascii());
+                item.canonical.extend_from_slice(&atom.thing.canonical);
+                item.value = None;
+            }
+            _ => items.push(atom.thing.clone()),
+        }
+    }
+    items
+}
+
+/// `1:i64` for `1`, and `1.0:f64` for `1.0`.
+fn with_default_type(text: &[u8]) -> Option<Vec<u8>> {
+    let number = str::from_utf8(text).ok()?;
+    number.parse::<f64>().ok()?;
+    let ty = if number.contains('.') { "f64" } else { "i64" };
+    Some(format!("{number}:{ty}").into_bytes())
 }
 
 /// `kind<add>` and `<add>` for `#vector.kind<add>`, and `add` for `#d<kind add>`.

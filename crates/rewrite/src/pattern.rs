@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use tree_sitter_mlir::internal::unquote;
+use tree_sitter_mlir::internal::{FloatFormat, unquote};
 use tree_sitter_mlir::lexer::TokenKind;
 use wildmatch::WildMatch;
 
 use crate::canonical::Aliases;
-use crate::header::{Header, Item, Tokens};
+use crate::dictionaries;
+use crate::header::{Header, Item, Tokens, terms};
 use crate::text::lossy;
 use crate::tokens::{self, Token};
+use crate::wording::{Wording, words};
 
 /// Matching recurses once for each token.
 const MAX_TOKENS: usize = 400;
@@ -58,6 +60,8 @@ pub struct HoleName {
 pub struct Template {
     pub text: Vec<u8>,
     pub holes: Vec<HoleName>,
+    /// As it is written, if it has a number, whose value depends on the type that it is matched with.
+    numbers: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +72,8 @@ pub enum Piece {
     Value(Vec<u8>),
     Nested(Box<Shape>),
     Literal(Template),
+    /// Arithmetic on values, by its terms.
+    Expression(Vec<Piece>),
     /// A word before `(`, such as `ins`, which only the custom form has.
     Clause(Template),
     OpenSquare,
@@ -85,6 +91,9 @@ pub struct Shape {
     pub has_operands: bool,
     pub entries: Vec<(Vec<u8>, Option<Template>)>,
     pub types: Option<Template>,
+    pub wording: Wording,
+    /// All of it, as [`words`] spells it.
+    pub text: String,
 }
 
 pub fn error<T>(range: Range<usize>, message: impl Into<String>) -> Result<T, PatternError> {
@@ -106,10 +115,19 @@ impl HoleName {
 
 impl Template {
     fn of(tokens: Tokens<'_, '_>) -> Self {
+        let has_number = tokens.iter().any(|it| it.kind == TokenKind::Number);
+        let sorted = dictionaries::sorted(tokens);
         Self {
             text: Aliases::default().canonical(tokens),
-            holes: tokens.iter().filter_map(HoleName::of).collect(),
+            holes: sorted.iter().filter_map(HoleName::of).collect(),
+            numbers: has_number.then(|| words(tokens)),
         }
+    }
+
+    /// Its text with its numbers read as this type, if it has any.
+    pub fn as_float(&self, float: FloatFormat) -> Option<Vec<u8>> {
+        let tokens = tokens::with_holes(self.numbers.as_ref()?);
+        Some(Aliases::default().canonical_as(&tokens, Some(float)))
     }
 }
 
@@ -219,9 +237,13 @@ impl Shape {
         }
         let header = Header::of(rest, true);
         let is_generic = operation[0].kind == TokenKind::String;
-        let mut pieces = pieces(&header.items, rest, end)?;
-        let is_operand =
-            |piece: &Piece| matches!(piece, Piece::Hole(_) | Piece::Value(_) | Piece::Nested(_));
+        let pieces = pieces(&header.items, rest, end)?;
+        let is_operand = |piece: &Piece| {
+            matches!(
+                piece,
+                Piece::Hole(_) | Piece::Value(_) | Piece::Nested(_) | Piece::Expression(_)
+            )
+        };
         let has_literal = pieces
             .iter()
             .any(|piece| matches!(piece, Piece::Literal(_) | Piece::Clause(_)));
@@ -230,11 +252,10 @@ impl Shape {
             .any(|pair| pair[0].is("(") && pair[1].is(")"));
         let has_operands =
             pieces.iter().any(is_operand) || (header.has_parentheses && (is_call || !has_literal));
-        if is_generic {
-            pieces.retain(|piece| !matches!(piece, Piece::OpenSquare | Piece::CloseSquare));
-        }
         let template = |tokens: Tokens<'_, '_>| (!tokens.is_empty()).then(|| Template::of(tokens));
         Ok(Self {
+            wording: Wording::of(rest, &header),
+            text: words(tokens),
             glob: WildMatch::new(&name),
             name,
             is_generic,
@@ -247,10 +268,22 @@ impl Shape {
             pieces,
             has_operands,
             entries: (header.entries.into_iter())
-                .map(|(key, value)| (key, template(value)))
+                .map(|entry| (entry.key, template(entry.value)))
                 .collect(),
             types: template(header.types),
         })
+    }
+
+    /// The text of each operation in brackets, at any depth.
+    pub fn nested_texts(&self) -> Vec<&str> {
+        let mut texts = Vec::new();
+        for piece in &self.pieces {
+            if let Piece::Nested(shape) = piece {
+                texts.push(&*shape.text);
+                texts.extend(shape.nested_texts());
+            }
+        }
+        texts
     }
 
     fn may_match(&self, text: &[u8]) -> bool {
@@ -284,6 +317,7 @@ fn pieces(
                 }
             }
             Item::Nested(tokens) => Piece::Nested(Box::new(Shape::of(tokens, end)?)),
+            Item::Expression(tokens) => Piece::Expression(pieces(&terms(tokens), &[], end)?),
             Item::Literal(tokens @ [word])
                 if word.kind == TokenKind::Word && is_before_paren(word) =>
             {

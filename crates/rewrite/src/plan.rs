@@ -1,54 +1,47 @@
 //! The edits that replace some matches.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use mlir_semantic::{Op, Ty, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use mlir_semantic::{Op, Value};
+use rustc_hash::FxHashSet;
+use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Edit, NameKind};
 
+use crate::fill::{Filler, Heirs};
 use crate::matching::Match;
-use crate::replacement::{Fragment, Replacement, Statement};
-use crate::text::{indent_of, is_space, line_ending, lossy, own_lines};
+use crate::method::{Choice, Method};
+use crate::pattern::Shape;
+use crate::replacement::Replacement;
+use crate::text::{covers, edit, indent_of, is_space, line_ending, lossy, own_lines};
 use crate::view::{Thing, Viewer};
+use crate::write::{Writer, Written, added_statement};
 
-/// Each edit, with the index of the match that it comes from.
-pub type Plan = Vec<(Edit, usize)>;
+/// A match, by its index, with the way to replace it.
+pub type Chosen<'c> = (usize, &'c Choice);
+
+#[derive(Default)]
+pub struct Plan {
+    /// In order.
+    pub edits: Vec<Edit>,
+    /// The matches that change, in order.
+    pub changed: Vec<usize>,
+    /// Those whose types are a guess.
+    pub unsure: FxHashSet<usize>,
+}
 
 pub struct Planner<'p, 'm> {
     viewer: &'p Viewer<'m>,
+    shape: &'p Shape,
     replacement: &'p Replacement,
-    matches: &'p [Match<'m>],
+    pub matches: &'p [Match<'m>],
     taken: FxHashSet<&'m [u8]>,
     ending: &'static str,
-}
-
-/// What is known while one plan is made.
-#[derive(Default)]
-struct Draft<'m> {
-    /// For each match, the names of its new values.
-    locals: FxHashMap<usize, Vec<String>>,
-    /// What takes the place of each value that goes.
-    heirs: RefCell<FxHashMap<Value<'m>, Thing<'m>>>,
-}
-
-impl<'m> Draft<'m> {
-    /// A value's heir may itself have one. Each step is remembered, so that a long chain stays linear.
-    fn resolved(&self, thing: &Thing<'m>) -> Thing<'m> {
-        let mut heirs = self.heirs.borrow_mut();
-        let (mut last, mut passed) = (thing.clone(), Vec::new());
-        while let Some((value, heir)) = last.value.and_then(|value| heirs.remove_entry(&value)) {
-            passed.push(value);
-            last = heir;
-        }
-        heirs.extend(passed.into_iter().map(|value| (value, last.clone())));
-        last
-    }
 }
 
 impl<'p, 'm> Planner<'p, 'm> {
     pub fn new(
         viewer: &'p Viewer<'m>,
+        shape: &'p Shape,
         replacement: &'p Replacement,
         matches: &'p [Match<'m>],
     ) -> Self {
@@ -58,6 +51,7 @@ impl<'p, 'm> Planner<'p, 'm> {
             .filter(|&id| !replacement.locals.is_empty() && names[id].kind == NameKind::Value);
         Self {
             viewer,
+            shape,
             replacement,
             matches,
             taken: values.map(|id| &viewer.source[names[id].range()]).collect(),
@@ -65,17 +59,12 @@ impl<'p, 'm> Planner<'p, 'm> {
         }
     }
 
-    /// Whether the results get other names, and their uses with them.
-    fn redirects(&self) -> bool {
-        !self.replacement.values.is_empty() || self.replacement.statements.is_empty()
-    }
-
-    /// Why a match cannot be replaced, whatever the result would be.
+    /// Why the uses of a match's results cannot go where the replacement sends them.
     pub fn obstacle(&self, index: usize) -> Option<String> {
         let (found, names) = (&self.matches[index], self.viewer.model.names());
         let op = found.operation();
-        if !self.redirects() {
-            return (op.regions().len() > 0).then(|| "its regions would be lost".to_owned());
+        if self.replacement.heir().is_some() {
+            return None;
         }
         for result in op.results().filter(|result| result.index() == 0) {
             let all = names
@@ -99,7 +88,9 @@ impl<'p, 'm> Planner<'p, 'm> {
         }
         op.results().zip(&heirs).find_map(|(result, heir)| {
             match (result.ty(), heir.value.and_then(Value::ty)) {
-                _ if !heir.text.starts_with('%') => Some(format!("`{}` is not a value", heir.text)),
+                _ if !heir.text.starts_with('%') || heir.is_expression => {
+                    Some(format!("`{}` is not a value", heir.text))
+                }
                 _ if heir
                     .value
                     .is_some_and(|value| op.range().contains(&value.range().start)) =>
@@ -115,220 +106,147 @@ impl<'p, 'm> Planner<'p, 'm> {
         })
     }
 
-    fn things(&self, fragment: &Fragment, found: &Match<'m>, locals: &[String]) -> Vec<Thing<'m>> {
-        match fragment {
-            Fragment::Hole(name) => found
-                .hole(name)
-                .map(|hole| hole.things.clone())
-                .unwrap_or_default(),
-            Fragment::Local(index) => vec![self.viewer.spelled(locals[*index].as_bytes())],
-            Fragment::Text(text) => vec![Thing {
-                text: text.clone(),
-                canonical: Vec::new(),
-                value: None,
-            }],
-        }
-    }
-
     fn heirs(&self, found: &Match<'m>, locals: &[String]) -> Vec<Thing<'m>> {
+        let filler = Filler {
+            found,
+            locals,
+            heirs: &Heirs::default(),
+        };
         let values = self.replacement.values.iter();
         values
-            .flat_map(|fragment| self.things(fragment, found, locals))
+            .flat_map(|fragment| filler.things(fragment))
             .collect()
     }
 
-    /// `chosen` are indices of matches, in order, of which none holds another.
-    pub fn plan(&self, chosen: &[usize]) -> Plan {
-        let (mut draft, mut counter) = (Draft::default(), 0_usize);
-        let mut given = FxHashSet::default();
-        for &index in chosen {
-            let fresh = |wanted: &String| {
-                let stem = match wanted[1..].starts_with(|c: char| c.is_ascii_digit()) {
-                    true => "%new",
-                    false => wanted,
-                };
-                let mut name = stem.to_owned();
-                while self.taken.contains(name.as_bytes()) || !given.insert(name.clone()) {
-                    name = format!("{stem}_{counter}");
-                    counter += 1;
-                }
-                name
-            };
-            let locals: Vec<_> = self.replacement.locals.iter().map(fresh).collect();
-            let found = &self.matches[index];
-            draft
-                .heirs
-                .get_mut()
-                .extend(found.operation().results().zip(self.heirs(found, &locals)));
-            draft.locals.insert(index, locals);
-        }
-        let ranges: Vec<_> = chosen
-            .iter()
-            .map(|&index| self.matches[index].operation().range())
-            .collect();
-        let is_replaced = |at: usize| {
-            (ranges.get(ranges.partition_point(|range| range.end <= at)))
-                .is_some_and(|range| range.start <= at)
+    /// Names for the new values of `count` matches, which nothing else has.
+    fn fresh_names(&self, count: usize) -> Vec<Vec<String>> {
+        let (mut given, mut counter) = (FxHashSet::default(), 0_usize);
+        let mut fresh = |wanted: &String| {
+            let is_number = wanted[1..].starts_with(|c: char| c.is_ascii_digit());
+            let stem = if is_number { "%new" } else { wanted };
+            let mut name = stem.to_owned();
+            while self.taken.contains(name.as_bytes()) || !given.insert(name.clone()) {
+                name = format!("{stem}_{counter}");
+                counter += 1;
+            }
+            name
         };
-        let mut plan = Plan::new();
-        for &index in chosen {
-            let op = self.matches[index].operation();
-            plan.push((self.replace(index, &draft), index));
-            for result in op.results().filter(|_| self.redirects()) {
-                let text = draft.resolved(&self.viewer.value(result)).text;
-                let uses = result
-                    .uses()
-                    .map(|it| it.range())
-                    .filter(|range| !is_replaced(range.start));
-                plan.extend(uses.map(|range| {
-                    (
-                        Edit {
-                            range,
-                            text: text.clone(),
-                        },
-                        index,
-                    )
-                }));
+        let locals = &self.replacement.locals;
+        Vec::from_iter((0..count).map(|_| locals.iter().map(&mut fresh).collect()))
+    }
+
+    /// `chosen` are in order, and none is in an operation that goes.
+    pub fn plan(&self, chosen: &[Chosen<'_>]) -> Plan {
+        let (names, mut heirs) = (self.fresh_names(chosen.len()), Heirs::default());
+        let mut removed = Vec::new();
+        for (&(index, choice), locals) in chosen.iter().zip(&names) {
+            let found = &self.matches[index];
+            if matches!(choice.method, Method::Remove) {
+                heirs.add(found.operation().results().zip(self.heirs(found, locals)));
+                removed.push(found.operation().range());
             }
         }
-        plan.sort_by_key(|(edit, _)| edit.range.start);
+        let mut plan = Plan::default();
+        for (&(index, choice), locals) in chosen.iter().zip(&names) {
+            let filler = Filler {
+                found: &self.matches[index],
+                locals,
+                heirs: &heirs,
+            };
+            let written = self.replace(filler, choice);
+            if !written.edits.is_empty() {
+                plan.changed.push(index);
+            }
+            if written.has_unsure_types {
+                plan.unsure.insert(index);
+            }
+            plan.edits.extend(written.edits);
+            if !matches!(choice.method, Method::Remove) {
+                continue;
+            }
+            for result in filler.found.operation().results() {
+                let heir = heirs.resolved(&self.viewer.value(result)).text;
+                let uses = result.uses().map(|it| it.range());
+                let uses = uses.filter(|range| !covers(&removed, range.start));
+                plan.edits.extend(uses.map(|range| edit(range, &heir)));
+            }
+        }
+        plan.edits
+            .sort_by_key(|edit| (edit.range.start, edit.range.end));
         plan
     }
 
-    fn replace(&self, index: usize, draft: &Draft<'m>) -> Edit {
-        let (source, op) = (self.viewer.source, self.matches[index].operation());
-        let statements = &self.replacement.statements;
-        if statements.is_empty() {
-            return Edit {
-                range: removal(source, op.range()),
-                text: String::new(),
+    fn replace(&self, filler: Filler<'_, 'm>, choice: &Choice) -> Written {
+        let (source, op) = (self.viewer.source, filler.found.operation());
+        let (statements, heir) = (&self.replacement.statements, self.replacement.heir());
+        let mut lines = Vec::new();
+        for statement in &statements[..statements.len() - usize::from(heir.is_some())] {
+            let mut line = added_statement(self.viewer, filler, statement);
+            if let Some(location) = choice.rest.location.clone()
+                && statement.location.is_empty()
+            {
+                line += &format!(" {}", lossy(&source[location]));
+            }
+            lines.push(line);
+        }
+        let Some(statement) = heir else {
+            let mut before = self.lines_before(op, &comments_in(source, op.range()), &lines);
+            let edit = if before.is_empty() {
+                edit(removal(source, op.range()), "")
+            } else {
+                // A comment must still end its line if code follows.
+                if !lines.is_empty() || own_lines(source, op.range()).is_some() {
+                    before.truncate(before.trim_end().len());
+                }
+                edit(op.range(), before)
             };
-        }
-        let separator = match indent_of(source, op.range().start) {
-            Some(indent) => format!("{}{}", self.ending, lossy(indent)),
-            None => " ".to_owned(),
+            return Written {
+                edits: vec![edit],
+                has_unsure_types: false,
+            };
         };
-        let lines = statements.iter().enumerate().map(|(at, statement)| {
-            self.spell(
-                statement,
-                index,
-                at + 1 == statements.len() && !self.redirects(),
-                draft,
-            )
-        });
-        Edit {
-            range: op.range(),
-            text: Vec::from_iter(lines).join(&separator),
+        let writer = Writer {
+            viewer: self.viewer,
+            shape: self.shape,
+            choice,
+            filler,
+            statement,
+            written: Written::default(),
+        };
+        let mut written = writer.write();
+        let mut comments = Vec::new();
+        for edit in &written.edits {
+            let overwritten = comments_in(source, edit.range.clone()).into_iter();
+            comments.extend(overwritten.filter(|comment| !edit.text.contains(comment)));
         }
+        let before = self.lines_before(op, &comments, &lines);
+        if !before.is_empty() {
+            (written.edits).insert(0, edit(op.range().start..op.range().start, before));
+        }
+        written
     }
 
-    fn spell(
-        &self,
-        statement: &Statement,
-        index: usize,
-        gives_results: bool,
-        draft: &Draft<'m>,
-    ) -> String {
-        let (found, source) = (&self.matches[index], self.viewer.source);
-        let (op, locals) = (found.operation(), &draft.locals[&index]);
-        let mut text = match (gives_results, &*statement.results) {
-            (true, _) => lossy(&source[op.range().start..op.name_range().start]),
-            (false, []) => String::new(),
-            (false, results) => self.fill(results, index, draft) + " = ",
-        };
-        text += &self.fill(&statement.body, index, draft);
-        let view = self.viewer.view(op, false);
-        if !statement.has_types {
-            let own_type = || {
-                op.results()
-                    .next()
-                    .map_or_else(|| op.operands().next()?.ty(), Value::ty)
-            };
-            let things = statement
-                .operands
-                .iter()
-                .flat_map(|it| self.things(it, found, locals));
-            let count = things.filter(|thing| thing.text.starts_with('%')).count();
-            let types = match (statement.is_generic, view.types) {
-                (true, _) => {
-                    let operands = statement
-                        .operands
-                        .iter()
-                        .flat_map(|it| self.things(it, found, locals));
-                    let inputs = operands.map(|thing| thing.value.map_or_else(own_type, Value::ty));
-                    match gives_results {
-                        true => function_type(inputs, op.results().map(Value::ty)),
-                        false => {
-                            function_type(inputs, statement.results.first().map(|_| own_type()))
-                        }
-                    }
-                }
-                (false, Some(written))
-                    if gives_results && shares_types(op, count, &written.text) =>
-                {
-                    Some(written.text)
-                }
-                (false, written) => (own_type()
-                    .filter(|_| !gives_results || op.is_generic() || written.is_some()))
-                .map(|ty| ty.text().to_owned())
-                .or(written.map(|it| it.text)),
-            };
-            text.extend(types.map(|types| {
-                format!(
-                    " {}{types}",
-                    if types.starts_with("->") { "" } else { ": " }
-                )
-            }));
+    /// The text to put before `op`, so that `comments` and then `statements` lead up to it.
+    fn lines_before(&self, op: Op<'_>, comments: &[String], statements: &[String]) -> String {
+        let indent = indent_of(self.viewer.source, op.range().start);
+        let new_line = format!("{}{}", self.ending, lossy(indent.unwrap_or_default()));
+        let mut text = String::new();
+        for comment in comments {
+            text += comment;
+            text += &new_line;
         }
-        if !statement.has_location && !view.location.is_empty() {
-            text += &format!(" {}", lossy(&source[view.location]));
+        for statement in statements {
+            text += statement;
+            text += if indent.is_some() { &new_line } else { " " };
         }
         text
     }
-
-    fn fill(&self, fragments: &[Fragment], index: usize, draft: &Draft<'m>) -> String {
-        let (mut text, mut lacks_item) = (String::new(), false);
-        for fragment in fragments {
-            let things = self.things(fragment, &self.matches[index], &draft.locals[&index]);
-            let filling =
-                Vec::from_iter(things.iter().map(|thing| draft.resolved(thing).text)).join(", ");
-            // A `$$rest` that stands for nothing takes one comma with it.
-            if filling.is_empty() && matches!(fragment, Fragment::Hole(_)) {
-                match text.trim_end().strip_suffix(',') {
-                    Some(kept) => text.truncate(kept.len()),
-                    None => lacks_item = true,
-                }
-            } else if !(lacks_item && matches!(filling.trim(), "" | ",")) {
-                lacks_item = false;
-                text += &filling;
-            }
-        }
-        text.trim_end().to_owned()
-    }
 }
 
-/// Whether a replacement with this many operands can take the `types` that `op` writes. A constant has
-/// one type whatever it replaces, and only a cast has two.
-fn shares_types(op: Op<'_>, operands: usize, types: &str) -> bool {
-    operands == op.operands().len() || (operands > 0 && !types.contains(" to "))
-}
-
-fn function_type<'t>(
-    inputs: impl IntoIterator<Item = Option<&'t Ty>>,
-    outputs: impl IntoIterator<Item = Option<&'t Ty>>,
-) -> Option<String> {
-    let inputs: Vec<_> = inputs
-        .into_iter()
-        .map(|ty| Some(ty?.text()))
-        .collect::<Option<_>>()?;
-    let outputs: Vec<_> = outputs
-        .into_iter()
-        .map(|ty| Some(ty?.text()))
-        .collect::<Option<_>>()?;
-    Some(match outputs[..] {
-        [only] if !only.starts_with('(') => format!("({}) -> {only}", inputs.join(", ")),
-        _ => format!("({}) -> ({})", inputs.join(", "), outputs.join(", ")),
-    })
+fn comments_in(source: &[u8], range: Range<usize>) -> Vec<String> {
+    let tokens = lexer::tokens(&source[..range.end], range.start);
+    let comments = tokens.filter(|token| token.kind == TokenKind::Comment);
+    comments.map(|token| lossy(&source[token.range])).collect()
 }
 
 /// An operation's lines if it has them to itself, or else it and the spaces after it.

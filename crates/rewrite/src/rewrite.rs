@@ -1,27 +1,25 @@
-//! Replacing the matches that can be replaced without adding a fault.
+//! Replacing the matches that can be replaced without a loss or a fault.
 
 use std::ops::Range;
 
 use mlir_dialects::Dialects;
-use mlir_semantic::{Model, Options, verify};
-use rustc_hash::FxHashMap;
+use mlir_semantic::Model;
 use tree_sitter_mlir::internal::Damage;
 use tree_sitter_mlir::{Document, Edit};
 
+use crate::judge::Judge;
+use crate::method::{Choice, Chooser, Keep, Method};
 use crate::pattern::{Pattern, PatternError};
-use crate::plan::{Plan, Planner};
+use crate::plan::Planner;
 use crate::replacement::Replacement;
-use crate::text::edited;
 use crate::view::Viewer;
-
-/// Each trial verifies the whole module, so their number is bounded.
-const MAX_TRIALS: usize = 48;
 
 /// A pattern, and what is to stand in place of each match.
 #[derive(Clone, Debug)]
 pub struct Rewrite {
     pattern: Pattern,
     replacement: Replacement,
+    drops_rest: bool,
 }
 
 /// What a [`Rewrite`] does to one module.
@@ -32,6 +30,8 @@ pub struct Rewritten {
     pub edits: Vec<Edit>,
     /// How many operations they replace.
     pub count: usize,
+    /// How many matches already are what the replacement would make of them.
+    pub unchanged: usize,
     /// The matches that stay, in order.
     pub skipped: Vec<Skipped>,
 }
@@ -49,7 +49,8 @@ pub struct Skipped {
 impl Rewrite {
     /// `replacement` is operations with `;` or line breaks between them, of which the last takes
     /// over the results; or it ends with values such as `$x`, to which the uses are redirected; or it is
-    /// empty, to remove the operation. An operation with no types gets those of the match.
+    /// empty, to remove the operation. An operation with no types gets those of the match. What the
+    /// pattern does not mention is carried over.
     ///
     /// # Errors
     ///
@@ -58,7 +59,15 @@ impl Rewrite {
         Ok(Self {
             replacement: Replacement::parse(replacement, &pattern)?,
             pattern,
+            drops_rest: false,
         })
+    }
+
+    /// Drops the attributes, clauses and regions that cannot be carried over, where it would skip the match.
+    #[must_use]
+    pub fn dropping_rest(mut self) -> Self {
+        self.drops_rest = true;
+        self
     }
 
     /// What it looks for.
@@ -66,7 +75,8 @@ impl Rewrite {
         &self.pattern
     }
 
-    /// Replaces the matches in one module, in one pass. It skips those that would add a fault.
+    /// Replaces the matches in one module, in one pass. It skips those that would lose something that
+    /// the pattern does not mention, or add a fault.
     pub fn apply(&self, document: &Document, dialects: &Dialects) -> Rewritten {
         let model = Model::of(document, dialects);
         let viewer = Viewer::new(&model);
@@ -74,153 +84,94 @@ impl Rewrite {
         if matches.is_empty() {
             return Rewritten::default();
         }
-        let planner = Planner::new(&viewer, &self.replacement, &matches);
+        let (shape, replacement) = (&self.pattern.root, &self.replacement);
+        let planner = Planner::new(&viewer, shape, replacement, &matches);
+        let chooser = Chooser {
+            viewer: &viewer,
+            dialects,
+            shape,
+            replacement,
+        };
         let damage = Damage::of(document, |_| false);
-        let (mut candidates, mut refusals, mut reach) = (Vec::new(), Vec::new(), 0);
-        for (index, found) in matches.iter().enumerate() {
-            let range = found.operation().range();
-            if range.start < reach {
+        let mut keeps = vec![Keep::Everything; matches.len()];
+        loop {
+            let (choices, mut refusals) = choose_all(&planner, &chooser, &damage, &keeps);
+            let mut judge = Judge::new(&planner, document.source(), dialects);
+            judge.admit(
+                choices
+                    .iter()
+                    .map(|(index, choice)| (*index, choice))
+                    .collect(),
+            );
+            refusals.append(&mut judge.refusals);
+            if self.drops_rest && keep_less(&mut keeps, &refusals) {
                 continue;
             }
-            let obstacle = match damage.is_sound(range.start) {
-                false => Some("there is a syntax error near it".to_owned()),
-                true if str::from_utf8(&document.source()[range.clone()]).is_err() => {
-                    Some("it is not UTF-8".to_owned())
-                }
-                true => planner.obstacle(index),
+            refusals.sort();
+            let skipped = refusals.into_iter().map(|(index, reason)| Skipped {
+                range: matches[index].operation().name_range(),
+                reason,
+            });
+            let plan = planner.plan(&judge.accepted);
+            return Rewritten {
+                edits: plan.edits,
+                count: plan.changed.len(),
+                unchanged: judge.accepted.len() - plan.changed.len(),
+                skipped: skipped.collect(),
             };
-            match obstacle {
-                Some(reason) => refusals.push((index, reason)),
-                None => {
-                    candidates.push(index);
+        }
+    }
+}
+
+/// Lets each refused match drop more of its rest. Says whether any could.
+fn keep_less(keeps: &mut [Keep], refusals: &[(usize, String)]) -> bool {
+    let mut is_changed = false;
+    for &(index, _) in refusals {
+        is_changed |= keeps[index] != Keep::Nothing;
+        keeps[index] = match keeps[index] {
+            Keep::Everything => Keep::Entries,
+            Keep::Entries | Keep::Nothing => Keep::Nothing,
+        };
+    }
+    is_changed
+}
+
+/// Something for some of the matches, by their indices.
+type ByMatch<T> = Vec<(usize, T)>;
+
+/// The way to replace each match, or else the reason why there is none. A match in a region that goes
+/// has neither.
+fn choose_all<'m>(
+    planner: &Planner<'_, 'm>,
+    chooser: &Chooser<'_, 'm>,
+    damage: &Damage,
+    keeps: &[Keep],
+) -> (ByMatch<Choice>, ByMatch<String>) {
+    let (mut choices, mut refusals, mut reach) = (Vec::new(), Vec::new(), 0);
+    let is_utf8 = str::from_utf8(chooser.viewer.source).is_ok();
+    for (index, found) in planner.matches.iter().enumerate() {
+        let range = found.operation().range();
+        if range.start < reach {
+            continue;
+        }
+        let choice = if !damage.is_sound(range.start) {
+            Err("there is a syntax error near it".to_owned())
+        } else if !is_utf8 && str::from_utf8(&chooser.viewer.source[range.clone()]).is_err() {
+            Err("it is not UTF-8".to_owned())
+        } else if let Some(reason) = planner.obstacle(index) {
+            Err(reason)
+        } else {
+            chooser.choose(found, keeps[index])
+        };
+        match choice {
+            Ok(choice) => {
+                if matches!(choice.method, Method::Remove | Method::Respell(_)) {
                     reach = range.end;
                 }
+                choices.push((index, choice));
             }
-        }
-        let mut judge = Judge {
-            planner: &planner,
-            source: document.source(),
-            dialects,
-            old_faults: None,
-            trials: 0,
-            accepted: Vec::new(),
-            refusals,
-        };
-        judge.admit(candidates);
-        judge.refusals.sort();
-        let skipped = judge.refusals.into_iter().map(|(index, reason)| Skipped {
-            range: matches[index].operation().name_range(),
-            reason,
-        });
-        Rewritten {
-            edits: edits_of(planner.plan(&judge.accepted)),
-            count: judge.accepted.len(),
-            skipped: skipped.collect(),
+            Err(reason) => refusals.push((index, reason)),
         }
     }
-}
-
-fn edits_of(plan: Plan) -> Vec<Edit> {
-    plan.into_iter().map(|(edit, _)| edit).collect()
-}
-
-struct Judge<'j, 'm> {
-    planner: &'j Planner<'j, 'm>,
-    source: &'m [u8],
-    dialects: &'j Dialects,
-    /// How many faults of each kind start at each offset.
-    old_faults: Option<FxHashMap<(&'static str, usize), usize>>,
-    trials: usize,
-    accepted: Vec<usize>,
-    refusals: Vec<(usize, String)>,
-}
-
-impl Judge<'_, '_> {
-    /// Accepts those of `candidates` that add no fault to the ones accepted so far.
-    fn admit(&mut self, mut candidates: Vec<usize>) {
-        while !candidates.is_empty() {
-            if self.trials == MAX_TRIALS {
-                let reason = "too many other rewrites in its module would add a fault";
-                return self.refusals.extend(
-                    candidates
-                        .into_iter()
-                        .map(|index| (index, reason.to_owned())),
-                );
-            }
-            let mut chosen = [&self.accepted[..], &candidates].concat();
-            chosen.sort_unstable();
-            let faults = self.new_faults(&chosen);
-            let Some((_, first)) = faults.first() else {
-                self.accepted = chosen;
-                return;
-            };
-            if let [only] = candidates[..] {
-                return self.refusals.push((only, first.clone()));
-            }
-            let mut blamed: FxHashMap<_, _> = (faults.into_iter().rev())
-                .filter_map(|(index, reason)| Some((index?, reason)))
-                .collect();
-            let before = candidates.len();
-            candidates.retain(|&index| {
-                let refusal = blamed.remove(&index).map(|reason| (index, reason));
-                refusal.map(|refusal| self.refusals.push(refusal)).is_none()
-            });
-            if candidates.len() == before {
-                let later = candidates.split_off(before / 2);
-                self.admit(std::mem::replace(&mut candidates, later));
-            }
-        }
-    }
-
-    /// Each with the match whose edit it starts in, if there is one.
-    fn new_faults(&mut self, chosen: &[usize]) -> Vec<(Option<usize>, String)> {
-        self.trials += 1;
-        let (edits, owners): (Vec<_>, Vec<_>) = self.planner.plan(chosen).into_iter().unzip();
-        let faults = verify(
-            &edited(self.source, &edits),
-            self.dialects,
-            &Options::default(),
-        );
-        if faults.is_empty() {
-            return Vec::new();
-        }
-        let mut old = (self.old_faults)
-            .get_or_insert_with(|| {
-                let mut counts = FxHashMap::default();
-                for fault in verify(self.source, self.dialects, &Options::default()) {
-                    *counts
-                        .entry((fault.code.name(), fault.range.start))
-                        .or_default() += 1;
-                }
-                counts
-            })
-            .clone();
-        let mut growth = 0;
-        let new_ranges = Vec::from_iter(edits.iter().map(|edit| {
-            let start = edit.range.start.wrapping_add_signed(growth);
-            growth += edit.text.len().cast_signed() - edit.range.len().cast_signed();
-            start..start + edit.text.len()
-        }));
-        let judge = |start: usize| {
-            let Some(last) = new_ranges
-                .partition_point(|range| range.start <= start)
-                .checked_sub(1)
-            else {
-                return (None, start);
-            };
-            match start.checked_sub(new_ranges[last].end) {
-                Some(after) => (None, edits[last].range.end + after),
-                None => (Some(owners[last]), edits[last].range.start),
-            }
-        };
-        let mut new = Vec::new();
-        for fault in faults {
-            let (owner, old_start) = judge(fault.range.start);
-            match old.get_mut(&(fault.code.name(), old_start)) {
-                Some(count @ 1..) => *count -= 1,
-                _ => new.push((owner, format!("it would add a fault: {}", fault.message))),
-            }
-        }
-        new
-    }
+    (choices, refusals)
 }

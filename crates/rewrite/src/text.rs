@@ -49,3 +49,54 @@ pub fn line_ending(text: &[u8]) -> &'static str {
         _ => "\n",
     }
 }
+
+/// Whether one of `ranges`, which are in order and apart, holds `at`.
+pub fn covers(ranges: &[Range<usize>], at: usize) -> bool {
+    let next = ranges.get(ranges.partition_point(|range| range.end <= at));
+    next.is_some_and(|range| range.start <= at)
+}
+
+pub fn edit(range: Range<usize>, text: impl Into<String>) -> Edit {
+    let text = text.into();
+    Edit { range, text }
+}
+
+/// Carries offsets between a text and what some edits make of it.
+pub struct Shift {
+    /// The old and the new bytes of each edit.
+    ranges: Vec<[Range<usize>; 2]>,
+}
+
+impl Shift {
+    /// `edits` are in order and apart.
+    pub fn of(edits: &[Edit]) -> Self {
+        let (mut ranges, mut growth) = (Vec::with_capacity(edits.len()), 0);
+        for edit in edits {
+            let start = edit.range.start.wrapping_add_signed(growth);
+            growth += edit.text.len().cast_signed() - edit.range.len().cast_signed();
+            ranges.push([edit.range.clone(), start..start + edit.text.len()]);
+        }
+        Self { ranges }
+    }
+
+    /// Where an offset of the old text is afterwards. One in an edit goes to that edit's start.
+    pub fn forward(&self, offset: usize) -> usize {
+        self.carry(offset, 0, 1)
+    }
+
+    /// Where an offset of the new text was before. One in an edit goes to that edit's start.
+    pub fn back(&self, offset: usize) -> usize {
+        self.carry(offset, 1, 0)
+    }
+
+    fn carry(&self, offset: usize, from: usize, to: usize) -> usize {
+        let started = self.ranges.partition_point(|it| it[from].start <= offset);
+        let Some(last) = self.ranges[..started].last() else {
+            return offset;
+        };
+        match offset.checked_sub(last[from].end) {
+            Some(after) => last[to].end + after,
+            None => last[to].start,
+        }
+    }
+}

@@ -1,24 +1,48 @@
 //! An operation in the spelling of a pattern, whichever spelling it has itself.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 
-use mlir_dialects::internal::Kind;
+use mlir_dialects::internal::{Kind, Piece, Slot, Target, outline};
 use mlir_dialects::{Arity, Definition};
-use mlir_semantic::{Model, Op, Operand, Value};
+use mlir_semantic::{Model, Op, Operand, Ty, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tree_sitter_mlir::internal::FloatFormat;
 use tree_sitter_mlir::lexer::TokenKind;
 
 use crate::canonical::{Aliases, without_type};
-use crate::header::{Header, Item, Tokens};
+use crate::header::{Header, Item, Tokens, terms};
+use crate::numbers::float_in;
 use crate::text::lossy;
 use crate::tokens::{self, Token, extent};
 
+/// How far a type is read for its element type.
+const MAX_TYPE_TOKENS: usize = 32;
+
 /// What a hole can stand for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Thing<'m> {
     /// As the source would spell it.
     pub text: String,
     pub canonical: Vec<u8>,
     pub value: Option<Value<'m>>,
+    /// The type that its operation gives it, if it is an operand.
+    pub ty: Option<&'m Ty>,
+    /// The type of its numbers, if that is a float.
+    pub float: Option<FloatFormat>,
+    /// It is arithmetic on values, such as `%i + 1`.
+    pub is_expression: bool,
+}
+
+/// Where an operation has what a piece of a pattern matches.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Text(Range<usize>),
+    /// It is made from the attribute with this key.
+    Entry(Rc<[u8]>),
+    /// Only its format spells it.
+    Format,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +60,20 @@ pub enum Role {
 pub struct Atom<'m> {
     pub role: Role,
     pub thing: Thing<'m>,
+    pub origin: Origin,
+    /// For an expression, its values, numbers and marks.
+    pub terms: Vec<Atom<'m>>,
+}
+
+impl<'m> Atom<'m> {
+    pub fn new(role: Role, thing: Thing<'m>, origin: Origin) -> Self {
+        Self {
+            role,
+            thing,
+            origin,
+            terms: Vec::new(),
+        }
+    }
 }
 
 pub struct View<'m> {
@@ -46,13 +84,14 @@ pub struct View<'m> {
     pub entries: Vec<(Vec<u8>, Thing<'m>)>,
     /// The types that follow its `:` in the custom form, if that is known.
     pub types: Option<Thing<'m>>,
-    pub location: Range<usize>,
 }
 
 pub struct Viewer<'m> {
     pub model: &'m Model<'m>,
     pub source: &'m [u8],
     pub aliases: Aliases<'m>,
+    /// The format of each operation that has been asked for, by its name.
+    outlines: RefCell<FxHashMap<&'m str, Option<Rc<[Piece]>>>>,
 }
 
 impl<'m> Viewer<'m> {
@@ -61,23 +100,60 @@ impl<'m> Viewer<'m> {
             model,
             source: model.document().source(),
             aliases: Aliases::of(model.document()),
+            outlines: RefCell::default(),
+        }
+    }
+
+    fn thing(text: &[u8], canonical: Vec<u8>) -> Thing<'m> {
+        let ty = &canonical[without_type(&canonical).len()..];
+        Thing {
+            text: lossy(text),
+            float: float_in(ty),
+            canonical,
+            ..Thing::default()
         }
     }
 
     pub fn spelled(&self, text: &[u8]) -> Thing<'m> {
-        Thing {
-            text: lossy(text),
-            canonical: self.aliases.of_text(text),
-            value: None,
-        }
+        let tokens = Vec::from_iter(tokens::compact(text, 0..text.len()));
+        Self::thing(text, self.attribute_text(&tokens))
     }
 
     fn written(&self, tokens: Tokens<'_, '_>) -> Thing<'m> {
-        Thing {
-            text: lossy(&self.source[extent(tokens)]),
-            canonical: self.aliases.canonical(tokens),
-            value: None,
+        Self::thing(&self.source[extent(tokens)], self.attribute_text(tokens))
+    }
+
+    /// The canonical text of one attribute, whose numbers have the type that it ends with.
+    fn attribute_text(&self, tokens: Tokens<'_, '_>) -> Vec<u8> {
+        let text = self.aliases.canonical(tokens);
+        let float = float_in(&text[without_type(&text).len()..]);
+        if float.is_none() || !text.first().is_some_and(|it| b"-0123456789".contains(it)) {
+            return text;
         }
+        let tokens = Vec::from_iter(tokens::code(&text, 0..text.len()));
+        self.aliases.canonical_as(&tokens, float)
+    }
+
+    /// A literal of a custom form, whose type may follow it.
+    fn literal(&self, tokens: Tokens<'_, '_>) -> Thing<'m> {
+        let after = tokens::code(self.source, extent(tokens).end..self.source.len());
+        let mut after = after.peekable();
+        let mut float = None;
+        if after.peek().is_some_and(|next| next.is(":")) {
+            float = (self.aliases).float_after(&Vec::from_iter(after.take(MAX_TYPE_TOKENS)));
+        }
+        let mut thing = match float {
+            Some(_) if tokens[0].kind != TokenKind::HashName => Thing {
+                text: lossy(&self.source[extent(tokens)]),
+                canonical: self.aliases.canonical_as(tokens, float),
+                float,
+                ..Thing::default()
+            },
+            _ => self.written(tokens),
+        };
+        // An alias brings its type along.
+        (thing.canonical).truncate(without_type(&thing.canonical).len());
+        thing
     }
 
     pub fn value(&self, value: Value<'m>) -> Thing<'m> {
@@ -94,16 +170,14 @@ impl<'m> Viewer<'m> {
     fn operand(&self, operand: Operand<'m>) -> Atom<'m> {
         let thing = Thing {
             value: operand.value(),
+            ty: operand.ty(),
             ..self.spelled(&self.source[operand.range()])
         };
-        Atom {
-            role: Role::Operand,
-            thing,
-        }
+        Atom::new(Role::Operand, thing, Origin::Text(operand.range()))
     }
 
     /// What follows its name, without its regions.
-    fn header_tokens(&self, op: Op<'m>) -> Vec<Token<'m>> {
+    pub fn header_tokens(&self, op: Op<'m>) -> Vec<Token<'m>> {
         let (mut tokens, mut start) = (Vec::new(), op.name_range().end);
         let end = op.range().end;
         for region in op
@@ -126,18 +200,27 @@ impl<'m> Viewer<'m> {
             entries: self.entries(op, &header),
             types: (!op.is_generic() && !header.types.is_empty())
                 .then(|| self.written(header.types)),
-            location: extent(header.location),
         };
-        let format = op.definition().and_then(|it| Some((it, it.format()?)));
+        let format = op.definition().and_then(|it| Some((it, self.outline(op)?)));
         match format {
             _ if is_for_generic_pattern => view.atoms = self.generic_atoms(op),
             _ if !op.is_generic() => view.atoms = self.written_atoms(op, &header),
             Some((definition, format)) if op.operands().all(|it| it.part().is_some()) => {
-                self.follow_format(op, definition, format, &mut view);
+                self.follow_format(op, definition, &format, &mut view);
             }
             _ => view.atoms = self.loose_atoms(op, &view.entries),
         }
         view
+    }
+
+    /// The format that a generic operation would have.
+    fn outline(&self, op: Op<'m>) -> Option<Rc<[Piece]>> {
+        if !op.is_generic() {
+            return None;
+        }
+        let mut outlines = self.outlines.borrow_mut();
+        let read = || Some(outline(op.definition()?)?.into());
+        outlines.entry(op.name()).or_insert_with(read).clone()
     }
 
     fn entries(&self, op: Op<'m>, header: &Header<'_, 'm>) -> Vec<(Vec<u8>, Thing<'m>)> {
@@ -157,12 +240,13 @@ impl<'m> Viewer<'m> {
                 .extend(spellings.map(|it| (b"predicate".to_vec(), self.spelled(it.as_bytes()))));
         }
         let listed = header.entries.iter();
-        entries.extend(listed.map(|(key, value)| (key.clone(), self.written(value))));
+        entries.extend(listed.map(|it| (it.key.clone(), self.written(it.value))));
+        let keys: FxHashSet<_> = header.entries.iter().map(|it| &*it.key).collect();
         for attribute in op.attributes() {
             let Some(name) = attribute.name().map(str::as_bytes) else {
                 continue;
             };
-            if header.entries.iter().all(|(key, _)| key != name) {
+            if !keys.contains(name) {
                 entries.push((name.to_vec(), self.spelled(&self.source[attribute.range()])));
             }
         }
@@ -183,58 +267,60 @@ impl<'m> Viewer<'m> {
             .filter_map(|part| Some(op.attribute(part.name()?)?.range()))
             .collect();
         let has_only_literals = !op.is_understood() && op.operands().len() == 0;
-        let atom = |item: &Item<'_, 'm>| match *item {
+        let is_required = |first: &Token<'_>| {
+            has_only_literals
+                || first.kind == TokenKind::Successor
+                || required.iter().any(|range| range.contains(&first.start))
+        };
+        let mut atoms = Vec::with_capacity(header.items.len());
+        for (item, range) in header.items.iter().zip(&header.item_ranges) {
+            let mut atom = self.written_atom(item);
+            atom.origin = Origin::Text(range.clone());
+            if matches!(item, Item::Literal([first, ..]) if is_required(first)) {
+                atom.role = Role::Required;
+            }
+            atoms.push(atom);
+        }
+        atoms
+    }
+
+    fn written_atom(&self, item: &Item<'_, 'm>) -> Atom<'m> {
+        match *item {
             Item::Value(tokens) => match self.model.operand_at(tokens[0].start) {
                 Some(operand) => self.operand(operand),
                 None => {
-                    let value = self.model.value_at(tokens[0].start);
                     let thing = Thing {
-                        value,
+                        value: self.model.value_at(tokens[0].start),
                         ..self.written(tokens)
                     };
-                    Atom {
-                        role: Role::Binding,
-                        thing,
-                    }
+                    Atom::new(Role::Binding, thing, Origin::Format)
                 }
             },
+            Item::Expression(tokens) => Atom {
+                role: Role::Operand,
+                thing: Thing {
+                    is_expression: true,
+                    ..self.written(tokens)
+                },
+                origin: Origin::Format,
+                terms: Vec::from_iter(terms(tokens).iter().map(|it| self.written_atom(it))),
+            },
             Item::Literal(tokens) | Item::Nested(tokens) => {
-                let is_required = has_only_literals
-                    || tokens[0].kind == TokenKind::Successor
-                    || required
-                        .iter()
-                        .any(|range| range.contains(&tokens[0].start));
-                let mut thing = self.written(tokens);
-                // An alias brings its type along.
-                thing
-                    .canonical
-                    .truncate(without_type(&thing.canonical).len());
-                Atom {
-                    role: if is_required {
-                        Role::Required
-                    } else {
-                        Role::Other
-                    },
-                    thing,
-                }
+                Atom::new(Role::Other, self.literal(tokens), Origin::Format)
             }
             Item::Hole(token, _) => self.mark(Role::Other, token.text),
             Item::OpenSquare => self.mark(Role::OpenSquare, b"["),
             Item::CloseSquare => self.mark(Role::CloseSquare, b"]"),
-        };
-        header.items.iter().map(atom).collect()
+        }
     }
 
     fn mark(&self, role: Role, text: &[u8]) -> Atom<'m> {
-        Atom {
-            role,
-            thing: self.spelled(text),
-        }
+        Atom::new(role, self.spelled(text), Origin::Format)
     }
 
     /// An attribute as a custom form would most likely spell it.
     fn push_attribute(&self, key: &[u8], thing: &Thing<'m>, role: Role, atoms: &mut Vec<Atom<'m>>) {
-        let text = without_type(&thing.canonical);
+        let (text, first) = (without_type(&thing.canonical), atoms.len());
         let list = match text {
             [b'[', items @ .., b']'] => Some(items),
             [rest @ .., b'>'] if text.starts_with(b"array<") => {
@@ -253,11 +339,15 @@ impl<'m> Viewer<'m> {
         } else if let (b"sym_name", [b'"', name @ .., b'"']) = (key, text) {
             atoms.push(self.mark(role, &[b"@", name].concat()));
         } else {
-            let mut atom = self.mark(role, text);
-            if text.len() == thing.canonical.len() {
-                atom.thing.text.clone_from(&thing.text);
+            let mut untyped = thing.clone();
+            if text.len() < thing.canonical.len() {
+                (untyped.text, untyped.canonical) = (lossy(text), text.to_vec());
             }
-            atoms.push(atom);
+            atoms.push(Atom::new(role, untyped, Origin::Format));
+        }
+        let origin = Origin::Entry(key.into());
+        for atom in &mut atoms[first..] {
+            atom.origin = origin.clone();
         }
     }
 
@@ -290,7 +380,7 @@ impl<'m> Viewer<'m> {
         &self,
         op: Op<'m>,
         definition: &Definition,
-        format: &str,
+        format: &[Piece],
         view: &mut View<'m>,
     ) {
         let first_block = op
@@ -300,134 +390,108 @@ impl<'m> Viewer<'m> {
         let mut arguments = first_block.into_iter().flat_map(|block| block.arguments());
         let mut successors =
             (self.header_tokens(op).into_iter()).filter(|it| it.kind == TokenKind::Successor);
-        let (mut done, mut types) = (Vec::new(), None::<String>);
-        for element in format_elements(format) {
-            match element {
-                Element::Literal(":") => types = Some(String::new()),
-                Element::Literal("[") => view.atoms.push(self.mark(Role::OpenSquare, b"[")),
-                Element::Literal("]") => view.atoms.push(self.mark(Role::CloseSquare, b"]")),
-                Element::Literal(text) => {
-                    types
-                        .iter_mut()
-                        .for_each(|types| *types += &format!(" {text} "));
-                    view.atoms.push(self.mark(Role::Other, text.as_bytes()));
+        let mut done = Vec::new();
+        for piece in format {
+            let slot = match piece {
+                Piece::Literal(text) => {
+                    let role = match &**text {
+                        ":" => continue,
+                        "[" => Role::OpenSquare,
+                        "]" => Role::CloseSquare,
+                        _ => Role::Other,
+                    };
+                    view.atoms.push(self.mark(role, text.as_bytes()));
+                    continue;
                 }
-                Element::TypeOf(name) => {
+                Piece::All(Kind::Operand) => {
+                    view.atoms.extend(op.operands().map(|it| self.operand(it)));
+                    continue;
+                }
+                Piece::Part(slot) if !done.contains(slot) => *slot,
+                _ => continue,
+            };
+            done.push(slot);
+            let part = definition.signature().part(slot);
+            let is_single = part.arity() == Arity::Single;
+            let count = if is_single { 1 } else { usize::MAX };
+            match slot.kind {
+                Kind::Operand => {
                     let operands = op
                         .operands()
-                        .filter(|it| name == "operands" || it.role() == Some(name));
-                    let results = op
-                        .results()
-                        .filter(|it| name == "results" || it.role() == Some(name));
-                    let all = operands.map(Operand::ty).chain(results.map(Value::ty));
-                    let all: Option<Vec<_>> = all.map(|ty| Some(ty?.text())).collect();
-                    types = types.zip(all).map(|(types, all)| types + &all.join(", "));
-                }
-                Element::Part(name) if done.contains(&name) => {}
-                Element::Part(name) => {
-                    done.push(name);
-                    let operands = op
-                        .operands()
-                        .filter(|it| name == "operands" || it.role() == Some(name));
+                        .filter(|it| it.part_index() == Some(slot.index));
                     view.atoms.extend(operands.map(|it| self.operand(it)));
-                    let part = definition
-                        .attributes()
-                        .iter()
-                        .find(|it| it.name() == Some(name));
-                    let is_required = part.is_some_and(|part| part.arity() == Arity::Single);
-                    let role = if is_required {
+                }
+                Kind::Attribute => {
+                    let role = if is_single {
                         Role::Required
                     } else {
                         Role::Other
                     };
-                    if let Some((key, thing)) =
-                        view.entries.iter().find(|(key, _)| key == name.as_bytes())
+                    let name = part.name().map(str::as_bytes);
+                    if let Some((key, thing)) = view.entries.iter().find(|it| Some(&*it.0) == name)
                     {
                         self.push_attribute(key, thing, role, &mut view.atoms);
                     }
-                    let slot = definition.signature().named(name);
-                    let count = match slot.map(|slot| definition.signature().part(slot).arity()) {
-                        Some(Arity::Single) => 1,
-                        _ => usize::MAX,
-                    };
-                    match slot.map(|slot| slot.kind) {
-                        Some(Kind::Argument) => {
-                            view.atoms
-                                .extend(arguments.by_ref().take(count).map(|value| Atom {
-                                    role: Role::Binding,
-                                    thing: self.value(value),
-                                }))
-                        }
-                        Some(Kind::Successor) => {
-                            let labels = successors.by_ref().take(count);
-                            view.atoms
-                                .extend(labels.map(|label| self.mark(Role::Required, label.text)));
-                        }
-                        _ => {}
+                }
+                Kind::Argument => {
+                    for value in arguments.by_ref().take(count) {
+                        (view.atoms).push(Atom::new(
+                            Role::Binding,
+                            self.value(value),
+                            Origin::Format,
+                        ));
                     }
                 }
+                Kind::Successor => {
+                    for label in successors.by_ref().take(count) {
+                        let (thing, origin) =
+                            (self.spelled(label.text), Origin::Text(label.range()));
+                        view.atoms.push(Atom::new(Role::Required, thing, origin));
+                    }
+                }
+                Kind::Result | Kind::Region => {}
             }
         }
         // A format may spell these in pieces, as in `overflow<nsw>`.
-        for (key, thing) in view
-            .entries
-            .iter()
-            .filter(|(_, it)| it.canonical.starts_with(b"#"))
-        {
-            self.push_attribute(key, thing, Role::Other, &mut view.atoms);
+        for (key, thing) in &view.entries {
+            if thing.canonical.starts_with(b"#") {
+                self.push_attribute(key, thing, Role::Other, &mut view.atoms);
+            }
         }
-        let placed = view
-            .atoms
-            .iter()
-            .filter(|atom| atom.role == Role::Operand)
-            .count();
-        view.is_spelled_out = !format.contains("custom<");
-        if placed != op.operands().len() {
+        let placed = view.atoms.iter().filter(|it| it.role == Role::Operand);
+        view.is_spelled_out = !format.iter().any(|it| matches!(it, Piece::Other(_)));
+        if placed.count() != op.operands().len() {
             (view.atoms, view.is_spelled_out) = (self.loose_atoms(op, &view.entries), false);
         }
-        let types =
-            types.filter(|types| !types.trim().is_empty() && !format.contains("functional-type"));
-        view.types = types.map(|types| {
-            self.spelled(
-                types
-                    .trim_matches([' ', ','])
-                    .replace(" , ", ", ")
-                    .as_bytes(),
-            )
-        });
+        view.types = types_by_format(op, definition, format).map(|it| self.spelled(it.as_bytes()));
     }
 }
 
-enum Element<'f> {
-    Literal(&'f str),
-    Part(&'f str),
-    TypeOf(&'f str),
-}
-
-/// The literals and the parts of an assembly format, in order.
-fn format_elements(format: &str) -> Vec<Element<'_>> {
-    let mut elements = Vec::new();
-    for (index, stretch) in format.split('`').enumerate() {
-        if index % 2 == 1 {
-            elements.extend((!stretch.trim().is_empty()).then_some(Element::Literal(stretch)));
-            continue;
-        }
-        let is_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '-');
-        let mut directive = "";
-        for word in stretch
-            .split(|c| !is_name(c))
-            .filter(|word| !word.is_empty())
-        {
-            let name = word
-                .strip_prefix('$')
-                .or(matches!(word, "operands" | "results").then_some(word));
-            match (name, directive) {
-                (Some(name), "type") => elements.push(Element::TypeOf(name)),
-                (Some(_), "functional-type" | "ref") | (None, _) => {}
-                (Some(name), _) => elements.push(Element::Part(name)),
-            }
-            directive = word;
+/// What the format would write after its last `:`, if all of that is known.
+fn types_by_format(op: Op<'_>, definition: &Definition, format: &[Piece]) -> Option<String> {
+    let is_colon = |piece: &Piece| matches!(piece, Piece::Literal(text) if text == ":");
+    let mut text = String::new();
+    for piece in &format[format.iter().rposition(is_colon)? + 1..] {
+        match piece {
+            Piece::Literal(word) if word != "[" && word != "]" => text += &format!(" {word} "),
+            Piece::Type(target) => text += &types_of(op, definition, (*target)?)?.join(", "),
+            _ => {}
         }
     }
-    elements
+    let text = text.trim_matches([' ', ',']).replace(" , ", ", ");
+    (!text.is_empty()).then_some(text)
+}
+
+fn types_of<'m>(op: Op<'m>, definition: &Definition, target: Target) -> Option<Vec<&'m str>> {
+    let name_of = |slot: Slot| definition.signature().part(slot).name();
+    let is_meant = |kind: Kind, role: Option<&str>| match target {
+        Target::All(all) => all == kind,
+        Target::Part(slot) => slot.kind == kind && name_of(slot) == role,
+    };
+    let operands = op
+        .operands()
+        .filter(|it| is_meant(Kind::Operand, it.role()));
+    let results = op.results().filter(|it| is_meant(Kind::Result, it.role()));
+    let all = operands.map(Operand::ty).chain(results.map(Value::ty));
+    all.map(|ty| Some(ty?.text())).collect()
 }

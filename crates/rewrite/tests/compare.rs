@@ -87,3 +87,67 @@ fn long_literals_are_compared_by_their_elements() {
         2
     );
 }
+
+#[test]
+fn what_mlir_prints_alike_is_no_change() {
+    let generic = |entries: &str| format!("\"t.a\"() {{{entries}}} : () -> ()");
+    for (old, new, is_same) in [
+        (
+            "x = 1, y = {b, a = 2.0}",
+            "y = {a = 2.0 : f64, b = unit}, \"x\" = 0x1 : i64",
+            true,
+        ),
+        (
+            "m = affine_map<(i, j)[n] -> (j + n)>",
+            "m = affine_map<(d0, d1)[s0] -> (d1 + s0)>",
+            true,
+        ),
+        (
+            "m = affine_map<(i, j) -> (j)>",
+            "m = affine_map<(j, i) -> (j)>",
+            false,
+        ),
+        (
+            "t = memref<4xf32, 0>, s = \"\\41\", b = 1 : i1",
+            "t = memref<4xf32>, s = \"A\", b = true",
+            true,
+        ),
+        ("t = memref<4xf32, 1>", "t = memref<4xf32>", false),
+        ("f = 0x3F800000 : f32", "f = 1.0 : f32", true),
+        (
+            "f = dense<0x3C00> : vector<2xf16>",
+            "f = dense<1.0> : vector<2xf16>",
+            true,
+        ),
+        ("f = 0x7FC00000 : f32", "f = 0x7FC00001 : f32", false),
+        ("x = 1", "x = 1 : i32", false),
+        ("v = #t.v<1.10>", "v = #t.v<1.1>", false),
+        (
+            "v = #t.v<{a = 1, b = 2}>",
+            "v = #t.v<{b = 2, a = 1}>",
+            false,
+        ),
+    ] {
+        assert_eq!(
+            diff(&generic(old), &generic(new)).is_empty(),
+            is_same,
+            "{old}"
+        );
+    }
+    assert!(!diff("t.a <1.10>", "t.a <1.1>").is_empty());
+    assert!(!diff("t.a order {x, y}", "t.a order {y, x}").is_empty());
+}
+
+#[test]
+fn a_move_does_not_spread_to_its_users() {
+    let (old, new) = (
+        "%0 = t.c 1\n%1 = t.c 2\nt.use %0, %1",
+        "%0 = t.c 2\n%1 = t.c 1\nt.use %1, %0",
+    );
+    let lines = diff(old, new);
+    assert!(
+        lines.len() == 2 && lines.iter().all(|line| line.contains("t.c")),
+        "{lines:?}"
+    );
+    assert!(diff(old, &new.replace("%1, %0", "%1, %1")).contains(&"+t.use %1, %1".to_owned()));
+}

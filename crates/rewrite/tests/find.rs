@@ -192,3 +192,54 @@ fn two_slashes_in_a_body_are_part_of_the_type() {
     let holes = Vec::from_iter(matches.iter().map(|it| it.hole("t").unwrap().text()));
     assert_eq!(holes, ["i32"]);
 }
+
+#[test]
+fn numbers_and_types_are_compared_by_what_they_mean() {
+    let bits = "%a = arith.constant 0x3F800000 : f32";
+    for (pattern, text, is_found) in [
+        ("arith.constant 1.0", bits, true),
+        ("arith.constant 0x3f800000", bits, true),
+        ("arith.constant 1065353216", bits, false),
+        (
+            "arith.constant 0x3F800000 : f32",
+            "%a = arith.constant 1.0 : f32",
+            true,
+        ),
+        ("arith.constant 1", "%a = arith.constant 0x1 : f32", false),
+        (
+            "arith.constant 1.0",
+            "%a = \"arith.constant\"() <{value = 0x3C00 : f16}> : () -> f16",
+            true,
+        ),
+        (
+            "arith.constant dense<1.0>",
+            "%a = arith.constant dense<0x3F80> : vector<2xbf16>",
+            true,
+        ),
+        ("* {k = 1 : i64}", "t.a {k = 1}", true),
+        ("* {k = 0.5}", "t.a {k = 0x3F000000 : f32}", true),
+        ("* {k = {a = $x, b = 2}}", "t.a {k = {b = 2, a = 1}}", true),
+        ("* {k = #t.v<1.1>}", "t.a {k = #t.v<1.10>}", false),
+        ("* : memref<4xf32, 0>", "t.a : memref<4xf32>", true),
+        ("* : memref<$_xf32, 0>", "t.a : memref<4xf32>", true),
+        (
+            "* : memref<4xf32, 1>",
+            "t.a : memref<4xf32, affine_map<(i) -> (i)>, 1>",
+            true,
+        ),
+        ("* : memref<4xf32>", "t.a : memref<4xf32, 1>", false),
+    ] {
+        assert_eq!(
+            !found(&Pattern::parse(pattern).unwrap(), text).is_empty(),
+            is_found,
+            "{pattern} in {text}"
+        );
+    }
+}
+
+#[test]
+fn a_hole_takes_a_whole_expression() {
+    let text = "%i = t.a\nt.load %i[(%i + 1) floordiv 2, symbol(%i), -%i]";
+    let holes = found(&Pattern::parse("t.load $_[$a, $b, $c]").unwrap(), text);
+    assert_eq!(holes, "t.load a=(%i + 1) floordiv 2 b=symbol(%i) c=-%i");
+}

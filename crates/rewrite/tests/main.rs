@@ -1,8 +1,8 @@
 //! The library, as its users call it.
 
 mod align;
+mod carry;
 mod compare;
 mod find;
-mod migrate;
 mod properties;
 mod rewrite;

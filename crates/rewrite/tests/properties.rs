@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use mlir_dialects::Dialects;
-use mlir_rewrite::internal::{Migrated, Migration, edited, extract};
+use mlir_rewrite::internal::extract;
 use mlir_rewrite::{Pattern, Rewrite};
 use mlir_semantic::{Model, Options, verify};
 use tree_sitter_mlir::Document;
@@ -80,11 +80,18 @@ fn no_rewrite_adds_a_fault() {
     for mut rng in seeds() {
         let mut document = Document::parse(damaged(&mut rng)).unwrap();
         for _ in 0..8 {
-            let (pattern, replacement) = (phrase(&mut rng), phrase(&mut rng));
+            let (pattern, mut replacement) = (phrase(&mut rng), phrase(&mut rng));
+            // Few random phrases fit a format, and this operation has none.
+            if rng.bool() {
+                replacement = format!("t.b {}", replacement.split_once(' ').unwrap().1);
+            }
             let rewrite = Pattern::parse(&pattern)
                 .inspect_err(|error| assert!(pattern.get(error.range.clone()).is_some()))
                 .and_then(|pattern| Rewrite::new(pattern, &replacement));
-            if let Ok(rewrite) = rewrite {
+            if let Ok(mut rewrite) = rewrite {
+                if rng.usize(..4) > 0 {
+                    rewrite = rewrite.dropping_rest();
+                }
                 let (before, done) = (
                     faults(document.source()),
                     rewrite.apply(&document, &dialects),
@@ -102,27 +109,36 @@ fn no_rewrite_adds_a_fault() {
 }
 
 #[test]
-fn a_broken_text_equals_itself_and_migrates_back() {
-    let dialects = Dialects::default();
-    let migrate = |old, new, text: &[u8]| {
-        let (migration, mut done) = (Migration::new(old, new).unwrap(), Migrated::default());
-        let document = Document::parse(text).unwrap();
-        let model = Model::of(&document, &dialects);
-        _ = extract(&model, "@sum");
-        migration.add_module(&model, 0, &mut done);
-        migration.finish(text, &["CHECK".to_owned()], &mut done);
-        edited(text, &done.edits)
-    };
+fn a_broken_text_equals_itself() {
     for mut rng in seeds() {
         let text = String::from_utf8_lossy(&damaged(&mut rng)).into_owned();
         assert_eq!(diff(&text, &text), [""; 0]);
-        let there = migrate("arith", "maths", text.as_bytes());
-        assert_ne!(there, text.as_bytes());
-        assert_eq!(
-            String::from_utf8(migrate("maths", "arith", &there)).unwrap(),
-            text
-        );
+        let document = Document::parse(text).unwrap();
+        _ = extract(&Model::of(&document, &Dialects::default()), "@sum");
     }
+}
+
+#[test]
+fn a_rewrite_to_itself_changes_nothing() {
+    let (dialects, mut matches) = (Dialects::default(), 0);
+    for mut rng in seeds() {
+        let document = Document::parse(damaged(&mut rng)).unwrap();
+        let model = Model::of(&document, &dialects);
+        let name = rng.choice(model.operations()).unwrap().name();
+        let words = Vec::from_iter((0..rng.usize(..3)).map(|_| *rng.choice(&WORDS[..12]).unwrap()));
+        for text in [
+            format!("{name} $$r"),
+            format!("\"{name}\"($$r)"),
+            format!("{name} {}", words.join(" ")),
+        ] {
+            if let Ok(rewrite) = Pattern::parse(&text).and_then(|it| Rewrite::new(it, &text)) {
+                let done = rewrite.apply(&document, &dialects);
+                assert_eq!(done.edits, [], "{text}");
+                matches += done.unchanged;
+            }
+        }
+    }
+    assert!(matches > 100, "{matches}");
 }
 
 #[test]

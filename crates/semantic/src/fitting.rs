@@ -20,3 +20,10 @@ pub fn accepts(part: &Part, ty: &Ty, dialects: &Dialects) -> Answer {
         _ => Answer::Unknown,
     }
 }
+
+/// The type that `text` spells, which has no alias. It is `None` if some of it cannot be read.
+#[doc(hidden)]
+pub fn read_type(text: &[u8], dialects: &Dialects) -> Option<Ty> {
+    let ty = Store::new(text, dialects, Arc::default()).ty(0..text.len());
+    ty.is_known().then_some(ty)
+}

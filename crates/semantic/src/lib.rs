@@ -39,7 +39,7 @@ pub use cache::verify;
 #[doc(hidden)]
 pub use cache::{Cache, Part, check};
 #[doc(hidden)]
-pub use fitting::accepts;
+pub use fitting::{accepts, read_type};
 pub use model::{Attribute, Block, Model, Op, Operand, Region, Value};
 pub use report::Options;
 pub use types::{

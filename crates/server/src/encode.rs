@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use mlir_ide::{Completion, Fold, Kind, Markup, Place, Problem, Signature, Symbol, Token};
+use mlir_ide::{Completion, Edited, Fold, Kind, Markup, Place, Problem, Signature, Symbol, Token};
 use mlir_source::{Edit, Files, Severity};
 use serde_json::{Value, json};
 
@@ -24,6 +24,8 @@ pub struct Encoder<'a> {
     /// The client's own spelling of each open file, by its identity.
     pub open: &'a HashMap<PathBuf, String>,
     pub others: HashMap<PathBuf, (String, Positions)>,
+    /// What to show the user along with the answer.
+    pub notice: Option<String>,
 }
 
 /// Its `CompletionItemKind`, its `SymbolKind` and its type of token.
@@ -55,6 +57,23 @@ pub fn markup(markup: &Markup, is_markdown: bool) -> Value {
 impl Encoder<'_> {
     pub fn position(&self, offset: usize) -> Position {
         self.positions.position(self.text, offset)
+    }
+
+    /// Tells the user of the lines that some edits may break. Neighbours with one message share it.
+    pub fn warn_of<E>(&mut self, edited: &Edited<E>) {
+        let mut notices = Vec::new();
+        for alike in edited.warnings.chunk_by(|a, b| a.message == b.message) {
+            let lines = alike
+                .iter()
+                .map(|it| (self.position(it.range.start).line + 1).to_string());
+            let noun = if alike.len() == 1 { "Line" } else { "Lines" };
+            notices.push(format!(
+                "{noun} {}: {}.",
+                Vec::from_iter(lines).join(", "),
+                alike[0].message
+            ));
+        }
+        self.notice = (!notices.is_empty()).then(|| notices.join("\n"));
     }
 
     pub fn span(&self, range: &Range<usize>) -> Span {

@@ -104,9 +104,11 @@ fn highlights(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Res
 }
 
 fn rename(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    let edits = file.rename(offset(out, params)?, get(params, "/newName")?);
+    let renamed = file.rename(offset(out, params)?, get(params, "/newName")?);
+    let renamed = renamed.map_err(|reason| Failure(ErrorCode::RequestFailed, reason))?;
+    out.warn_of(&renamed);
     let mut changes = BTreeMap::<_, Vec<_>>::new();
-    for (place, text) in edits.map_err(|reason| Failure(ErrorCode::RequestFailed, reason))? {
+    for (place, text) in renamed.edits {
         let (uri, range) = out.place(&place);
         changes
             .entry(uri)
@@ -117,8 +119,10 @@ fn rename(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<
 }
 
 fn format(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    let edits = file.format(range(out, params)?);
-    Ok(out.edits(&edits.map_err(|reason| Failure(ErrorCode::RequestFailed, reason))?))
+    let formatted = file.format(range(out, params)?);
+    let formatted = formatted.map_err(|reason| Failure(ErrorCode::RequestFailed, reason))?;
+    out.warn_of(&formatted);
+    Ok(out.edits(&formatted.edits))
 }
 
 fn completion(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
@@ -266,6 +270,7 @@ impl Workspace<'_> {
                         abilities,
                         open: &self.uris,
                         others: HashMap::new(),
+                        notice: None,
                     };
                     let language = Language::of(&path);
                     found.extend(matching(

@@ -10,7 +10,7 @@ use mlir_project::{Config, Language};
 use mlir_source::{Files, counted};
 use serde_json::{Value, json};
 
-use crate::client::Client;
+use crate::client::{Client, Level};
 use crate::encode::Encoder;
 use crate::inbox::Event;
 use crate::params::{Failure, Result};
@@ -174,8 +174,13 @@ impl<'a> Workspace<'a> {
             abilities: self.client.abilities,
             open: &self.uris,
             others: HashMap::new(),
+            notice: None,
         };
-        answer(&*features, &mut encoder)
+        let answered = answer(&*features, &mut encoder);
+        if let Some(notice) = encoder.notice {
+            self.client.show(Level::Warning, &notice);
+        }
+        answered
     }
 
     pub fn diagnostics(&mut self, uri: &str) -> Result<Vec<Value>> {

@@ -6,13 +6,14 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-/// Replaces the contents of the file at `path`. A reader sees the old or the new, never a part.
+/// Replaces the contents of the file at `path`, which was `read` to make them. A reader sees the old or the new, never a part.
 /// Its owner, permissions, access lists and links stay as they were.
 ///
 /// # Errors
 ///
-/// The file stays as it was if any of that cannot be kept, or if the user may not write it.
-pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+/// The file stays as it was if any of that cannot be kept, if the user may not write it, or if it has
+/// changed since it was read.
+pub fn replace_file(path: &Path, read: &[u8], contents: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path)?;
     let metadata = fs::metadata(&path)?;
     if !metadata.is_file() {
@@ -28,6 +29,12 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     copy_access(&old, new.as_file())?;
     new.as_file().set_permissions(metadata.permissions())?;
     new.as_file().sync_all()?;
+    // Windows replaces no file that is open.
+    drop(old);
+    // This comes last, since all else takes time in which an editor may save.
+    if fs::read(&path)? != read {
+        return Err(io::Error::other("it has changed since it was read"));
+    }
     new.persist(&path)?;
     Ok(())
 }
@@ -79,10 +86,21 @@ mod tests {
         let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
         fs::write(&file, "old").unwrap();
         fs::hard_link(&file, &link).unwrap();
-        let error = replace_file(&file, b"new").unwrap_err();
+        let error = replace_file(&file, b"old", b"new").unwrap_err();
         assert!(error.to_string().contains("hard link"));
         assert_eq!(fs::read(&file).unwrap(), b"old");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_save_in_the_meantime_is_not_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("file");
+        fs::write(&file, "saved").unwrap();
+        let error = replace_file(&file, b"old", b"new").unwrap_err();
+        assert!(error.to_string().contains("has changed"));
+        assert_eq!(fs::read(&file).unwrap(), b"saved");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 
     #[test]
@@ -114,7 +132,7 @@ mod tests {
         }
         let list = xattr::set(&file, ACL, &list).ok().map(|()| list);
 
-        replace_file(&link, b"new").unwrap();
+        replace_file(&link, b"old", b"new").unwrap();
         assert!(link.is_symlink());
         assert_eq!(fs::read(&file).unwrap(), b"new");
         assert_eq!(

@@ -165,7 +165,7 @@ impl Session {
             Question::Format => {
                 let whole = 0..tab.file.text().len();
                 self.ask(name, |file, at| match file.format(whole) {
-                    Ok(edits) => json!({ "edits": answers::edits(&edits, at) }),
+                    Ok(done) => json!({ "edits": answers::edits(&done.edits, at) }),
                     Err(reason) => json!({ "edits": [], "refusal": reason }),
                 })
             }

@@ -3,7 +3,6 @@
 mod output;
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -110,9 +109,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         |path| checker.check(path),
         |printed| {
             terminal::tell(&printed.for_people);
-            let mut out = terminal::stdout();
-            out.write_all(printed.for_programs.as_bytes())?;
-            out.flush()?;
+            terminal::print(printed.for_programs.as_bytes())?;
             total.add(&printed.tally);
             Ok(printed.outcome)
         },

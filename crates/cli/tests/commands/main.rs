@@ -4,6 +4,7 @@ mod check;
 mod chores;
 mod dialects;
 mod docs;
+mod edits;
 mod fmt;
 mod highlight;
 mod input;

@@ -122,7 +122,7 @@ fn a_spelling_that_is_left_behind_gets_a_warning() {
     let run = Run::with_input(&["rename", "-", "@f", "@g"], source);
     assert_eq!(run.stdout, source.replacen("@f", "@g", 1));
     assert!(
-        run.stderr.contains("this `@f` is left as it is"),
+        run.stderr.contains("it is not known what this refers to"),
         "{}",
         run.stderr
     );

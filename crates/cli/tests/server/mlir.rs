@@ -392,3 +392,54 @@ fn formatting_takes_a_file_a_range_or_a_line() {
         "module {\n%a  =  t.one\n    \n%b  =  t.two\n}\n"
     );
 }
+
+#[test]
+fn a_rename_changes_or_lists_the_lines_of_its_test() {
+    let text =
+        "// RUN: x-opt --entry=level %s | FileCheck %s\n// CHECK-LABEL: @level\nmodule @level {}\n";
+    let mut editor = Editor::showing(NAME, text);
+    let renamed = editor.rename(NAME, "module ‸@level", "depth");
+    assert_eq!(renamed, Ok(vec![text.replace("@level", "@depth")]));
+    let notice = editor.wait_for(|it| it["method"] == "window/showMessage");
+    assert_eq!(
+        notice["params"]["message"],
+        "Line 1: left as it is: a RUN line may name the symbol."
+    );
+}
+
+#[test]
+fn a_misspelt_value_gets_only_a_value_that_fits() {
+    for (body, wanted) in [
+        ("%total = arith.addi %totl, %n : i32", None),
+        (
+            "scf.if %c { %total = arith.addi %n, %n : i32 }\n%r = arith.addi %totl, %n : i32",
+            None,
+        ),
+        (
+            "%total = arith.constant 1.0 : f32\n%r = arith.addi %totl, %n : i32",
+            None,
+        ),
+        (
+            "%total = arith.addi %n, %n : i32\n%r = arith.addi %totl, %n : i32",
+            Some("Change to `%total`"),
+        ),
+    ] {
+        let text = format!("func.func @f(%n: i32, %c: i1) {{\n{body}\nreturn\n}}\n");
+        let fixes = Editor::showing(NAME, &text).fixes(NAME, "‸%totl");
+        assert_eq!(fixes.first().map(|fix| &*fix.0), wanted, "{body}");
+    }
+}
+
+/// `mlir-opt -verify-diagnostics` passes each of these sections. A comment marks the line of our own fault.
+#[test]
+fn an_expected_error_comes_with_the_note_that_mlir_gives() {
+    let cases = include_str!("expectations.mlir")
+        .split("// -----\n")
+        .skip(1);
+    for case in cases.map(|case| format!("// RUN: mlir-opt -verify-diagnostics %s\n{case}")) {
+        let lines = case.split_inclusive('\n');
+        let text = String::from_iter(lines.filter(|line| !line.contains("// expected-")));
+        let fixes = Editor::showing(NAME, &text).fixes(NAME, "‸// Here.");
+        assert_eq!(fixes.first().map(|fix| &fix.1), Some(&case));
+    }
+}

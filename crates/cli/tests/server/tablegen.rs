@@ -182,6 +182,21 @@ fn rename_refuses_what_might_change_the_meaning() {
             "would cause a fault",
         ),
         (
+            "class P { int x = 1; }\nclass C<int ‸a> : P { int y = a; }\ndef D : C<2>;",
+            "x",
+            "would change",
+        ),
+        (
+            "class P { int x = 1; }\ndefvar ‸v = 2;\ndef D : P { int y = v; }",
+            "x",
+            "would change",
+        ),
+        (
+            "class P { int x = 1; }\nclass Q { int ‸y = 1; }\ndef D : P, Q;",
+            "x",
+            "would change",
+        ),
+        (
             "foreach i = [1] in def A#i; defvar x = ‸A1;",
             "B",
             "put together",

@@ -4,11 +4,13 @@
 mod compile;
 mod element;
 mod lint;
+mod outline;
 mod parse;
 mod template;
 
 pub use element::FormatError;
 pub use lint::lint;
+pub use outline::outline;
 pub use parse::{Directive, Directives, Language};
 pub use template::{Piece, template};
 

@@ -1,8 +1,10 @@
 //! The fix for a name that is a slip of the hand away from one in scope.
 
 use mlir_dialects::internal::closest;
+use mlir_semantic::Value;
 use mlir_source::{Code, Edit, Fix};
 use tree_sitter_mlir::NameKind;
+use tree_sitter_mlir::internal::Answer;
 
 use super::pieces::File;
 use super::scope::values_at;
@@ -18,10 +20,15 @@ fn fix(file: File<'_>, offset: usize) -> Option<Fix> {
         .operation_at(name.inner.start)
         .map_or(name.inner.start, |op| op.range().start);
     let others: Vec<_> = match name.kind {
-        NameKind::Value => (values_at(&model, start)
-            .iter()
-            .map(|it| piece.slice(it.range())))
-        .collect(),
+        NameKind::Value => {
+            let wanted = model.operand_at(name.inner.start).and_then(|it| it.ty());
+            let may_fit = |value: &Value<'_>| {
+                (wanted.zip(value.ty()))
+                    .is_none_or(|(wanted, ty)| ty.is_same_as(wanted) != Answer::No)
+            };
+            let values = values_at(&model, start).into_iter().filter(may_fit);
+            values.map(|it| piece.slice(it.range())).collect()
+        }
         NameKind::Block => piece.labels_at(start).iter().map(|it| it.text()).collect(),
         kind => (piece.globals_at(kind, start).iter().map(|it| it.text())).collect(),
     };
@@ -42,10 +49,15 @@ fn fix(file: File<'_>, offset: usize) -> Option<Fix> {
 }
 
 pub fn offer(problems: &mut [Problem], file: File<'_>) {
-    let is_unknown = |it: &&mut Problem| {
-        matches!(it.code, Code::UndefinedName | Code::UndefinedSymbol) && it.fixes.is_empty()
-    };
-    for problem in problems.iter_mut().filter(is_unknown).take(MAX_OFFERS) {
-        problem.fixes.extend(fix(file, problem.range.end));
+    let is_unknown =
+        |it: &&mut Problem| matches!(it.code, Code::UndefinedName | Code::UndefinedSymbol);
+    for (count, problem) in problems.iter_mut().filter(is_unknown).enumerate() {
+        // The check's own guess at a value or a block goes by spelling, and knows neither types nor branches.
+        if file.slice(problem.range.clone()).starts_with(['%', '^']) {
+            problem.fixes.clear();
+        }
+        if count < MAX_OFFERS && problem.fixes.is_empty() {
+            problem.fixes.extend(fix(file, problem.range.end));
+        }
     }
 }

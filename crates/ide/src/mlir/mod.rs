@@ -30,7 +30,7 @@ use mlir_semantic::Cache;
 use mlir_source::Edit;
 
 use crate::answers::{
-    Completions, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
+    Completions, Edited, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
 };
 use crate::features::Features;
 use crate::text::line_at;
@@ -76,7 +76,7 @@ impl State {
             self.sections = sections.iter().map(|it| it.range.clone()).collect();
             let mut problems: Vec<_> = report.findings.into_iter().map(Problem::from).collect();
             misspelt::offer(&mut problems, self.file(text, project));
-            expectations::offer(&mut problems, &sections, text);
+            expectations::offer(&mut problems, &sections, self.file(text, project));
             self.problems = Some(problems);
         }
         View {
@@ -113,7 +113,7 @@ impl Features for View<'_> {
         self.file.renamed_range(offset)
     }
 
-    fn rename(&self, offset: usize, name: &str) -> Result<Vec<(Place, String)>, String> {
+    fn rename(&self, offset: usize, name: &str) -> Result<Edited<(Place, String)>, String> {
         self.file.rename(offset, name)
     }
 
@@ -145,11 +145,14 @@ impl Features for View<'_> {
         self.file.selections(offset)
     }
 
-    fn format(&self, range: Range<usize>) -> Result<Vec<Edit>, String> {
-        let formatted = mlir_project::format(self.file.text.as_bytes(), self.config);
-        Ok(formatted
-            .map_err(|error| error.to_string())?
-            .edits_within(range))
+    fn format(&self, range: Range<usize>) -> Result<Edited<Edit>, String> {
+        let formatted = mlir_edit::format(self.file.text.as_bytes(), self.config);
+        let (formatted, mut warnings) = formatted.map_err(|error| error.to_string())?;
+        let edits = formatted.edits_within(range);
+        if edits.is_empty() {
+            warnings.clear();
+        }
+        Ok(Edited { edits, warnings })
     }
 
     fn format_typed(&self, offset: usize) -> Vec<Edit> {
@@ -164,7 +167,7 @@ impl Features for View<'_> {
         let Some(done) = done.filter(|line| !text[line.clone()].trim().is_empty()) else {
             return Vec::new();
         };
-        let mut edits = self.format(done.clone()).unwrap_or_default();
+        let mut edits = self.format(done.clone()).map_or(Vec::new(), |it| it.edits);
         edits.retain(|edit| edit.range.end <= done.end && !edit.text.contains('\n'));
         edits
     }

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use mlir_edit::{Renamed, follow_rename};
 use mlir_semantic::Model;
 use tree_sitter_mlir::{Document, Edit, RenameError, lexer};
 
 use super::names::{Name, is_local};
 use super::pieces::{File, outward};
 use super::scope::is_isolated;
-use crate::answers::Place;
+use crate::answers::{Edited, Place};
 use crate::features::NO_NAME;
 use crate::tree::path_to;
 
@@ -21,7 +22,7 @@ impl File<'_> {
         Some(range.start + usize::from(!name.text().starts_with('"'))..range.end)
     }
 
-    pub fn rename(self, offset: usize, new: &str) -> Result<Vec<(Place, String)>, String> {
+    pub fn rename(self, offset: usize, new: &str) -> Result<Edited<(Place, String)>, String> {
         let name = self.name_at(offset).ok_or(NO_NAME)?;
         let (piece, start) = (name.piece, name.range().start);
         let whole = match is_local(name.kind) && piece.stub().is_some() {
@@ -58,9 +59,25 @@ impl File<'_> {
         };
         let moved = |Edit { range, text }| {
             let range = whole.start + range.start..whole.start + range.end;
-            (Place::here(range), text)
+            Edit { range, text }
         };
-        Ok(edits.into_iter().map(moved).collect())
+        let renamed = Renamed {
+            kind: name.kind,
+            definition: name.definition().map_or(name.range(), |it| it.range()),
+            new,
+            edits: edits.into_iter().map(moved).collect(),
+        };
+        let changes = follow_rename(self.text.as_bytes(), self.dialects, renamed);
+        let changes = changes.map_err(|error| error.to_string())?;
+        Ok(Edited {
+            warnings: changes.all_warnings(),
+            edits: Vec::from_iter(
+                changes
+                    .edits
+                    .into_iter()
+                    .map(|it| (Place::here(it.range), it.text)),
+            ),
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The answers for a TableGen file.
 
+mod meaning;
 mod syntax;
 
 mod names;
@@ -18,7 +19,7 @@ use mlir_source::Files;
 use tablegen_eval::{Location, Name, Records};
 
 use crate::answers::{
-    Completions, Fold, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
+    Completions, Edited, Fold, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
 };
 use crate::features::Features;
 use crate::text::touches;
@@ -113,8 +114,8 @@ impl Features for View<'_> {
             .map(|name| name.location.span())
     }
 
-    fn rename(&self, offset: usize, name: &str) -> Result<Vec<(Place, String)>, String> {
-        self.renaming(offset, name)
+    fn rename(&self, offset: usize, name: &str) -> Result<Edited<(Place, String)>, String> {
+        self.renaming(offset, name).map(Edited::from)
     }
 
     fn completions(&self, offset: usize) -> Completions {

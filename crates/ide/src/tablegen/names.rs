@@ -26,6 +26,8 @@ pub struct Mentions {
     pub wanted: HashSet<Key>,
     /// The files that can see those and that hold the word, with their texts.
     pub searched: Vec<(PathBuf, String)>,
+    /// The files that include the definition and lack the word, with their texts.
+    pub silent_includers: Vec<(PathBuf, String)>,
     pub this_file: PathBuf,
     identities: HashMap<PathBuf, PathBuf>,
 }
@@ -154,7 +156,13 @@ impl<'a> View<'a> {
             let (path, identity) = (graph.path(id), mentions.identity(graph.path(id)));
             let bytes = self.files.read(path, MAX_FILE_BYTES).unwrap_or_default();
             let text = String::from_utf8_lossy(&bytes).into_owned();
-            if identity == mentions.this_file || !has_word(&text, word) {
+            if identity == mentions.this_file {
+                continue;
+            }
+            if !has_word(&text, word) {
+                if is_includer[id] {
+                    mentions.silent_includers.push((identity, text));
+                }
                 continue;
             }
             if !mentions.known.keys().any(|key| key.0 == identity) {

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::path::Path;
 
+use mlir_project::Evaluation;
 use mlir_source::{Files, LineIndex};
 use tablegen_eval::{Name, NameKind};
 
 use super::View;
+use super::meaning::first_difference;
 use super::names::{Mentions, spelling};
 use super::syntax::{Syntax, is_identifier};
 use crate::answers::Place;
@@ -52,7 +54,7 @@ impl View<'_> {
         }
         check_all_are_known(&mentions, old)?;
         self.check_is_free(name, &mentions, new)?;
-        self.check_still_evaluates(&mentions, new)?;
+        self.check_same_meaning(name, &mentions, new)?;
         Ok(mentions
             .found()
             .map(|(key, at)| (mentions.place(key, at), new.to_owned()))
@@ -100,8 +102,14 @@ impl View<'_> {
         Ok(())
     }
 
-    /// A record may also be named by a string that is computed.
-    fn check_still_evaluates(&self, mentions: &Mentions, new: &str) -> Result<(), String> {
+    /// Evaluates the files again. A record may also be named by a string that is computed, and the new
+    /// name may hide a field, or be hidden by one.
+    fn check_same_meaning(
+        &self,
+        name: &Name,
+        mentions: &Mentions,
+        new: &str,
+    ) -> Result<(), String> {
         let mut renamed = self.files.clone();
         let mut texts = Vec::new();
         for (path, text) in &mentions.searched {
@@ -118,25 +126,41 @@ impl View<'_> {
             renamed.set_unsaved(path, changed.as_bytes());
             texts.push(changed);
         }
+        let check = |path: &Path, before: &str, after: &str| {
+            let evaluate = |text, files: &Files| self.project.evaluate_tablegen(path, text, files);
+            compare(
+                &evaluate(before, self.files),
+                &evaluate(after, &renamed),
+                spelling(&name.location),
+                new,
+            )
+        };
         for ((path, before), after) in mentions.searched.iter().zip(&texts) {
-            let faults = |text, files: &Files| {
-                self.project
-                    .evaluate_tablegen(path, text, files)
-                    .analysis
-                    .faults
-            };
-            let later = faults(after, &renamed);
-            if let Some(fault) = later
-                .first()
-                .filter(|_| later.len() > faults(before, self.files).len())
-            {
-                return Err(format!(
-                    "that would cause a fault at {}: {}",
-                    fault.location, fault.message
-                ));
+            check(path, before, after)?;
+        }
+        // A record may inherit two fields in a file that names neither.
+        if name.kind == NameKind::Field {
+            for (path, text) in &mentions.silent_includers {
+                check(path, text, text)?;
             }
         }
         Ok(())
+    }
+}
+
+fn compare(before: &Evaluation, after: &Evaluation, old: &str, new: &str) -> Result<(), String> {
+    let (before, after) = (&before.analysis, &after.analysis);
+    if let Some(fault) = after.faults.first()
+        && after.faults.len() > before.faults.len()
+    {
+        return Err(format!(
+            "that would cause a fault at {}: {}",
+            fault.location, fault.message
+        ));
+    }
+    match first_difference(before, after, old, new) {
+        Some(what) => Err(format!("that would change {what}")),
+        None => Ok(()),
     }
 }
 

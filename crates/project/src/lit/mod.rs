@@ -1,11 +1,17 @@
 //! What a test's `RUN` lines say about how the file is read.
 
+mod commands;
+mod directives;
 mod expected;
+mod places;
 mod script;
 
 use std::fmt;
 
+pub use commands::Commands;
+pub use directives::{CheckKind, Directive, PartKind, Purpose, Word, directives};
 pub use expected::announced_lines;
+pub use places::{SpelledPlace, spelled_places};
 pub use script::Script;
 
 pub const DEFAULT_MARKER: &str = "// -----";

@@ -6,7 +6,7 @@ use mlir_source::{Code, Diagnostic};
 use rustc_hash::FxHashMap;
 use tree_sitter_mlir::NameKind;
 
-use crate::data::Data;
+use crate::data::{Data, Id, Owner};
 
 /// Each fix is a search through the names in reach, so only the first faults get one.
 pub const MAX_FIXES: usize = 100;
@@ -71,6 +71,7 @@ pub fn fix_name(data: &Data, source: &[u8], fault: Diagnostic) -> Diagnostic {
         .ids()
         .filter(|&id| names[id].kind == name.kind && names[id].definition == Some(id));
     let defined = defined
+        .filter(|&id| name.kind != NameKind::Value || is_in_scope(data, id, fault.range.start))
         .map(|id| names[id].range())
         .filter(|it| scope.is_none_or(|scope| scope.contains(it.start)));
     let written = String::from_utf8_lossy(&source[name.range()]);
@@ -82,5 +83,22 @@ pub fn fix_name(data: &Data, source: &[u8], fault: Diagnostic) -> Diagnostic {
     ) {
         Some(meant) => fault.with_replacement(name.range(), meant),
         None => fault,
+    }
+}
+
+/// Whether the value that this name defines comes before `offset`, in a region that is still open there.
+fn is_in_scope(data: &Data, name: Id, offset: usize) -> bool {
+    let Some(value) = data.named[name as usize] else {
+        return false;
+    };
+    let is_open = |block: Id| data.region(data.block(block).region).span.contains(offset);
+    match data.value(value).owner {
+        Owner::Result(op) => {
+            data.op(op).span.end as usize <= offset && data.op(op).block.is_none_or(is_open)
+        }
+        Owner::Binding(op, _) => {
+            (data.op(op).regions.iter()).any(|&it| data.region(it).span.contains(offset))
+        }
+        Owner::Argument(block) => is_open(block),
     }
 }
