@@ -286,8 +286,10 @@ test('one undo takes Example back in both tabs, and a reload does not lose the w
   const own = await writeOwnWork();
   await press('Example');
   const example = await bothTexts();
+  await eventually(async () => (await storedTexts()).length, 2);
   await source().press('Control+z');
   assert.deepEqual(await bothTexts(), own);
+  await eventually(storedTexts, ['t.mine']);
   await source().press('Control+y');
   assert.deepEqual(await bothTexts(), example);
   await page.reload();

@@ -82,6 +82,11 @@ export class Desk {
   /** Keeps the draft as it is. The next edit starts another. */
   setAside() {
     this.#saveAndRemember();
+    this.startAnother();
+  }
+
+  /** Has the next save leave the stored draft alone. */
+  startAnother() {
     this.#draft = { ...this.#draft, key: undefined };
   }
 

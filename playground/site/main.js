@@ -93,6 +93,8 @@ function updated(tab, update) {
     const changes = [];
     update.changes.iterChanges((from, to, _from, _to, text) => changes.push([from, to, text.toString()]));
     if (keepEngineRunning()) engine.ask(tab, 'edit', { changes });
+    // Redoing Example must spare the stored text, as Example itself did.
+    if (update.transactions.some(it => it.isUserEvent('redo') && it.effects.some(effect => effect.is(jointStep)))) desk.startAnother();
     desk.noteEdit();
     notify('');
   }
