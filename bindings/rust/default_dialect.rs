@@ -8,13 +8,19 @@ use crate::guess;
 pub(crate) const BUILTIN_NAMES: &[&str] = &["module", "unrealized_conversion_cast"];
 pub(crate) const FUNC_NAMES: &[&str] = &["return", "call", "call_indirect", "constant"];
 
+/// Whether MLIR's core dialects let an operation of this name go without its dialect.
+pub(crate) fn is_core_name(name: &[u8]) -> bool {
+    let mut all = BUILTIN_NAMES.iter().chain(FUNC_NAMES).chain(&["yield"]);
+    all.any(|core| core.as_bytes() == name)
+}
+
 struct Enclosing {
     end: usize,
     dialect: Box<str>,
     in_func: bool,
 }
 
-/// Follows operations in source order, to complete their names. It is no part of the stable API.
+/// Follows operations in source order, to complete their names.
 #[derive(Default)]
 pub struct DefaultDialects(Vec<Enclosing>);
 

@@ -1,4 +1,4 @@
-//! Source text with its tree.
+//! Source text with its tree and its IR.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use tree_sitter::{InputEdit, Parser, Point, Tree};
 
 use crate::blobs::{point_after, ranges_to_parse};
-use crate::facts::NoFacts;
+use crate::facts::Facts;
+use crate::ir::Ir;
 use crate::names::NameTable;
 use crate::nodes::{Kind, Operation, SourceFile, Syntax, TypedNode};
 
@@ -21,13 +22,22 @@ const MAX_INCREMENTAL_EDITS: usize = 64;
 /// A parsed MLIR file. Broken code parses too: see [`diagnostics`](Self::diagnostics).
 pub struct Document {
     source: Vec<u8>,
-    tree: Tree,
+    /// Where the IR comes from.
+    origin: Origin,
+    tree: OnceLock<Tree>,
     derived: Derived,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    Tree,
+    Text,
 }
 
 /// Worked out on first use, and forgotten at each edit.
 #[derive(Default)]
 struct Derived {
+    ir: OnceLock<Ir>,
     names: OnceLock<NameTable>,
     /// By offset, for the operations that are written without a dialect.
     full_names: OnceLock<FxHashMap<usize, Box<str>>>,
@@ -62,15 +72,12 @@ pub(crate) fn parser() -> Parser {
     parser
 }
 
-fn parse_tree(source: &[u8], old: Option<&Tree>) -> Result<Tree, DocumentError> {
-    if source.len() > MAX_BYTES {
-        return Err(DocumentError::TooLarge);
-    }
+fn parse_tree(source: &[u8], old: Option<&Tree>) -> Tree {
     let mut parser = parser();
     (parser.set_included_ranges(&ranges_to_parse(source))).expect("the ranges are in order");
-    Ok(parser
+    parser
         .parse(source, old)
-        .expect("nothing cancels the parser"))
+        .expect("nothing cancels the parser")
 }
 
 impl Document {
@@ -80,13 +87,34 @@ impl Document {
     ///
     /// Only [`DocumentError::TooLarge`].
     pub fn parse(source: impl Into<Vec<u8>>) -> Result<Self, DocumentError> {
+        Ok(Self::read(source)?.with_tree(None))
+    }
+
+    /// As [`parse`](Self::parse), but the tree is built only if it is asked for. Names, diagnostics
+    /// and the [`ir`](Self::ir) need none, and come several times sooner for a large file.
+    ///
+    /// # Errors
+    ///
+    /// Only [`DocumentError::TooLarge`].
+    pub fn read(source: impl Into<Vec<u8>>) -> Result<Self, DocumentError> {
         let source = source.into();
-        let tree = parse_tree(&source, None)?;
+        if source.len() > MAX_BYTES {
+            return Err(DocumentError::TooLarge);
+        }
         Ok(Self {
             source,
-            tree,
+            origin: Origin::Text,
+            tree: OnceLock::new(),
             derived: Derived::default(),
         })
+    }
+
+    fn with_tree(self, old: Option<&Tree>) -> Self {
+        Self {
+            origin: Origin::Tree,
+            tree: parse_tree(&self.source, old).into(),
+            ..self
+        }
     }
 
     /// Applies `edits`, whose ranges are in order and refer to the present source, and parses again
@@ -110,7 +138,10 @@ impl Document {
     }
 
     pub(crate) fn edited(&self, edits: &[Edit]) -> Result<Self, DocumentError> {
-        let mut tree = (edits.len() <= MAX_INCREMENTAL_EDITS).then(|| self.tree.clone());
+        let mut tree = None;
+        if self.origin == Origin::Tree && edits.len() <= MAX_INCREMENTAL_EDITS {
+            tree = Some(self.tree().clone());
+        }
         let mut source = Vec::with_capacity(self.source.len());
         let (mut copied, mut point) = (0, Point::default());
         for Edit { range, text } in edits {
@@ -133,11 +164,10 @@ impl Document {
             copied = range.end;
         }
         source.extend_from_slice(&self.source[copied..]);
-        let tree = parse_tree(&source, tree.as_ref())?;
-        Ok(Self {
-            source,
-            tree,
-            derived: Derived::default(),
+        let edited = Self::read(source)?;
+        Ok(match self.origin {
+            Origin::Tree => edited.with_tree(tree.as_ref()),
+            Origin::Text => edited,
         })
     }
 
@@ -148,13 +178,29 @@ impl Document {
 
     /// The tree-sitter tree.
     pub fn tree(&self) -> &Tree {
-        &self.tree
+        self.tree.get_or_init(|| parse_tree(&self.source, None))
+    }
+
+    /// Its operations, regions, blocks and names, as flat tables.
+    pub fn ir(&self) -> &Ir {
+        self.derived.ir.get_or_init(|| match self.origin {
+            Origin::Tree => Ir::lower(self),
+            Origin::Text => Ir::read(&self.source),
+        })
+    }
+
+    /// Whether the grammar rejects any of it.
+    pub fn has_syntax_error(&self) -> bool {
+        match self.origin {
+            Origin::Tree => self.tree().root_node().has_error(),
+            Origin::Text => !self.ir().errors.is_empty(),
+        }
     }
 
     /// The root of the tree. Its raw node may be an `ERROR` if the whole file is broken.
     pub fn root(&self) -> SourceFile<'_> {
         SourceFile(Syntax {
-            node: self.tree.root_node(),
+            node: self.tree().root_node(),
             document: self,
         })
     }
@@ -170,7 +216,7 @@ impl Document {
     /// The innermost node of type `T` that starts at `range` and covers it.
     pub(crate) fn node_at<'a, T: TypedNode<'a>>(&'a self, range: Range<usize>) -> Option<T> {
         let mut node = self
-            .tree
+            .tree()
             .root_node()
             .descendant_for_byte_range(range.start, range.end)?;
         while node.start_byte() == range.start {
@@ -182,10 +228,11 @@ impl Document {
         None
     }
 
-    pub(crate) fn name_table(&self) -> &NameTable {
+    /// Its names, as they resolve with no definitions.
+    pub fn name_table(&self) -> &NameTable {
         self.derived
             .names
-            .get_or_init(|| NameTable::of(self, &NoFacts))
+            .get_or_init(|| NameTable::of(self.ir(), &self.source, &Facts::none()))
     }
 
     pub(crate) fn full_names(

@@ -1,6 +1,4 @@
 //! What the syntax of a custom operation does not say, and its definition may.
-//!
-//! It serves this project's other crates, and is no part of the stable API.
 
 /// An answer that may be unknown. Only a certain one is a ground for an error or an edit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -88,28 +86,26 @@ pub enum HeaderRole {
     Mention,
 }
 
-/// What name resolution asks. Where there is no answer, it guesses from the spelling.
-pub trait Facts {
-    /// About the operation that starts at this offset.
-    fn operation(&self, _start: usize) -> OperationFacts {
-        OperationFacts::default()
-    }
-
-    /// About the value that starts at this offset.
-    fn header_role(&self, _start: usize) -> Option<HeaderRole> {
-        None
-    }
-
+/// What definitions say, for resolving names. Where they say nothing, it goes by the spelling.
+#[derive(Debug, Default)]
+pub struct Facts {
+    /// One for each operation of the IR, or none at all.
+    pub operations: Vec<OperationFacts>,
+    /// One for each of its mentions, or none at all.
+    pub header_roles: Vec<Option<HeaderRole>>,
     /// Whether a `// -----` line starts a fresh scope.
-    fn splits_at_markers(&self) -> bool {
-        true
-    }
+    pub splits_at_markers: bool,
 }
 
-/// Knows nothing.
-pub(crate) struct NoFacts;
-
-impl Facts for NoFacts {}
+impl Facts {
+    /// For a whole file, with no definitions.
+    pub(crate) fn none() -> Self {
+        Self {
+            splits_at_markers: true,
+            ..Self::default()
+        }
+    }
+}
 
 /// Whether this comment, with all that follows it, is a marker at which `mlir-opt` can split.
 pub(crate) fn is_section_marker(text: &[u8]) -> bool {

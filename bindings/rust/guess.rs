@@ -1,6 +1,7 @@
 //! Every guess from spelling. They stand in where [`Facts`](crate::facts::Facts) has no answer.
 
-use crate::nodes::{Kind, Syntax};
+use crate::ir::{Mention, Role};
+use crate::lexer::number_after_value;
 
 /// Their regions have no default dialect and no names of their own: they only nest code.
 const NESTING_DIALECTS: &[&str] = &["affine", "linalg", "memref", "scf", "tensor", "vector"];
@@ -60,12 +61,15 @@ pub enum Spelling {
 
 impl Spelling {
     /// `is_named`: the operation starts with a symbol, as a function does.
-    pub fn of(value: Syntax<'_>, parent: Kind, operation_name: &str, is_named: bool) -> Self {
-        let source = value.document.source();
-        let before = source[..value.node.start_byte()].trim_ascii_end();
-        let after = &source[value.node.end_byte()..];
+    pub fn of(value: Mention, source: &[u8], operation_name: &str, is_named: bool) -> Self {
+        let before = source[..value.span.start as usize].trim_ascii_end();
+        let mut end = value.span.end as usize;
+        if value.has_number {
+            end = number_after_value(source, end).1;
+        }
+        let after = &source[end..];
         let is_typed_item =
-            parent == Kind::ParenGroup && after.trim_ascii_start().starts_with(b":");
+            value.role == Role::InParentheses && after.trim_ascii_start().starts_with(b":");
         let has_location = after.trim_ascii_start().starts_with(b"loc");
         let is_suggestive = after.starts_with(b":")
             || after.starts_with(b" in ")
@@ -73,13 +77,13 @@ impl Spelling {
             || before.ends_with(b" as")
             || (is_named && is_typed_item);
         let is_port = is_named
-            && (is_typed_item || parent == Kind::BindingGroup)
+            && (is_typed_item || value.role == Role::Listed)
             && ends_with_direction(before)
             && !calls(operation_name);
-        match value.kind() {
+        match value.role {
             _ if is_port => Self::Port,
-            Kind::ValueDef if parent == Kind::BindingGroup => Self::Listed,
-            Kind::ValueDef => Self::Assigned,
+            Role::Listed => Self::Listed,
+            Role::Assigned => Self::Assigned,
             _ if is_suggestive => Self::Suggestive,
             _ if is_typed_item => Self::Typed,
             _ if only_nests(operation_name) && !has_location => Self::Operand,

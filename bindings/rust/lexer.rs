@@ -1,8 +1,9 @@
 //! MLIR's tokens, read from the text without the grammar.
-//!
-//! It serves this project's other crates, and is no part of the stable API.
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use crate::values::ScalarType;
 
 /// What sort of token it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -155,7 +156,66 @@ pub fn is_blank(byte: u8) -> bool {
 /// Whether a bare name may go on with this byte.
 #[inline]
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
+    const WORD_BYTES: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
+            byte += 1;
+        }
+        table
+    };
+    WORD_BYTES[usize::from(byte)]
+}
+
+/// Whether this word is a whole builtin type, such as `i32`, `bf16` or `index`.
+pub fn is_scalar_type(word: &[u8]) -> bool {
+    matches!(word, b"none" | b"token") || ScalarType::named(word).is_some()
+}
+
+/// The number in the `:2` or `#1` that follows a value's name, which ends at `at`, and where that
+/// number ends. One that is too large gives `usize::MAX`.
+pub fn number_after_value(source: &[u8], at: usize) -> (usize, usize) {
+    let mark = at + gap_length(&source[at..]);
+    let after_mark = source.len().min(mark + 1);
+    let start = after_mark + gap_length(&source[after_mark..]);
+    let length = match source.get(mark) {
+        Some(b'#') => run_of(&source[start..], |byte| byte.is_ascii_digit()),
+        _ => number_length(&source[start..]),
+    };
+    let digits = str::from_utf8(&source[start..start + length]).unwrap_or_default();
+    let number = match digits.strip_prefix("0x") {
+        Some(hex) => usize::from_str_radix(hex, 16),
+        None => digits.parse(),
+    };
+    (number.unwrap_or(usize::MAX), start + length)
+}
+
+/// The bytes that a quoted string stands for. Text without quotes is returned as it is.
+pub fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
+    let Some(inner) = text.strip_prefix(b"\"") else {
+        return text.into();
+    };
+    let mut rest = inner.strip_suffix(b"\"").unwrap_or(inner);
+    if !rest.contains(&b'\\') {
+        return rest.into();
+    }
+    let digit = |byte: u8| char::from(byte).to_digit(16);
+    let mut bytes = Vec::with_capacity(rest.len());
+    loop {
+        let (byte, length) = match *rest {
+            [] => return bytes.into(),
+            [b'\\', b'n', ..] => (b'\n', 2),
+            [b'\\', b't', ..] => (b'\t', 2),
+            [b'\\', quoted @ (b'"' | b'\\'), ..] => (quoted, 2),
+            [b'\\', high, low, ..] => digit(high)
+                .zip(digit(low))
+                .map_or((b'\\', 1), |(high, low)| ((high * 16 + low) as u8, 3)),
+            [plain, ..] => (plain, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
 }
 
 fn comment_length(text: &[u8]) -> usize {

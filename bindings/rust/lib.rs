@@ -47,7 +47,8 @@ mod facts;
 #[cfg(feature = "typed")]
 mod guess;
 #[cfg(feature = "typed")]
-#[doc(hidden)]
+pub mod ir;
+#[cfg(feature = "typed")]
 pub mod lexer;
 #[cfg(feature = "typed")]
 mod names;
@@ -61,30 +62,14 @@ mod values;
 
 #[cfg(feature = "typed")]
 pub use {
-    check::Diagnostic,
+    check::{Code, Diagnostic, Fix, Related, Severity, counted},
     document::{Document, DocumentError, Edit},
     names::{Name, NameKind, RenameError},
     nodes::{Operation, TypedNode},
     num_bigint::BigInt,
     tree_sitter,
-    values::{Dimension, Elements, Scalar, Signedness, float_width},
+    values::{Dimension, Elements, FloatFormat, Scalar, Signedness, float_width},
 };
-
-/// What this project's other crates build on. It is no part of the stable API.
-#[cfg(feature = "typed")]
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::check::Damage;
-    pub use crate::default_dialect::DefaultDialects;
-    pub use crate::facts::{Answer, DefinedSymbol, Facts, HeaderRole, OperationFacts};
-    pub use crate::names::{Id as NameId, NameTable, Occurrence};
-    pub use crate::values::FloatFormat;
-
-    /// A name or a string, without its quotes and escapes.
-    pub fn unquote(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
-        crate::values::unquote(text)
-    }
-}
 
 #[cfg(all(doctest, feature = "typed"))]
 #[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"))]

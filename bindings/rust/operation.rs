@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Document;
 use crate::default_dialect::DefaultDialects;
+use crate::ir::{Id, Ids, Op, OpSyntax};
 use crate::nodes::{
     Attribute, Dictionary, Field, Kind, Location, LocationAttribute, NamedAttribute, OpName,
     Operation, Region, Successor, Syntax, TypedNode, ValueDef, ValueUse, Wrapper,
@@ -30,12 +31,7 @@ impl<'a> Operation<'a> {
     /// The full name, without quotes: `func.return`, also where it is written `return`.
     pub fn name(self) -> Cow<'a, str> {
         let written = self.written_name();
-        if written.contains('.') {
-            return written;
-        }
-        let document = self.document();
-        let names = document.full_names(|| full_names(document));
-        (names.get(&self.range().start)).map_or(written, |name| Cow::Borrowed(name))
+        self.document().completed_name(written, self.range().start)
     }
 
     /// The part of the [`name`](Self::name) before its first dot. It is empty if there is no dot.
@@ -167,16 +163,37 @@ impl<'a> Operation<'a> {
     }
 }
 
+impl Document {
+    /// The full name of an operation of its [`ir`](Self::ir), as [`Operation::name`] gives it.
+    pub fn operation_name(&self, op: Id<Op>) -> Cow<'_, str> {
+        let op = &self.ir().ops[op];
+        let written = unquote_text(&self.source()[op.name.range()]);
+        self.completed_name(written, op.span.start as usize)
+    }
+
+    fn completed_name<'a>(&'a self, written: Cow<'a, str>, start: usize) -> Cow<'a, str> {
+        if written.contains('.') {
+            return written;
+        }
+        let names = self.full_names(|| full_names(self));
+        names
+            .get(&start)
+            .map_or(written, |name| Cow::Borrowed(name))
+    }
+}
+
 fn full_names(document: &Document) -> FxHashMap<usize, Box<str>> {
     let (mut names, mut defaults) = (FxHashMap::default(), DefaultDialects::default());
-    for operation in document.operations().filter(|it| !it.is_arith_syntax()) {
-        let (range, mut name) = (operation.range(), operation.written_name());
-        if !name.contains('.') && !matches!(operation, Operation::GenericOperation(_)) {
-            name = defaults.complete(range.start, &name);
-            names.insert(range.start, name.as_ref().into());
+    let ir = document.ir();
+    for id in Ids::all_of(&ir.ops).iter() {
+        let op = &ir.ops[id];
+        let mut name = unquote_text(&document.source()[op.name.range()]);
+        if !name.contains('.') && op.syntax != OpSyntax::Generic {
+            name = defaults.complete(op.span.start as usize, &name);
+            names.insert(op.span.start as usize, name.as_ref().into());
         }
-        if operation.bytes().contains(&b'{') {
-            defaults.enter(range, &name, None);
+        if ir.regions_of(id).next().is_some() {
+            defaults.enter(op.span.range(), &name, None);
         }
     }
     names

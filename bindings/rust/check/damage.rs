@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crate::Document;
-use crate::nodes::{Operation, Syntax};
+use crate::ir::{Id, Ids, Ir, Op, OpSyntax};
 
-/// Where a document with syntax errors can still be trusted. It is no part of the stable API.
+/// Where a document with syntax errors can still be trusted.
 #[derive(Debug, Default)]
 pub struct Damage {
     /// Each error with the lines next to it, in order and apart.
@@ -23,37 +22,40 @@ fn line_end(source: &[u8], at: usize) -> usize {
 }
 
 /// A lost `{` lets an inner `}` close a function early, and only the layout shows that.
-fn closes_in_line(node: Syntax<'_>) -> bool {
-    let (source, start) = (node.document.source(), node.node.start_position());
-    let end = node.node.end_position();
-    start.row == end.row || {
-        let last = &source[node.node.end_byte() - end.column..node.node.end_byte()];
-        last.len() - last.trim_ascii_start().len() <= start.column
-    }
+fn closes_in_line(source: &[u8], range: Range<usize>) -> bool {
+    let Some(last_break) = memchr::memrchr(b'\n', &source[range.clone()]) else {
+        return true;
+    };
+    let last_line = &source[range.start + last_break + 1..range.end];
+    last_line.len() - last_line.trim_ascii_start().len()
+        <= range.start - line_start(source, range.start)
 }
 
 impl Damage {
-    /// `is_isolated` says whether the custom operation at an offset is known to stand alone.
-    pub fn of(document: &Document, is_isolated: impl Fn(usize) -> bool) -> Self {
-        let (mut damage, source) = (Self::default(), document.source());
-        if !document.tree().root_node().has_error() {
+    /// `is_isolated` says whether a custom operation is known to stand alone.
+    pub fn of(ir: &Ir, source: &[u8], is_isolated: impl Fn(Id<Op>) -> bool) -> Self {
+        let mut damage = Self::default();
+        for error in &ir.errors {
+            damage.add_error(source, error.range());
+        }
+        if damage.is_none() {
             return damage;
         }
-        for node in document.root().0.walk(|node| node.node.has_error()) {
-            let range = node.node.byte_range();
-            let is_innermost = || !node.children().any(|(child, _)| child.node.has_error());
-            if node.node.is_error() || (node.node.has_error() && is_innermost()) {
-                damage.add_error(source, range);
-            } else if let Some(operation) = node.present::<Operation>()
-                && !node.node.has_error()
-                && operation.regions().next().is_some()
-                && (matches!(
-                    operation,
-                    Operation::FuncOperation(_) | Operation::ModuleOperation(_)
-                ) || is_isolated(range.start))
-                && closes_in_line(node)
+        // What lies in an operation without an error is sound or not with it.
+        let mut judged_until = 0;
+        for id in Ids::all_of(&ir.ops).iter() {
+            let op = &ir.ops[id];
+            if op.span.start < judged_until || ir.has_error_in(op.span) {
+                continue;
+            }
+            judged_until = op.span.end;
+            let stands_alone =
+                matches!(op.syntax, OpSyntax::Function | OpSyntax::Module) || is_isolated(id);
+            if stands_alone
+                && ir.regions_of(id).next().is_some()
+                && closes_in_line(source, op.span.range())
             {
-                damage.sound.push(range);
+                damage.sound.push(op.span.range());
             }
         }
         damage

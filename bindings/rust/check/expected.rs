@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Parser, Tree, TreeCursor};
 
-use super::Diagnostic;
 use super::found::{ends_line, found_at, next_token};
+use super::{Code, Diagnostic};
 use crate::document::parser;
 use crate::lexer::{self, TokenKind};
 
@@ -284,12 +284,17 @@ impl Explainer {
         if let Some((at, message)) = string_fault(&source[next..])
             && (self.accepts(prefix, "\"s\"") || self.accepts(prefix, "\"a.b\"()"))
         {
-            return Some(Diagnostic::new(found_at(source, next + at).0, message));
+            return Some(Diagnostic::error(
+                Code::Syntax,
+                found_at(source, next + at).0,
+                message,
+            ));
         }
         if next < source.len() && ends_line(source, offset) && self.accepts(prefix, NEXT_STATEMENT)
         {
             let (range, found) = found_at(source, next);
-            return Some(Diagnostic::new(
+            return Some(Diagnostic::error(
+                Code::Syntax,
                 range,
                 format!("expected an operation, found {found}"),
             ));
@@ -303,7 +308,7 @@ impl Explainer {
             .collect();
         let (range, found) = found_at(source, offset);
         let message = format!("expected {}, found {found}", describe(fitting)?);
-        Some(Diagnostic::new(range, message))
+        Some(Diagnostic::error(Code::Syntax, range, message))
     }
 }
 

@@ -1,48 +1,38 @@
 //! Operation names without a dialect, in the places where every such name is known.
 
-use super::Diagnostic;
-use crate::Document;
+use super::{Code, Diagnostic};
 use crate::default_dialect::{BUILTIN_NAMES, FUNC_NAMES};
-use crate::nodes::{Operation, TypedNode};
+use crate::ir::{Ids, Ir, OpSyntax};
 
-pub fn check(document: &Document, diagnostics: &mut Vec<Diagnostic>) {
-    check_sequence(document.root().children(), "builtin", diagnostics);
-    for operation in document.operations() {
-        let dialect = match operation {
-            Operation::ModuleOperation(_) => "builtin",
-            Operation::FuncOperation(_) => "func",
-            _ => continue,
-        };
-        for block in operation.regions().flat_map(|region| region.blocks()) {
-            check_sequence(block.children(), dialect, diagnostics);
-        }
-    }
-}
-
-fn check_sequence<'a>(
-    operations: impl Iterator<Item = Operation<'a>>,
-    dialect: &str,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
-    let mut follows_custom = false;
-    for operation in operations {
-        let is_custom = matches!(operation, Operation::CustomOperation(_));
+pub fn check(ir: &Ir, source: &[u8]) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    // For each block, and last for the top level, whether the last operation so far is a custom one.
+    let mut ends_in_custom = vec![false; ir.blocks.len() + 1];
+    for id in Ids::all_of(&ir.ops).iter() {
+        let op = &ir.ops[id];
+        let is_custom = op.syntax == OpSyntax::Custom;
+        let block = op.block.map_or(ir.blocks.len(), |block| block.index());
         // After a custom operation, a word may be one of its clauses.
-        if is_custom
-            && !follows_custom
-            && let Some(node) = operation.name_node()
-        {
-            let name = node.text();
-            let is_known =
-                BUILTIN_NAMES.contains(&&*name) || FUNC_NAMES.contains(&&*name) || name == dialect;
-            if !name.contains('.') && !is_known {
-                let message = format!(
-                    "there is no operation `{dialect}.{name}`; one of another dialect needs its prefix"
-                );
-                diagnostics
-                    .push(Diagnostic::new(node.range(), message).with_code("unknown-operation"));
-            }
+        let follows_custom = std::mem::replace(&mut ends_in_custom[block], is_custom);
+        if !is_custom || follows_custom || source[op.name.range()].contains(&b'.') {
+            continue;
         }
-        follows_custom = is_custom;
+        let dialect = match ir.parent(id).map(|parent| ir.ops[parent].syntax) {
+            None | Some(OpSyntax::Module) => "builtin",
+            Some(OpSyntax::Function) => "func",
+            Some(_) => continue,
+        };
+        let name = String::from_utf8_lossy(&source[op.name.range()]);
+        if !BUILTIN_NAMES.contains(&&*name) && !FUNC_NAMES.contains(&&*name) && name != dialect {
+            let message = format!(
+                "there is no operation `{dialect}.{name}`; one of another dialect needs its prefix"
+            );
+            faults.push(Diagnostic::error(
+                Code::UnknownOperation,
+                op.name.range(),
+                message,
+            ));
+        }
     }
+    faults
 }

@@ -4,16 +4,16 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::table::{Id, NameTable};
+use super::table::{NameId, NameTable};
 
 #[derive(Default)]
 pub struct FlatScope<'s> {
-    definitions: FxHashMap<&'s [u8], Id>,
-    forward: Vec<(&'s [u8], Id)>,
+    definitions: FxHashMap<&'s [u8], NameId>,
+    forward: Vec<(&'s [u8], NameId)>,
 }
 
 impl<'s> FlatScope<'s> {
-    pub fn define(&mut self, table: &mut NameTable, text: &'s [u8], id: Id) {
+    pub fn define(&mut self, table: &mut NameTable, text: &'s [u8], id: NameId) {
         table.link(id, id);
         match self.definitions.entry(text) {
             Entry::Occupied(earlier) => table.clash(*earlier.get(), id, true),
@@ -21,11 +21,11 @@ impl<'s> FlatScope<'s> {
         }
     }
 
-    pub fn get(&self, text: &[u8]) -> Option<Id> {
+    pub fn get(&self, text: &[u8]) -> Option<NameId> {
         self.definitions.get(text).copied()
     }
 
-    pub fn refer(&mut self, table: &mut NameTable, text: &'s [u8], id: Id) {
+    pub fn refer(&mut self, table: &mut NameTable, text: &'s [u8], id: NameId) {
         match self.get(text) {
             Some(definition) => table.link(id, definition),
             None => self.forward.push((text, id)),

@@ -1,8 +1,8 @@
 //! Which definition each name refers to.
 
-mod collect;
 mod labels;
 mod rename;
+mod resolve;
 mod symbols;
 mod table;
 mod value_nodes;
@@ -13,7 +13,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub use rename::RenameError;
-pub use table::{Id, NameTable, Occurrence};
+pub use table::{NameId, NameTable, Occurrence};
 
 use crate::Document;
 use crate::nodes::AnyNode;
@@ -73,7 +73,7 @@ impl fmt::Display for NameKind {
 #[derive(Clone, Copy)]
 pub struct Name<'a> {
     document: &'a Document,
-    id: Id,
+    id: NameId,
 }
 
 impl Document {
@@ -87,7 +87,7 @@ impl Document {
         self.name_table().at(offset).map(|id| self.name(id))
     }
 
-    pub(crate) fn name(&self, id: Id) -> Name<'_> {
+    pub(crate) fn name(&self, id: NameId) -> Name<'_> {
         Name { document: self, id }
     }
 }

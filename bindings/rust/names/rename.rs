@@ -3,8 +3,8 @@
 use std::iter;
 use std::ops::Range;
 
-use super::{Id, Name, NameKind, NameTable};
-use crate::facts::NoFacts;
+use super::{Name, NameId, NameKind, NameTable};
+use crate::facts::Facts;
 use crate::{Document, Edit, lexer};
 
 /// Why [`Name::rename`] refused.
@@ -48,7 +48,7 @@ fn is_valid(kind: NameKind, name: &str) -> bool {
         NameKind::TypeAlias | NameKind::AttributeAlias => ("", " = i1"),
     };
     Document::parse(format!("{before}{name}{after}")).is_ok_and(|probe| {
-        !probe.tree().root_node().has_error()
+        !probe.has_syntax_error()
             && probe
                 .name_at(before.len())
                 .is_some_and(|found| found.text() == name)
@@ -73,7 +73,8 @@ impl Name<'_> {
     ///
     /// Whenever the result might not be the same program.
     pub fn rename(self, new_name: &str) -> Result<Vec<Edit>, RenameError> {
-        let resolve = |renamed: &Document| NameTable::of(renamed, &NoFacts);
+        let resolve =
+            |renamed: &Document| NameTable::of(renamed.ir(), renamed.source(), &Facts::none());
         self.table()
             .rename(self.document, self.id, new_name, resolve)
     }
@@ -88,7 +89,7 @@ impl NameTable {
     pub fn rename(
         &self,
         document: &Document,
-        name: Id,
+        name: NameId,
         new_name: &str,
         resolve: impl FnOnce(&Document) -> Self,
     ) -> Result<Vec<Edit>, RenameError> {
@@ -101,12 +102,12 @@ impl NameTable {
         if !is_valid(kind, &format!("{}{bare}", kind.sigil())) {
             return Err(invalid());
         }
-        if document.tree().root_node().has_error() {
+        if document.has_syntax_error() {
             return Err(RenameError::SyntaxError);
         }
         let definition = self[name].definition.ok_or(RenameError::Undefined)?;
         let places = || iter::once(definition).chain(self.uses_of(definition));
-        let is_namesake = |id: &Id| {
+        let is_namesake = |id: &NameId| {
             kind == NameKind::Symbol
                 && self[*id].definition == Some(*id)
                 && source[self[*id].range()] == source[self[definition].range()]
@@ -124,7 +125,7 @@ impl NameTable {
 
         let renamed = document.edited(&edits).map_err(|_| invalid())?;
         let after = resolve(&renamed);
-        if renamed.tree().root_node().has_error() || after.ids() != self.ids() {
+        if renamed.has_syntax_error() || after.ids().len() != self.ids().len() {
             return Err(invalid());
         }
         match self.collision_in(&after, definition) {
@@ -136,8 +137,8 @@ impl NameTable {
     }
 
     /// Both tables hold the same names in the same order, so they must resolve alike.
-    fn collision_in(&self, after: &Self, definition: Id) -> Option<Id> {
-        let is_other = |id: &Id| self[*id].definition != Some(definition);
+    fn collision_in(&self, after: &Self, definition: NameId) -> Option<NameId> {
+        let is_other = |id: &NameId| self[*id].definition != Some(definition);
         let pairs = |table: &Self| -> Vec<_> {
             (table
                 .clashes

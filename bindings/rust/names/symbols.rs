@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::table::{Id, NameTable};
+use super::table::{NameId, NameTable};
 
 /// A search passes through no more scopes that hold symbols than this, which keeps resolution linear.
 const MAX_SEARCH_DEPTH: usize = 32;
@@ -25,7 +25,7 @@ pub enum Claim {
 }
 
 pub struct Symbol<'s> {
-    pub id: Id,
+    pub id: NameId,
     /// Without sigil, quotes or escapes.
     pub key: Cow<'s, [u8]>,
     pub scope: ScopeId,
@@ -43,7 +43,7 @@ struct Scope {
 
 #[derive(Clone, Copy)]
 struct Defined<'s> {
-    id: Id,
+    id: NameId,
     scope: ScopeId,
     inner: Option<ScopeId>,
     operation: &'s str,

@@ -3,21 +3,19 @@
 use std::ops::{Index, IndexMut, Range};
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
-
 use super::NameKind;
+use crate::ir::{Id, Ids, Mention, Span};
 
-/// An index into the table. Ids are in source order.
-pub type Id = u32;
+/// A name's place among the [mentions](crate::ir::Ir::mentions), and in a [`NameTable`].
+pub type NameId = Id<Mention>;
 
 /// One place where a name is defined or used.
 pub struct Occurrence {
-    start: u32,
-    end: u32,
+    span: Span,
     /// What it stands for.
     pub kind: NameKind,
     /// Its own id, if it is one.
-    pub definition: Option<Id>,
+    pub definition: Option<NameId>,
     /// If it has no definition, that is certainly a fault.
     pub needs_definition: bool,
     /// It is taken for a use, but may instead define a name or use another definition.
@@ -29,14 +27,14 @@ pub struct Occurrence {
 impl Occurrence {
     /// Its bytes, with the sigil but without a `#0` or `:2`.
     pub fn range(&self) -> Range<usize> {
-        self.start as usize..self.end as usize
+        self.span.range()
     }
 }
 
 /// A definition that meets an earlier name spelled the same way.
 pub(crate) struct Clash {
-    pub earlier: Id,
-    pub later: Id,
+    pub earlier: NameId,
+    pub later: NameId,
     /// Otherwise it may be shadowing that the dialect allows.
     pub certain: bool,
 }
@@ -46,40 +44,73 @@ pub(crate) struct Clash {
 pub struct NameTable {
     occurrences: Vec<Occurrence>,
     pub(crate) clashes: Vec<Clash>,
-    /// For each alias definition, the source range of its value after following any further aliases.
-    pub(crate) alias_values: FxHashMap<Id, Range<usize>>,
+    /// Each alias's definition in order, with its value after following any further aliases.
+    pub(super) alias_values: Vec<(NameId, Span)>,
+    /// Each use that picks a result that its group lacks, with the size of that group.
+    pub(crate) past_their_groups: Vec<(NameId, usize)>,
     /// `(definition, use)`, sorted.
-    uses: OnceLock<Vec<(Id, Id)>>,
+    uses: OnceLock<Vec<(NameId, NameId)>>,
 }
 
 impl NameTable {
-    pub(crate) fn push(&mut self, kind: NameKind, range: Range<usize>) -> Id {
+    pub(super) fn with_capacity(names: usize) -> Self {
+        Self {
+            occurrences: Vec::with_capacity(names),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, kind: NameKind, span: Span) -> NameId {
+        let id = self.next_id();
         self.occurrences.push(Occurrence {
-            start: range.start as u32,
-            end: range.end as u32,
+            span,
             kind,
             definition: None,
             needs_definition: kind != NameKind::Symbol,
             is_doubtful: false,
             must_follow_definition: false,
         });
-        self.next_id() - 1
+        id
     }
 
-    pub(crate) fn next_id(&self) -> Id {
-        self.occurrences.len() as Id
+    pub(super) fn next_id(&self) -> NameId {
+        Id::new(self.occurrences.len())
     }
 
-    /// Every id.
-    pub fn ids(&self) -> Range<Id> {
-        0..self.next_id()
+    /// Every id, in source order.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = NameId> + ExactSizeIterator + use<> {
+        Ids::from(0..self.occurrences.len()).iter()
     }
 
-    pub(crate) fn link(&mut self, name: Id, definition: Id) {
+    /// Whether this name is where something is defined.
+    #[inline]
+    pub fn is_definition(&self, name: NameId) -> bool {
+        self[name].definition == Some(name)
+    }
+
+    /// The value of the alias that is named at this offset, after following any further aliases.
+    pub fn alias_value(&self, offset: usize) -> Option<Span> {
+        Some(self.alias_values[self.alias_index(offset)?].1)
+    }
+
+    /// Which of the IR's [aliases](crate::ir::Ir::aliases) is named at this offset.
+    pub fn alias_index(&self, offset: usize) -> Option<usize> {
+        self.index_of_alias(self[self.at(offset)?].definition?)
+    }
+
+    pub(super) fn index_of_alias(&self, definition: NameId) -> Option<usize> {
+        (self
+            .alias_values
+            .binary_search_by_key(&definition, |it| it.0))
+        .ok()
+    }
+
+    pub(crate) fn link(&mut self, name: NameId, definition: NameId) {
         self[name].definition = Some(definition);
     }
 
-    pub(crate) fn clash(&mut self, earlier: Id, later: Id, certain: bool) {
+    pub(crate) fn clash(&mut self, earlier: NameId, later: NameId, certain: bool) {
         self.clashes.push(Clash {
             earlier,
             later,
@@ -88,15 +119,22 @@ impl NameTable {
     }
 
     /// The name that covers this byte.
-    pub fn at(&self, offset: usize) -> Option<Id> {
+    pub fn at(&self, offset: usize) -> Option<NameId> {
         let index = self
             .occurrences
-            .partition_point(|name| name.end as usize <= offset);
-        (self.occurrences.get(index)?.start as usize <= offset).then_some(index as Id)
+            .partition_point(|name| name.span.end as usize <= offset);
+        (self.occurrences.get(index)?.span.start as usize <= offset).then(|| Id::new(index))
+    }
+
+    /// The names that start in this range.
+    pub fn starting_in(&self, range: Range<usize>) -> Ids<Mention> {
+        let before =
+            |offset| (self.occurrences).partition_point(|it| (it.span.start as usize) < offset);
+        (before(range.start)..before(range.end)).into()
     }
 
     /// The uses of a definition, in source order.
-    pub fn uses_of(&self, definition: Id) -> impl Iterator<Item = Id> {
+    pub fn uses_of(&self, definition: NameId) -> impl Iterator<Item = NameId> {
         let uses = self.uses.get_or_init(|| {
             let pairs = self.ids().filter_map(|id| Some((self[id].definition?, id)));
             let mut uses: Vec<_> = pairs.filter(|(definition, id)| definition != id).collect();
@@ -110,16 +148,18 @@ impl NameTable {
     }
 }
 
-impl Index<Id> for NameTable {
+impl Index<NameId> for NameTable {
     type Output = Occurrence;
 
-    fn index(&self, id: Id) -> &Occurrence {
-        &self.occurrences[id as usize]
+    #[inline]
+    fn index(&self, id: NameId) -> &Occurrence {
+        &self.occurrences[id]
     }
 }
 
-impl IndexMut<Id> for NameTable {
-    fn index_mut(&mut self, id: Id) -> &mut Occurrence {
-        &mut self.occurrences[id as usize]
+impl IndexMut<NameId> for NameTable {
+    #[inline]
+    fn index_mut(&mut self, id: NameId) -> &mut Occurrence {
+        &mut self.occurrences[id]
     }
 }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::Name;
+use crate::lexer::number_after_value;
 use crate::nodes::{
-    Attribute, Field, Integer, Operation, ResultIndex, Syntax, TypedNode, ValueDef, ValueName,
-    ValueUse,
+    Attribute, Field, Operation, ResultIndex, Syntax, TypedNode, ValueDef, ValueName, ValueUse,
 };
 use crate::operation::enclosing_operation;
 
@@ -75,13 +75,11 @@ impl<'a> ValueDef<'a> {
 
     /// How many results it names: 2 for `%r:2`, and 1 for `%r`.
     pub fn result_count(self) -> usize {
-        let number = |count: Integer<'_>| {
-            Attribute::Integer(count)
-                .integer()
-                .and_then(|count| count.try_into().ok())
-        };
-        self.count()
-            .map_or(1, |count| number(count).unwrap_or(usize::MAX))
+        if self.count().is_none() {
+            return 1;
+        }
+        let end = self.name().map_or(self.range(), TypedNode::range).end;
+        number_after_value(self.document().source(), end).0
     }
 
     /// Every use of it, in source order.

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::table::{Id, NameTable};
+use super::table::{NameId, NameTable};
 use crate::facts::HeaderRole;
 use crate::guess::Spelling;
 
 #[derive(Clone, Copy)]
 pub struct Value<'s> {
     pub text: &'s [u8],
-    pub id: Id,
+    pub id: NameId,
 }
 
 /// A value in a custom operation, outside its regions. The grammar cannot tell if it is being defined.
@@ -38,7 +38,7 @@ enum Standing {
 
 struct Scope {
     first_live: usize,
-    first_id: Id,
+    first_id: NameId,
     /// Definitions from here on certainly may not be shadowed.
     first_exclusive: usize,
     may_shadow: bool,
@@ -50,9 +50,9 @@ pub struct Values<'s> {
     innermost: FxHashMap<&'s [u8], usize>,
     scopes: Vec<Scope>,
     /// Uses that wait for a definition, in source order.
-    forward: FxHashMap<&'s [u8], Vec<Id>>,
+    forward: FxHashMap<&'s [u8], Vec<NameId>>,
     /// Header values that are bindings unless a definition turns up, and whether anything suggests so.
-    tentative: FxHashMap<Id, bool>,
+    tentative: FxHashMap<NameId, bool>,
 }
 
 impl<'s> Values<'s> {
@@ -88,7 +88,7 @@ impl<'s> Values<'s> {
         }
     }
 
-    fn link(&mut self, table: &mut NameTable, id: Id, index: usize) {
+    fn link(&mut self, table: &mut NameTable, id: NameId, index: usize) {
         let live = &self.live[index];
         table.link(id, live.value.id);
         table[id].is_doubtful = live.standing == Standing::MaybeHidden;
@@ -107,7 +107,7 @@ impl<'s> Values<'s> {
     /// A result, or an argument of a block or of `func.func`.
     pub fn define(&mut self, table: &mut NameTable, value: Value<'s>) {
         table.link(value.id, value.id);
-        let first_id = self.scopes.last().map_or(0, |scope| scope.first_id);
+        let first_id = (self.scopes.last()).map_or(NameId::new(0), |scope| scope.first_id);
         let hides = self.innermost.insert(value.text, self.live.len());
         if let Some(index) = hides {
             table.clash(
@@ -122,6 +122,9 @@ impl<'s> Values<'s> {
             standing: Standing::Certain,
         });
 
+        if self.forward.is_empty() {
+            return;
+        }
         let Some(waiting) = self.forward.get_mut(value.text) else {
             return;
         };
@@ -131,6 +134,9 @@ impl<'s> Values<'s> {
         // MLIR would hand this definition to a use that waits in an outer region, and then fail.
         if let Some(&outer) = waiting.last().filter(|id| !self.tentative.contains_key(id)) {
             table.clash(outer, value.id, false);
+        }
+        if waiting.is_empty() {
+            self.forward.remove(value.text);
         }
     }
 
@@ -243,7 +249,7 @@ impl<'s> Values<'s> {
     }
 
     /// Settles the tentative bindings. `first_id` is the first name of the section.
-    pub fn finish(self, table: &mut NameTable, first_id: Id) {
+    pub fn finish(self, table: &mut NameTable, first_id: NameId) {
         if self.tentative.is_empty() {
             return;
         }
@@ -253,7 +259,7 @@ impl<'s> Values<'s> {
                 table[id].is_doubtful = false;
             }
         }
-        for id in first_id..table.next_id() {
+        for id in table.ids().skip(first_id.index()) {
             if let Some(through) = table[id]
                 .definition
                 .filter(|through| self.tentative.contains_key(through))

@@ -117,13 +117,16 @@ fn a_fault_stays_in_its_section() {
     );
 }
 
+fn notes(diagnostic: &tree_sitter_mlir::Diagnostic) -> Vec<(std::ops::Range<usize>, &str)> {
+    (diagnostic.related.iter())
+        .map(|it| (it.range.clone(), it.message.as_str()))
+        .collect()
+}
+
 #[test]
 fn a_second_definition_points_to_the_first() {
     let diagnostics = Document::parse("%a = t.a\n%a = t.a").unwrap().diagnostics();
-    assert_eq!(
-        diagnostics[0].note,
-        Some((0..2, "it is first defined here".to_owned()))
-    );
+    assert_eq!(notes(&diagnostics[0]), [(0..2, "it is first defined here")]);
 }
 
 #[test]
@@ -132,8 +135,8 @@ fn a_truncated_file_points_to_the_open_region() {
         .unwrap()
         .diagnostics();
     assert_eq!(
-        diagnostics[0].note,
-        Some((15..16, "this region is still open".to_owned()))
+        notes(&diagnostics[0]),
+        [(15..16, "this region is still open")]
     );
 }
 

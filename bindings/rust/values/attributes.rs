@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use num_bigint::BigInt;
 
-use super::elements::{Elements, Unreadable};
-use super::scalars::{Literal, Scalar, ScalarType, literals, read_float};
-use super::types::{Signedness, alias_value};
+use super::elements::Elements;
+use super::literal::WrittenLiteral;
+use super::scalars::{Scalar, ScalarType, read_float};
+use super::types::alias_value;
+use crate::ir;
 use crate::nodes::{Attribute, Field, Type, TypedNode, Wrapper};
 
 /// Each of these sees through aliases, and gives `None` for an attribute of another sort or for one
@@ -39,7 +41,7 @@ impl<'a> Attribute<'a> {
     /// # Ok::<(), tree_sitter_mlir::DocumentError>(())
     /// ```
     pub fn integer(self) -> Option<BigInt> {
-        match self.number().ok()? {
+        match self.literal()?.value().ok()? {
             Scalar::Integer(value) => Some(value),
             _ => None,
         }
@@ -48,7 +50,7 @@ impl<'a> Attribute<'a> {
     /// A float, rounded to its type. A hexadecimal integer with a float type is a bit pattern. The
     /// patterns of `f80` and `f128` are rounded to `f64`: [`float_bits`](Self::float_bits) is exact.
     pub fn float(self) -> Option<f64> {
-        match self.number().ok()? {
+        match self.literal()?.value().ok()? {
             Scalar::Float(value) => Some(value),
             _ => None,
         }
@@ -56,7 +58,7 @@ impl<'a> Attribute<'a> {
 
     /// The bit pattern of a float in its type.
     pub fn float_bits(self) -> Option<u128> {
-        match self.literal().ok()? {
+        match self.literal()?.number().ok()? {
             (ScalarType::Float(format), literal) => read_float(literal, format).ok(),
             _ => None,
         }
@@ -72,7 +74,7 @@ impl<'a> Attribute<'a> {
 
     /// The elements of `dense<…> : type` or of `array<type: …>`.
     pub fn elements(self) -> Option<Elements<'a>> {
-        Elements::of(self.resolve()?).ok()
+        Elements::of(self.literal()?).ok()
     }
 
     pub(crate) fn untyped(self) -> Option<Self> {
@@ -82,30 +84,12 @@ impl<'a> Attribute<'a> {
         }
     }
 
-    pub(crate) fn number(self) -> Result<Scalar, Unreadable> {
-        let (ty, literal) = self.literal()?;
-        Ok(ty.read(literal)?)
-    }
-
-    fn literal(self) -> Result<(ScalarType, Literal<'a>), Unreadable> {
-        let value = self.untyped().ok_or(Unreadable::Unknown)?;
-        let implied = match value {
-            Self::Integer(_) => ScalarType::I64,
-            Self::Float(_) => ScalarType::F64,
-            Self::Boolean(_) => ScalarType::Integer(1, Signedness::Signless),
-            _ => return Err(Unreadable::Unknown),
-        };
-        let ty = match self.ty().map(Type::resolve) {
-            None => implied,
-            Some(None | Some(Type::IntegerType(_) | Type::DialectType(_))) => self
-                .ty()
-                .and_then(ScalarType::of)
-                .ok_or(Unreadable::Unknown)?,
-            Some(Some(ty)) => {
-                ScalarType::of(ty).ok_or("a number needs an integer, index or float type")?
-            }
-        };
-        let literal = literals(value.bytes()).next().ok_or(Unreadable::Unknown)?;
-        Ok((ty, literal))
+    fn literal(self) -> Option<WrittenLiteral<'a>> {
+        let document = self.document();
+        Some(WrittenLiteral {
+            source: document.source(),
+            names: document.name_table(),
+            row: ir::Literal::of(self.resolve()?)?,
+        })
     }
 }

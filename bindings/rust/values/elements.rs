@@ -4,11 +4,14 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::{fmt, iter};
 
+use super::literal::WrittenLiteral;
 use super::nesting::written_shape;
 use super::scalars::{Literal, Scalar, ScalarType, literals, read_float};
 use super::types::Dimension;
+use super::written_type::{Shaped, WrittenType};
 use crate::blobs::hex_digits;
-use crate::nodes::{AnyNode, Attribute, DenseArray, DenseElements, Kind, Type, TypedNode, Wrapper};
+use crate::ir::LiteralKind;
+use crate::lexer::{self, TokenKind};
 
 /// Why an attribute has no value.
 pub(crate) enum Unreadable {
@@ -158,11 +161,22 @@ impl<'a> Elements<'a> {
         })
     }
 
-    pub(crate) fn of(attribute: Attribute<'a>) -> Result<Self, Unreadable> {
-        match attribute {
-            _ if attribute.raw().has_error() => Err(Unreadable::Unknown),
-            Attribute::DenseElements(dense) => Self::of_dense(dense),
-            Attribute::DenseArray(array) => Self::of_array(array),
+    pub(super) fn of(literal: WrittenLiteral<'a>) -> Result<Self, Unreadable> {
+        match literal.row.kind {
+            LiteralKind::Dense => {
+                let (shape, element) = static_shape(literal.ty()?)?;
+                Self::of_literal(literal.text().into(), shape, element)
+            }
+            // Each element is an attribute with a type of its own, which only a dialect can judge.
+            LiteralKind::TypeFirstDense => {
+                let (shape, element) = static_shape(literal.ty()?)?;
+                let (text, own_type) = without_types(literal).ok_or(Unreadable::Unknown)?;
+                let element = own_type
+                    .filter(|_| element.is_a_dialects())
+                    .unwrap_or(element);
+                Self::of_literal(text.into(), shape, element).or(Err(Unreadable::Unknown))
+            }
+            LiteralKind::Array => Self::of_array(literal),
             _ => Err(Unreadable::Unknown),
         }
     }
@@ -176,13 +190,12 @@ impl<'a> Elements<'a> {
         Ok(self)
     }
 
-    fn of_array(array: DenseArray<'a>) -> Result<Self, Unreadable> {
-        let written = array.ty().ok_or(Unreadable::Unknown)?;
-        let ty = ScalarType::of(written).ok_or(Unreadable::Unknown)?;
+    fn of_array(array: WrittenLiteral<'a>) -> Result<Self, Unreadable> {
+        let ty = array.ty()?.scalar().ok_or(Unreadable::Unknown)?;
         if ty.bits() != 1 && !ty.bits().is_multiple_of(8) {
             return Err("the elements of an array take one bit, or whole bytes".into());
         }
-        let text = &array.document().source()[written.range().end..array.range().end];
+        let text = array.text();
         let count = literals(text).count();
         Self {
             shape: vec![Dimension::Fixed(count as u64)],
@@ -196,48 +209,29 @@ impl<'a> Elements<'a> {
         .checked()
     }
 
-    fn of_dense(dense: DenseElements<'a>) -> Result<Self, Unreadable> {
-        let ty = dense.ty().ok_or(Unreadable::Unknown)?;
-        let shape = static_shape(ty)?;
-        let element = ty.element_type().ok_or(Unreadable::Unknown)?;
-        match dense.value() {
-            // Each element is an attribute with a type of its own, which only a dialect can judge.
-            Some(value) if value.range().start > ty.range().start => {
-                let (text, own_type) = without_types(value).ok_or(Unreadable::Unknown)?;
-                let element = own_type
-                    .filter(|_| matches!(element, Type::DialectType(_)))
-                    .unwrap_or(element);
-                Self::of_literal(text.into(), shape, element).or(Err(Unreadable::Unknown))
-            }
-            value => Self::of_literal(
-                value.map_or(&[][..], TypedNode::bytes).into(),
-                shape,
-                element,
-            ),
-        }
-    }
-
     /// `text` is what stands in `dense<…>`.
     pub(super) fn of_literal(
         text: Cow<'a, [u8]>,
         shape: Vec<Dimension>,
-        element: Type<'a>,
+        element: WrittenType<'a>,
     ) -> Result<Self, Unreadable> {
         let sizes = sizes(&shape).ok_or(Unreadable::Unknown)?;
         let count = sizes
             .iter()
             .try_fold(1usize, |count, &size| count.checked_mul(size));
         let is_string = |literal: Literal<'_>| literal.text.starts_with(b"\"");
-        let ty = match element {
-            Type::ComplexType(complex) => complex.element().and_then(ScalarType::of),
-            Type::DialectType(_) if literals(&text).all(is_string) => Some(ScalarType::String),
-            element => ScalarType::of(element),
+        let ty = match element.complex_part() {
+            Some(part) => part.scalar(),
+            None if element.is_a_dialects() && literals(&text).all(is_string) => {
+                Some(ScalarType::String)
+            }
+            None => element.scalar(),
         };
         let mut elements = Self {
             shape,
             count: count.ok_or(Unreadable::Unknown)?,
             ty: ty.ok_or(Unreadable::Unknown)?,
-            is_complex: matches!(element, Type::ComplexType(_)),
+            is_complex: element.is_complex(),
             is_splat: !text.starts_with(b"["),
             is_array: false,
             data: Data::Bytes(Bytes::default()),
@@ -315,41 +309,39 @@ pub(super) fn sizes(shape: &[Dimension]) -> Option<Vec<usize>> {
 }
 
 /// Fails for a type that is sure to hold no elements. A dialect's own type may well be shaped.
-pub(crate) fn check_shaped(ty: Type<'_>) -> Result<(), Unreadable> {
-    match ty.resolve() {
-        None | Some(Type::DialectType(_)) => Err(Unreadable::Unknown),
-        _ if ty.shaped().is_some() => Ok(()),
-        _ => Err("elements need a tensor, vector or memref type".into()),
+pub(super) fn shaped(ty: WrittenType<'_>) -> Result<Shaped<'_>, Unreadable> {
+    if ty.is_a_dialects() {
+        return Err(Unreadable::Unknown);
     }
+    Ok(ty
+        .shaped()
+        .ok_or("elements need a tensor, vector or memref type")?)
 }
 
-pub(super) fn static_shape(ty: Type<'_>) -> Result<Vec<Dimension>, Unreadable> {
-    check_shaped(ty)?;
-    let shape = ty
-        .shape()
-        .filter(|shape| !shape.contains(&Dimension::Dynamic));
-    Ok(shape.ok_or("dense elements need a static shape")?)
+/// With the type of the elements.
+pub(super) fn static_shape(
+    ty: WrittenType<'_>,
+) -> Result<(Vec<Dimension>, WrittenType<'_>), Unreadable> {
+    let Shaped { shape, element } = shaped(ty)?;
+    let shape = shape.filter(|shape| !shape.contains(&Dimension::Dynamic));
+    let shape = shape.ok_or("dense elements need a static shape")?;
+    Ok((shape, element.ok_or(Unreadable::Unknown)?))
 }
 
 /// `[1 : i8, 2 : i8]` as `[1,2]`, and the type of its first number.
-fn without_types(value: AnyNode<'_>) -> Option<(Vec<u8>, Option<Type<'_>>)> {
+fn without_types(literal: WrittenLiteral<'_>) -> Option<(Vec<u8>, Option<WrittenType<'_>>)> {
+    let (source, value) = (literal.source, literal.row.value.range());
     let (mut text, mut first_type) = (Vec::new(), None);
-    for node in value.syntax().walk(|node| node.kind() == Kind::Array) {
-        match node.present::<AnyNode>()? {
-            AnyNode::Array(_) | AnyNode::Comment(_) => continue,
-            AnyNode::TypedAttribute(typed) => {
-                let number = typed
-                    .value()
-                    .filter(|value| !matches!(value, Attribute::DialectAttribute(_)))?;
-                first_type = first_type.or(typed.ty()?.resolve());
-                text.extend(number.bytes());
+    let mut tokens = lexer::tokens(&source[..value.end], value.start);
+    while let Some(token) = tokens.next() {
+        match (token.kind, &source[token.range]) {
+            (TokenKind::Comment, _) => {}
+            (_, b":") => {
+                let ty = tokens.find(|it| it.kind != TokenKind::Comment)?;
+                first_type = first_type.or(WrittenType::at(source, literal.names, ty.range.start));
             }
-            plain @ (AnyNode::Token(_)
-            | AnyNode::Integer(_)
-            | AnyNode::Float(_)
-            | AnyNode::Boolean(_)) => {
-                text.extend(plain.bytes());
-            }
+            (TokenKind::Number | TokenKind::String, piece)
+            | (_, piece @ (b"[" | b"]" | b"," | b"-" | b"true" | b"false")) => text.extend(piece),
             _ => return None,
         }
     }

@@ -3,7 +3,6 @@
 use super::float_types::{FLOAT_TYPES, FloatFormat, Specials};
 
 /// The width in bits of the builtin float type with this name.
-#[doc(hidden)]
 pub fn float_width(name: &[u8]) -> Option<u32> {
     FloatFormat::named(name).map(|format| format.bits)
 }

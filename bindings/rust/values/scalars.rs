@@ -5,10 +5,8 @@ use std::mem;
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::float_types::{F64, FloatFormat};
-use super::strings::unquote;
 use super::types::Signedness;
-use crate::lexer::{self, TokenKind};
-use crate::nodes::{Type, TypedNode};
+use crate::lexer::{self, TokenKind, unquote};
 
 const INDEX_WIDTH: u32 = 64;
 const DIGITS_AT_ONCE: usize = 2000;
@@ -107,15 +105,24 @@ impl ScalarType {
     pub const I64: Self = Self::Integer(64, Signedness::Signless);
     pub const F64: Self = Self::Float(F64);
 
-    pub fn of(ty: Type<'_>) -> Option<Self> {
-        match ty.resolve()? {
-            Type::IntegerType(integer) => {
-                Some(Self::Integer(integer.width()?, integer.signedness()))
-            }
-            Type::IndexType(_) => Some(Self::Integer(INDEX_WIDTH, Signedness::Signed)),
-            Type::FloatType(float) => FloatFormat::named(float.bytes()).map(Self::Float),
-            _ => None,
-        }
+    /// The type that is just this word. An integer type that is too wide has `u32::MAX` bits.
+    pub fn named(word: &[u8]) -> Option<Self> {
+        let (digits, signedness) = match word {
+            b"index" => return Some(Self::Integer(INDEX_WIDTH, Signedness::Signed)),
+            [b'i', digits @ ..] => (digits, Signedness::Signless),
+            [b's', b'i', digits @ ..] => (digits, Signedness::Signed),
+            [b'u', b'i', digits @ ..] => (digits, Signedness::Unsigned),
+            _ => return FloatFormat::named(word).map(Self::Float),
+        };
+        let append = |width: u32, digit: &u8| {
+            let digit = char::from(*digit).to_digit(10)?;
+            Some(width.saturating_mul(10).saturating_add(digit))
+        };
+        digits.first()?;
+        Some(Self::Integer(
+            digits.iter().try_fold(0, append)?,
+            signedness,
+        ))
     }
 
     pub fn bits(self) -> u32 {

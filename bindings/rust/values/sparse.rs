@@ -1,19 +1,32 @@
 //! Whether the indices and the values of `sparse<…>` fit its type.
 
 use super::elements::{Elements, Unreadable, sizes, static_shape};
+use super::literal::WrittenLiteral;
 use super::nesting::written_shape;
 use super::scalars::literals;
 use super::types::Dimension;
-use crate::nodes::{SparseElements, TypedNode};
+use crate::lexer::{self, TokenKind, gap_length};
 
-pub(crate) fn check_sparse(sparse: SparseElements<'_>) -> Result<(), Unreadable> {
-    let ty = sparse.ty().ok_or(Unreadable::Unknown)?;
-    let bounds = sizes(&static_shape(ty)?).ok_or(Unreadable::Unknown)?;
-    let (indices, values) = (sparse.indices().zip(sparse.values()))
-        .filter(|(indices, _)| !indices.bytes().starts_with(b"\""))
+/// The text before the comma that is in no brackets, and the text after it.
+fn halves(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let mut depth = 0_usize;
+    let comma = lexer::tokens(text, 0).find(|token| {
+        depth += usize::from(token.kind == TokenKind::Open);
+        depth = depth.saturating_sub(usize::from(token.kind == TokenKind::Close));
+        depth == 0 && &text[token.range.clone()] == b","
+    })?;
+    let after = &text[comma.range.end..];
+    Some((&text[..comma.range.start], &after[gap_length(after)..]))
+}
+
+pub(super) fn check_sparse(sparse: WrittenLiteral<'_>) -> Result<(), Unreadable> {
+    let (shape, element) = static_shape(sparse.ty()?)?;
+    let bounds = sizes(&shape).ok_or(Unreadable::Unknown)?;
+    let (indices, values) = halves(sparse.text())
+        .filter(|(indices, _)| !indices.starts_with(b"\""))
         .ok_or(Unreadable::Unknown)?;
 
-    let count = match written_shape(indices.bytes())
+    let count = match written_shape(indices)
         .as_ref()
         .map(|shape| &shape.sizes[..])
     {
@@ -23,27 +36,21 @@ pub(crate) fn check_sparse(sparse: SparseElements<'_>) -> Result<(), Unreadable>
         _ => return Err("each sparse index needs one number for each dimension".into()),
     };
     // One number alone stands for every coordinate.
-    let repeats = if indices.bytes().starts_with(b"[") {
+    let repeats = if indices.starts_with(b"[") {
         1
     } else {
         bounds.len()
     };
-    let coordinates = (0..repeats).flat_map(|_| literals(indices.bytes()));
+    let coordinates = (0..repeats).flat_map(|_| literals(indices));
     for (coordinate, &bound) in coordinates.zip(bounds.iter().cycle()) {
         if coordinate.negative || coordinate.magnitude().is_none_or(|at| at >= bound.into()) {
             return Err("a sparse index lies outside the shape of the type".into());
         }
     }
 
-    let written = written_shape(values.bytes());
+    let written = written_shape(values);
     if written.is_none_or(|shape| !shape.sizes.is_empty() && shape.sizes != [count]) {
         return Err("expected one value for each sparse index".into());
     }
-    let element = ty.element_type().ok_or(Unreadable::Unknown)?;
-    Elements::of_literal(
-        values.bytes().into(),
-        vec![Dimension::Fixed(count as u64)],
-        element,
-    )
-    .map(drop)
+    Elements::of_literal(values.into(), vec![Dimension::Fixed(count as u64)], element).map(drop)
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::nodes::{AnyNode, Field, IntegerType, Type, TypedNode, Wrapper};
+use super::written_type::WrittenType;
+use crate::nodes::{Field, IntegerType, Type, TypedNode, Wrapper};
 
 /// How an integer type treats its top bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,9 +63,12 @@ impl IntegerType<'_> {
 /// The value of the alias that is used at `alias`, after following any further aliases.
 pub(super) fn alias_value<'a, T: TypedNode<'a>>(alias: impl TypedNode<'a>) -> Option<T> {
     let document = alias.document();
-    let table = document.name_table();
-    let definition = table[table.at(alias.range().start)?].definition?;
-    document.node_at(table.alias_values.get(&definition)?.clone())
+    document.node_at(
+        document
+            .name_table()
+            .alias_value(alias.range().start)?
+            .range(),
+    )
 }
 
 impl<'a> Type<'a> {
@@ -91,20 +95,9 @@ impl<'a> Type<'a> {
     /// # Ok::<(), tree_sitter_mlir::DocumentError>(())
     /// ```
     pub fn shape(self) -> Option<Vec<Dimension>> {
-        let mut shape = Vec::new();
-        for dimension in self.shaped()?.syntax().fields(Field::Dimension) {
-            match dimension {
-                AnyNode::Integer(size) => shape.push(Dimension::Fixed(size.text().parse().ok()?)),
-                AnyNode::Dynamic(_) => shape.push(Dimension::Dynamic),
-                AnyNode::ScalableDimension(scalable) => {
-                    for size in scalable.sizes() {
-                        shape.push(Dimension::Scalable(size.text().parse().ok()?));
-                    }
-                }
-                _ => return None,
-            }
-        }
-        Some(shape)
+        let document = self.document();
+        let written = WrittenType::at(document.source(), document.name_table(), self.range().start);
+        written?.shaped()?.shape
     }
 
     /// The [resolved](Self::resolve) element type of a vector, a tensor or a memref.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use mlir_dialects::{Dialects, Error};
 use mlir_project::{Config, LoadFailure, Project};
-use mlir_source::Files;
+use mlir_source::{Cache, Files};
 
 use crate::{report, settings, tablegen, terminal};
 
@@ -64,7 +64,8 @@ impl Arguments {
         config
             .includes
             .splice(..0, self.include_dirs.iter().cloned());
-        let (project, failures) = Project::load(config, Files::default());
+        let (project, failures) =
+            Project::load(config, Files::default().with_cache(Cache::of_user()));
         match failures.into_iter().next() {
             None => Ok(project),
             Some(LoadFailure {

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use mlir_dialects::Dialects;
 use mlir_edit::Changes;
-use mlir_source::counted;
-use tree_sitter_mlir::DocumentError;
+use tree_sitter_mlir::{DocumentError, counted};
 
 use crate::{Outcome, batch, dialects, input, patch, report, terminal};
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use mlir_dialects::{Arity, Definition, Dialects, Part};
-use mlir_source::Code;
+use tree_sitter_mlir::Code;
 
 use crate::{Outcome, dialects, report, settings, terminal};
 

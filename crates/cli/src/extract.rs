@@ -76,14 +76,10 @@ fn print(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
         bail!("{} does not define `{symbol}`", file.display());
     };
     patch::print_source(&extracted)?;
-    if !document.tree().root_node().has_error() {
+    if !document.has_syntax_error() {
         return Ok(Outcome::Clean);
     }
-    if let Some(fault) = document
-        .diagnostics()
-        .into_iter()
-        .find(|it| it.code == "syntax")
-    {
+    if let Some(fault) = document.syntax_errors().first() {
         let message = format!("the result may be incomplete: {}", fault.message);
         let remark = source.remark(start + fault.range.start..start + fault.range.end, &message);
         terminal::tell(&report::render(Level::WARNING, &remark, &[]));

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use mlir_project::{CONFIG_NAME, Discovery, discover, installed_llvm};
-use mlir_source::{Files, counted, replace_file};
+use mlir_source::{Files, replace_file};
+use tree_sitter_mlir::counted;
 
 use crate::{Outcome, terminal};
 

@@ -43,7 +43,7 @@ pub fn read_mlir_in_sections(path: &Path) -> Result<Vec<u8>> {
 /// A section of the file at `path`, if its tree fits in memory.
 pub fn parse_section(path: &Path, section: &Section<'_>) -> Result<Document> {
     limits::check_memory(&section.text).with_context(|| cannot_read(path))?;
-    Ok(Document::parse(&*section.text)?)
+    Ok(Document::read(&*section.text)?)
 }
 
 /// Refuses the file at `path` if the tree of one of its sections would not fit in memory.

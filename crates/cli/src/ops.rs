@@ -13,6 +13,8 @@ use serde::Serialize;
 use tree_sitter_mlir::Document;
 
 use crate::dialects::Projects;
+use tree_sitter_mlir::ir::Ids;
+
 use crate::input::{self, Language};
 use crate::terminal::{self, printable_line};
 use crate::{Outcome, batch, dialects, report};
@@ -109,8 +111,8 @@ fn json_lines(path: &Path, dialects: &Dialects) -> Result<(Vec<u8>, bool)> {
     let (mut lines, mut is_broken) = (Vec::new(), false);
     let (mut counted, mut line) = (0, 1);
     for section in mlir_project::sections(&text) {
-        let document = Document::parse(section.text)?;
-        is_broken |= document.tree().root_node().has_error();
+        let document = Document::read(section.text)?;
+        is_broken |= document.has_syntax_error();
         let model = Model::of(&document, dialects);
         for op in model.operations() {
             let start = section.range.start + op.range().start;
@@ -131,10 +133,14 @@ type Counts = BTreeMap<String, usize>;
 fn count(path: &Path) -> Result<(Counts, bool)> {
     let (mut counts, mut is_broken) = (Counts::new(), false);
     for section in mlir_project::sections(&input::read_mlir(path)?) {
-        let document = Document::parse(section.text)?;
-        is_broken |= document.tree().root_node().has_error();
-        for operation in document.operations() {
-            *counts.entry(operation.name().into_owned()).or_default() += 1;
+        let document = Document::read(section.text)?;
+        is_broken |= document.has_syntax_error();
+        for op in Ids::all_of(&document.ir().ops).iter() {
+            let name = document.operation_name(op);
+            match counts.get_mut(&*name) {
+                Some(count) => *count += 1,
+                None => _ = counts.insert(name.into_owned(), 1),
+            }
         }
     }
     Ok((counts, is_broken))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use mlir_edit::Warning;
-use mlir_source::{Code, Diagnostic};
+use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::terminal::{printable, printable_line, printable_path};
 

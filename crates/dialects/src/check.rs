@@ -1,13 +1,13 @@
 //! The faults in an operation's name and syntax that a definition reveals.
 
-use mlir_source::{Code, Diagnostic};
+use tree_sitter_mlir::ir::Ids;
 use tree_sitter_mlir::lexer::{self, TokenKind};
-use tree_sitter_mlir::{Document, Operation, TypedNode};
+use tree_sitter_mlir::{Code, Diagnostic, Document};
 
 use crate::definition::{Definition, Traits};
 use crate::dialects::{Dialects, is_operation};
-use crate::load::dialect_of;
-use crate::matching::{Form, Misfit, Reading, division, result_count};
+use crate::load::{Declared, dialect_of};
+use crate::matching::{Form, Misfit, Reading, Subject, division};
 use crate::overlay::CORE_DIALECTS;
 use crate::signature::Kind;
 use crate::spelling::closest;
@@ -29,17 +29,19 @@ impl Dialects {
     ///
     /// An unknown name is not a fault by itself, since C++ may define operations too. It is one if it
     /// is close to a name that is loaded, and no `.td` file in reach defines it.
-    pub fn diagnostics(&self, document: &Document) -> Vec<tree_sitter_mlir::Diagnostic> {
-        let (mut verdicts, mut reading) = (rustc_hash::FxHashMap::default(), Reading::default());
+    pub fn diagnostics(&self, document: &Document) -> Vec<Diagnostic> {
+        let (ir, mut verdicts) = (document.ir(), rustc_hash::FxHashMap::default());
         let mut found = Vec::new();
-        for operation in document.operations().filter(|it| !it.raw().has_error()) {
-            let name = operation.name();
+        for id in Ids::all_of(&ir.ops).iter() {
+            if ir.has_error_in(ir.ops[id].span) {
+                continue;
+            }
+            let subject = Subject { document, id };
+            let name = subject.name();
             if let Some(definition) = self.definition(&name).filter(|it| !it.details.is_guessed) {
-                reading.read(operation, name_range(operation).end, Some(definition));
-                found.extend(
-                    self.misfit(operation, definition, &reading, || result_count(operation)),
-                );
-            } else if self.known(&name).is_none() && has_certain_name(operation) {
+                let reading = Reading::of(subject, Some(definition));
+                found.extend(self.misfit(subject, definition, &reading, subject.result_count()));
+            } else if self.known(&name).is_none() && has_certain_name(subject) {
                 let verdict = *verdicts
                     .entry(name.clone())
                     .or_insert_with(|| self.judge_unknown(&name));
@@ -48,7 +50,7 @@ impl Dialects {
                 {
                     found.push(misspelt(
                         document.source(),
-                        name_range(operation),
+                        subject.op().name.range(),
                         &name,
                         meant,
                     ));
@@ -56,25 +58,16 @@ impl Dialects {
             }
         }
         found.sort_by_key(|fault| fault.range.start);
-        let plain = found.into_iter().map(|fault| {
-            let mut plain = tree_sitter_mlir::Diagnostic::new(fault.range, fault.message);
-            plain.code = fault.code.name();
-            plain.note = fault
-                .related
-                .into_iter()
-                .next()
-                .map(|note| (note.range, note.message));
-            plain
-        });
-        plain.collect()
+        found
     }
 
-    #[doc(hidden)]
+    /// Says how sure we are that an operation without a definition does not exist.
     pub fn judge_unknown(&self, name: &str) -> UnknownName<'_> {
         let dialect = dialect_of(name);
         let declared = self
             .declarations(dialect)
-            .find(|it| is_operation(it.name()));
+            .find(|it| is_operation(it.name()))
+            .map(Declared::definition);
         let is_listed = match declared {
             Some(declared) => !declared.has(Traits::EXTENSIBLE),
             None => CORE_DIALECTS.contains(&dialect),
@@ -92,7 +85,6 @@ impl Dialects {
     }
 
     /// The operation that `name` would be, were its dialect's name mended.
-    #[doc(hidden)]
     pub fn with_mended_dialect(&self, name: &str) -> Option<&Definition> {
         let (dialect, mnemonic) = name.split_once('.').filter(|halves| halves.0.len() > 3)?;
         let meant = closest(dialect, 1, self.dialect_names())
@@ -100,25 +92,23 @@ impl Dialects {
         self.known(&format!("{meant}.{mnemonic}"))
     }
 
-    /// Why `operation`, which was read so and names so many results, does not fit its definition.
-    #[doc(hidden)]
+    /// Why an operation, which was read so and names so many results, does not fit its definition.
     pub fn misfit(
         &self,
-        operation: Operation<'_>,
+        subject: Subject<'_>,
         definition: &Definition,
         reading: &Reading<'_>,
-        named_results: impl FnOnce() -> usize,
+        named_results: usize,
     ) -> Option<Diagnostic> {
         if let Some(misfit) = &reading.misfit {
-            let is_in_doubt =
-                self.may_hold_another(operation, misfit) || may_go_on(operation, misfit);
-            return (!is_in_doubt).then(|| explain(operation, definition, misfit));
+            let is_in_doubt = self.may_hold_another(subject, misfit) || may_go_on(subject, misfit);
+            return (!is_in_doubt).then(|| explain(subject, definition, misfit));
         }
         if definition.details.is_approximate && reading.form != Form::Format {
             return None;
         }
         // Results need not be named.
-        let results = match named_results() {
+        let results = match named_results {
             0 => Ok(()),
             count => division::check_count(definition.signature(), Kind::Result, count),
         };
@@ -126,15 +116,15 @@ impl Dialects {
         let message = format!("`{}`: {problem}", definition.name());
         Some(Diagnostic::error(
             Code::Count,
-            name_range(operation),
+            subject.op().name.range(),
             message,
         ))
     }
 
     /// Whether what is left over could be the next operation, which the grammar could not tell
     /// from a clause.
-    fn may_hold_another(&self, operation: Operation<'_>, misfit: &Misfit) -> bool {
-        let source = &operation.document().source()[..operation.range().end];
+    fn may_hold_another(&self, subject: Subject<'_>, misfit: &Misfit) -> bool {
+        let source = &subject.source()[..subject.op().span.end as usize];
         let mut tokens = (misfit.leftover.into_iter()).flat_map(|at| lexer::tokens(source, at));
         let (Some(first), second) = (tokens.next(), tokens.next()) else {
             return false;
@@ -148,8 +138,8 @@ impl Dialects {
                 let is_in = |dialect: &str| self.known(&format!("{dialect}.{word}")).is_some();
                 word.contains('.')
                     || ["return", "call", "module"].contains(&&*word)
-                    || is_in(&operation.dialect())
-                    || (operation.parent()).is_some_and(|parent| is_in(&parent.dialect()))
+                    || is_in(dialect_of(&subject.name()))
+                    || (subject.parent()).is_some_and(|parent| is_in(dialect_of(&parent.name())))
             }
             _ => false,
         }
@@ -158,38 +148,30 @@ impl Dialects {
 
 /// A bare word may be a clause of the operation above, and its dialect is inferred. Directly in a
 /// function, neither is in doubt.
-pub fn has_certain_name(operation: Operation<'_>) -> bool {
-    let has_dialect = |name: &[u8]| name.contains(&b'.');
-    (operation.name_node()).is_some_and(|name| has_dialect(name.bytes()))
-        || operation.dialect() == "func"
+fn has_certain_name(subject: Subject<'_>) -> bool {
+    subject.source()[subject.op().name.range()].contains(&b'.')
+        || dialect_of(&subject.name()) == "func"
 }
 
 /// Whether the operation stops short before a word that the grammar took for the next one's name.
-fn may_go_on(operation: Operation<'_>, misfit: &Misfit) -> bool {
+fn may_go_on(subject: Subject<'_>, misfit: &Misfit) -> bool {
     if !misfit.range.is_empty() {
         return false;
     }
-    let source = operation.document().source();
-    let mut rest = lexer::tokens(source, operation.range().end);
+    let (source, errors) = (subject.source(), &subject.document.ir().errors);
+    let mut rest = lexer::tokens(source, subject.op().span.end as usize);
     let next = rest.find(|token| token.kind != TokenKind::Comment);
     next.is_some_and(|next| {
         let word = &source[next.range.clone()];
-        let node = operation
-            .document()
-            .tree()
-            .root_node()
-            .descendant_for_byte_range(next.range.start, next.range.end);
-        let is_broken = node
-            .is_some_and(|node| node.is_error() || node.parent().is_some_and(|it| it.is_error()));
+        let started = errors.partition_point(|it| it.start as usize <= next.range.start);
+        let is_broken = errors[..started]
+            .last()
+            .is_some_and(|it| it.contains(next.range.start));
         is_broken
             || (next.kind == TokenKind::Word
                 && !word.contains(&b'.')
                 && !matches!(word, b"return" | b"call"))
     })
-}
-
-fn name_range(operation: Operation<'_>) -> std::ops::Range<usize> {
-    (operation.name_node()).map_or(operation.range(), TypedNode::range)
 }
 
 /// The fault of an operation whose full name, `name`, is written at `range`, with a fix.
@@ -227,11 +209,11 @@ impl Misfit {
     }
 }
 
-fn explain(operation: Operation<'_>, definition: &Definition, misfit: &Misfit) -> Diagnostic {
-    let fault = misfit.diagnostic(Code::Format, operation.document().source());
+fn explain(subject: Subject<'_>, definition: &Definition, misfit: &Misfit) -> Diagnostic {
+    let fault = misfit.diagnostic(Code::Format, subject.source());
     let note = match definition.assembly_format() {
         Some(format) => format!("the format of `{}` is: {format}", definition.name()),
         None => format!("in this `{}`", definition.name()),
     };
-    fault.with_related(name_range(operation), note)
+    fault.with_related(subject.op().name.range(), note)
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tablegen_eval::Location;
 
 use crate::automaton::Automaton;
@@ -9,18 +10,20 @@ use crate::signature::{Kind, Part, Signature, Slot};
 use crate::snippet::Snippet;
 
 /// An operation's definition.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Definition {
     pub(crate) name: String,
     pub(crate) summary: String,
     pub(crate) description: String,
     pub(crate) assembly_format: Option<String>,
     pub(crate) trait_names: Vec<String>,
+    #[serde(skip)]
     pub(crate) location: Option<Location>,
     /// The declared format with its blanks, to which places in it refer.
     pub(crate) raw_format: Option<String>,
+    #[serde(skip)]
     pub(crate) syntax: Syntax,
-    #[doc(hidden)]
+    /// What the verifier needs to know.
     pub details: Details,
 }
 
@@ -39,7 +42,7 @@ pub(crate) struct Syntax {
 }
 
 /// What else is known of a [`Definition`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Details {
     /// Its parts.
     pub signature: Signature,
@@ -69,7 +72,7 @@ pub struct Details {
 
 bitflags::bitflags! {
     /// The traits that mean something here.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     pub struct Traits: u16 {
         /// Its regions cannot use the values outside.
         const ISOLATED = 1;
@@ -99,12 +102,12 @@ bitflags::bitflags! {
 }
 
 /// How types follow from one another.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Rule {
     /// These parts have the same type, or the same list of types.
     Same(Vec<Slot>),
     /// Every value of these kinds has the same type, but for sizes that are unknown in some.
-    Uniform(&'static [Kind]),
+    Uniform(Vec<Kind>),
     /// A part's type, or list of types, is computed.
     Computed {
         /// The part.
@@ -117,7 +120,7 @@ pub enum Rule {
 }
 
 /// A condition on a whole operation.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Requirement {
     /// The condition.
     pub condition: Arc<Snippet>,
@@ -126,7 +129,7 @@ pub struct Requirement {
 }
 
 /// What the terminators of a region must pass on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Yield {
     /// The region.
     pub region: Slot,
@@ -137,6 +140,24 @@ pub struct Yield {
 }
 
 impl Definition {
+    /// Every snippet that it holds, always in the same order.
+    pub(crate) fn snippets_mut(&mut self) -> impl Iterator<Item = &mut Arc<Snippet>> {
+        let details = &mut self.details;
+        let of_parts = (details.signature.all_parts_mut()).flat_map(|part| {
+            part.details
+                .predicate
+                .iter_mut()
+                .chain(&mut part.details.builder)
+        });
+        let of_rules = details.rules.iter_mut().filter_map(|rule| match rule {
+            Rule::Computed { value, .. } => Some(value),
+            Rule::Same(_) | Rule::Uniform(_) => None,
+        });
+        (of_parts.chain(of_rules))
+            .chain(details.requirements.iter_mut().map(|it| &mut it.condition))
+            .chain(details.yields.iter_mut().map(|it| &mut it.types))
+    }
+
     /// The full name, such as `vector.maskedload`.
     pub fn name(&self) -> &str {
         &self.name
@@ -189,30 +210,27 @@ impl Definition {
     }
 
     /// The format that its custom form is read by: the declared one, or else an overlay's.
-    #[doc(hidden)]
     pub fn format(&self) -> Option<&str> {
         (self.assembly_format()).or(self.syntax.overlay_format.as_deref())
     }
 
-    #[doc(hidden)]
+    /// Whether the operation has any of the traits.
     pub fn has(&self, traits: Traits) -> bool {
         self.details.traits.intersects(traits)
     }
 
-    #[doc(hidden)]
+    /// The operands, results, attributes, regions and successors that are declared.
     pub fn signature(&self) -> &Signature {
         &self.details.signature
     }
 
     /// Whether its format has a place for the type of this part.
-    #[doc(hidden)]
     pub fn writes_type_of(&self, slot: Slot) -> bool {
         let owners = self.syntax.exact.iter().flat_map(|it| &it.owners);
         (owners.flat_map(|owner| owner.typed())).any(|target| target.covers(slot))
     }
 
     /// Whether `mlir-tblgen` writes all of its parser.
-    #[doc(hidden)]
     pub fn is_declarative(&self) -> bool {
         self.syntax.overlay_format.is_none()
             && (self.raw_format.as_ref()).is_some_and(|format| !format.contains("custom"))

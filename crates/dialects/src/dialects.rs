@@ -12,7 +12,7 @@ use tree_sitter_mlir::Operation;
 
 use crate::definition::Definition;
 use crate::format::{Language, Piece, template};
-use crate::load::{Definitions, Folder, Loaded, dialect_of, folder_of};
+use crate::load::{Declared, Definitions, Folder, Loaded, dialect_of, folder_of};
 use crate::matching::Matched;
 use crate::overlay::Overlays;
 
@@ -87,7 +87,6 @@ impl Dialects {
     }
 
     /// Reads through `files` from now on.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_files(mut self, files: Files) -> Self {
         self.disk = files;
@@ -147,8 +146,12 @@ impl Dialects {
         self.derived = Derived::default();
         if self.disk.is_dir(path) {
             let include_dirs = [&self.include_dirs[..], &[path.to_owned()]].concat();
-            let paths = self.disk.list(path, "td", usize::MAX);
-            let folder = Folder::new(paths, include_dirs, &self.disk, is_guessed);
+            let folder = Folder::new(
+                &[(path.to_owned(), usize::MAX)],
+                include_dirs,
+                &self.disk,
+                is_guessed,
+            );
             if folder.is_empty() {
                 return Err(Error::NoDialects(path.to_owned()));
             }
@@ -156,16 +159,16 @@ impl Dialects {
             self.folders.sort_by_key(|folder| folder.is_guessed);
             return Ok(());
         }
-        let mut loaded = Loaded::from_file(path, &self.include_dirs, &self.disk, is_guessed)?;
-        if !loaded.definitions.iter().any(|it| is_operation(it.name())) {
-            let warning = format!("{} defines no operations", path.display());
-            loaded.warnings.push(warning);
+        let loaded = Loaded::from_file(path, &self.include_dirs, &self.disk, is_guessed)?;
+        self.file_warnings.extend_from_slice(loaded.warnings());
+        if !loaded.names().any(is_operation) {
+            (self.file_warnings).push(format!("{} defines no operations", path.display()));
         }
-        match is_guessed {
-            true => self.from_guessed_files.add(&loaded.definitions),
-            false => self.from_files.add(&loaded.definitions),
+        if is_guessed {
+            self.from_guessed_files.add(&loaded, |_| true);
+        } else {
+            self.from_files.add(&loaded, |_| true);
         }
-        self.file_warnings.append(&mut loaded.warnings);
         self.files.push(path.to_owned());
         Ok(())
     }
@@ -193,10 +196,7 @@ impl Dialects {
     }
 
     /// Every operation, type and attribute that a loaded file declares for `dialect`.
-    pub(crate) fn declarations<'a>(
-        &'a self,
-        dialect: &str,
-    ) -> impl Iterator<Item = &'a Definition> {
+    pub(crate) fn declarations<'a>(&'a self, dialect: &str) -> impl Iterator<Item = &'a Declared> {
         let from_files = self.from_files.iter().chain(self.from_guessed_files.iter());
         let in_folders = self
             .folders
@@ -231,7 +231,6 @@ impl Dialects {
     }
 
     /// What is [`known`](Self::known), to keep.
-    #[doc(hidden)]
     pub fn shared(&self, name: &str) -> Option<Arc<Definition>> {
         self.known(name)?;
         self.derived.completed.map_get(name, Arc::clone)
@@ -242,20 +241,18 @@ impl Dialects {
         &'a self,
         dialect: &str,
     ) -> impl Iterator<Item = &'a Definition> + use<'a> {
-        let names: BTreeSet<_> = self.declarations(dialect).map(Definition::name).collect();
+        let names: BTreeSet<_> = self.declarations(dialect).map(Declared::name).collect();
         names.into_iter().filter_map(|name| self.definition(name))
     }
 
     /// Every name of `dialect` that is [`known`](Self::known), in order.
-    #[doc(hidden)]
     pub fn names_in<'a>(&'a self, dialect: &str) -> BTreeSet<&'a str> {
-        let declared = self.declarations(dialect).map(Definition::name);
+        let declared = self.declarations(dialect).map(Declared::name);
         declared.chain(self.overlays.names(dialect)).collect()
     }
 
     /// The names of the dialects, in order. Those from folders are not evaluated for this, so some
     /// may turn out to be other words, with no [`names_in`](Self::names_in).
-    #[doc(hidden)]
     pub fn dialect_names(&self) -> BTreeSet<&str> {
         let from_files = self.from_files.iter().chain(self.from_guessed_files.iter());
         let in_folders = self.folders.iter().flat_map(Folder::dialect_names);
@@ -267,7 +264,6 @@ impl Dialects {
     }
 
     /// The usual way to write what follows its name, if its format is known.
-    #[doc(hidden)]
     pub fn template(&self, definition: &Definition) -> Option<Vec<Piece>> {
         let (format, language) = match &definition.syntax.overlay_format {
             Some(format) => (format, Language::Overlay),
@@ -282,14 +278,13 @@ impl Dialects {
     }
 
     /// It differs between any two sets, and after each load.
-    #[doc(hidden)]
     pub fn version(&self) -> u64 {
         self.derived.version.0
     }
 
     /// `operation` with its definition, if that is [`known`](Self::known).
     pub fn matched<'a>(&'a self, operation: Operation<'a>) -> Option<Matched<'a>> {
-        Some(Matched::new(operation, self.known(&operation.name())?))
+        Matched::new(operation, self.known(&operation.name())?)
     }
 
     /// The operation of the same dialect whose name is closest to `name`, if a slip of the hand
@@ -324,12 +319,16 @@ impl Dialects {
     /// A dialect may be spread over files, of which only some are loaded.
     pub(crate) fn may_exist_unloaded(&self, name: &str) -> bool {
         let in_reach = self.derived.in_reach.get_or_init(|| {
-            let beside =
-                (self.files.iter()).flat_map(|file| self.disk.list(folder_of(file), "td", 1));
-            let included =
-                (self.include_dirs.iter()).flat_map(|dir| self.disk.list(dir, "td", usize::MAX));
+            let beside = self
+                .files
+                .iter()
+                .map(|file| (folder_of(file).to_owned(), 1));
+            let included = self
+                .include_dirs
+                .iter()
+                .map(|dir| (dir.clone(), usize::MAX));
             Folder::new(
-                beside.chain(included).collect(),
+                &beside.chain(included).collect::<Vec<_>>(),
                 self.include_dirs.clone(),
                 &self.disk,
                 true,

@@ -44,22 +44,16 @@ mod dialects;
 
 mod check;
 
+pub use check::{UnknownName, misspelt};
 pub use definition::Definition;
+pub use definition::{Details, Requirement, Rule, Traits, Yield};
 pub use dialects::{Dialects, Error};
+pub use format::{Piece, outline};
+pub use load::{DefinitionFault, check_definitions};
 pub use matching::Matched;
+pub use matching::{Form, Misfit, Placed, Reading, Spelled, Subject, Types};
+pub use matching::{Progress, Wanted};
 pub use signature::{Arity, Part};
-
-/// What this project's other crates build on. It is no part of the stable API.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::check::{UnknownName, has_certain_name, misspelt};
-    pub use crate::definition::{Details, Requirement, Rule, Traits, Yield};
-    pub use crate::format::{Piece, outline};
-    pub use crate::load::{DefinitionFault, check_definitions};
-    pub use crate::matching::division::sizes;
-    pub use crate::matching::{Form, Misfit, Placed, Reading, Spelled, Types};
-    pub use crate::matching::{Progress, Wanted};
-    pub use crate::signature::{Kind, PartDetails, Signature, Slot, Spelling, Target};
-    pub use crate::snippet::{Call, Class, Classes, Expression, Snippet, bare_name};
-    pub use crate::spelling::closest;
-}
+pub use signature::{Kind, PartDetails, Signature, Slot, Spelling, Target};
+pub use snippet::{Call, Class, Classes, Expression, Snippet, bare_name};
+pub use spelling::closest;

@@ -20,15 +20,13 @@ pub fn apply_named(definition: &mut Definition, name: &str) -> bool {
         "Elementwise" => details.traits |= Traits::ELEMENTWISE,
         "SameOperandsAndResultType" => details
             .rules
-            .push(Rule::Uniform(&[Kind::Operand, Kind::Result])),
-        "SameTypeOperands" => details.rules.push(Rule::Uniform(&[Kind::Operand])),
+            .push(Rule::Uniform(vec![Kind::Operand, Kind::Result])),
+        "SameTypeOperands" => details.rules.push(Rule::Uniform(vec![Kind::Operand])),
         "AttrSizedOperandSegments" => {
-            signature.operand_division =
-                Division::Sized(["operandSegmentSizes", "operand_segment_sizes"]);
+            signature.operand_division = Division::Sized;
         }
         "AttrSizedResultSegments" => {
-            signature.result_division =
-                Division::Sized(["resultSegmentSizes", "result_segment_sizes"]);
+            signature.result_division = Division::Sized;
         }
         "SameVariadicOperandSize" if signature.operand_division == Division::Unstated => {
             signature.operand_division = Division::Equal;

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::snippet::Snippet;
 
 /// An operand, a result, an attribute, a region or a successor, as it is declared.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
     pub(crate) name: Option<String>,
     pub(crate) arity: Arity,
     pub(crate) constraint: String,
-    #[doc(hidden)]
+    /// What the verifier needs to know.
     pub details: PartDetails,
 }
 
 /// What else is known of a [`Part`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PartDetails {
     /// What an overlay calls it.
     pub alias: Option<String>,
@@ -36,7 +38,7 @@ pub struct PartDetails {
 }
 
 /// How many items a [`Part`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Arity {
     /// Exactly one.
@@ -50,7 +52,7 @@ pub enum Arity {
 }
 
 /// How an attribute, or the type of an operand or a result, is written in a custom operation.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Spelling {
     /// As anywhere else.
     #[default]
@@ -78,7 +80,7 @@ pub enum Spelling {
 }
 
 /// What sort of part it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
     /// A value that it uses.
     Operand,
@@ -119,12 +121,23 @@ impl Kind {
 }
 
 /// A part's place in a [`Signature`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Slot {
     /// Which list it is in.
     pub kind: Kind,
-    /// Its place in that list.
-    pub index: usize,
+    index: u32,
+}
+
+impl Slot {
+    pub(crate) fn new(kind: Kind, index: usize) -> Self {
+        let index = index as u32;
+        Self { kind, index }
+    }
+
+    /// Its place in its list.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
 }
 
 /// What a type in a format belongs to.
@@ -151,17 +164,17 @@ impl Target {
 }
 
 /// How a flat list is divided among parts of which several vary in length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Division {
     #[default]
     Unstated,
     Equal,
-    /// By the sizes in an attribute, which has one of these names.
-    Sized([&'static str; 2]),
+    /// By the sizes in an attribute.
+    Sized,
 }
 
 /// The parts of each [`Kind`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Signature {
     parts: [Vec<Part>; Kind::ALL.len()],
     pub(crate) operand_division: Division,
@@ -173,13 +186,17 @@ impl Signature {
         self.parts[kind as usize].push(part);
     }
 
+    pub(crate) fn all_parts_mut(&mut self) -> impl Iterator<Item = &mut Part> {
+        self.parts.iter_mut().flatten()
+    }
+
     pub(crate) fn parts_mut(&mut self, kind: Kind) -> &mut [Part] {
         &mut self.parts[kind as usize]
     }
 
     /// The place of each part of a kind.
     pub fn slots(&self, kind: Kind) -> impl Iterator<Item = Slot> + use<> {
-        (0..self.parts(kind).len()).map(move |index| Slot { kind, index })
+        (0..self.parts(kind).len()).map(move |index| Slot::new(kind, index))
     }
 
     /// The part of any kind with this name.
@@ -194,7 +211,7 @@ impl Signature {
 
     /// The part in this place.
     pub fn part(&self, slot: Slot) -> &Part {
-        &self.parts(slot.kind)[slot.index]
+        &self.parts(slot.kind)[slot.index()]
     }
 
     /// The part of this kind with this name, in its definition or its overlay.
@@ -203,7 +220,7 @@ impl Signature {
         let index = parts.position(|part| {
             part.name() == Some(name) || part.details.alias.as_deref() == Some(name)
         })?;
-        Some(Slot { kind, index })
+        Some(Slot::new(kind, index))
     }
 
     pub(crate) fn division(&self, kind: Kind) -> Division {

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use regex::Regex;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 const MAX_NESTING: usize = 100;
 
@@ -31,8 +32,7 @@ const TEMPLATES: &[&str] = &[
 ];
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\.)*"|(?:::)?[$\w]+(?:::\w+)*|[=!<>]=|&&|\|\||->|\S"#;
+    let pattern = r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\.)*"|(?:::)?[$[:word:]]+(?:::[[:word:]]+)*|[=!<>]=|&&|\|\||->|[^[:space:]]"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -75,7 +75,7 @@ pub struct Call {
 }
 
 /// A C++ class that a `TypeDef` or an `AttrDef` makes.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Class {
     /// With its namespaces, but without `::mlir::`.
     pub path: String,
@@ -86,7 +86,7 @@ pub struct Class {
 }
 
 /// The classes of one `.td` file, by their bare names.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Classes(FxHashMap<String, Vec<Class>>);
 
 /// `::mlir::scf::ForOp` and `scf::ForOp` are one class.
@@ -117,12 +117,16 @@ impl Classes {
     }
 }
 
-/// The text of an expression, which is parsed when it is first needed.
-#[derive(Debug)]
+/// The text of an expression, which is parsed when it is first needed. Many definitions share
+/// one, so it serializes to nothing, and whoever stores them puts it back.
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Snippet {
+    #[serde(skip)]
     text: Arc<str>,
+    #[serde(skip)]
     parsed: OnceLock<Expression>,
     /// The classes that it may name.
+    #[serde(skip)]
     pub classes: Arc<Classes>,
 }
 
@@ -133,6 +137,10 @@ impl Snippet {
             parsed: OnceLock::new(),
             classes: Arc::clone(classes),
         })
+    }
+
+    pub(crate) fn text(&self) -> Arc<str> {
+        Arc::clone(&self.text)
     }
 
     /// What it says. A part that cannot be read is unknown, up to the parentheses around it.

@@ -205,7 +205,7 @@ fn a_type_that_a_transformer_gives_needs_no_place_in_the_format() {
         std::fs::write(&path, text).unwrap();
         let options = tablegen_eval::Options::new().include_dirs([include()]);
         let records = tablegen_eval::evaluate_file(&path, &options).unwrap();
-        let faults = mlir_dialects::internal::check_definitions(&records, |_| true);
+        let faults = mlir_dialects::check_definitions(&records, |_| true);
         assert_eq!(faults.len(), count, "{rule}");
     }
 }

@@ -29,7 +29,7 @@ pub fn rewrite(
         }
         let (start, done) = (
             section.range.start,
-            rewrite.apply(&Document::parse(&*section.text)?, dialects),
+            rewrite.apply(&Document::read(&*section.text)?, dialects),
         );
         for edit in done.edits {
             changes.change(moved(edit.range, start), edit.text);

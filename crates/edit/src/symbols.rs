@@ -5,7 +5,7 @@ use std::ops::Range;
 use mlir_dialects::Dialects;
 use mlir_semantic::Model;
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::internal::unquote;
+use tree_sitter_mlir::lexer::unquote;
 use tree_sitter_mlir::{Document, DocumentError, NameKind};
 
 use crate::changes::moved;
@@ -48,7 +48,7 @@ impl Symbols {
     pub fn of(file: &TestFile<'_>, dialects: &Dialects) -> Result<Self, DocumentError> {
         let mut symbols = Self::default();
         for (index, section) in file.sections.iter().enumerate() {
-            let document = Document::parse(&*section.text)?;
+            let document = Document::read(&*section.text)?;
             symbols.add(&Model::of(&document, dialects), index, section.range.start);
         }
         Ok(symbols)

@@ -1,6 +1,6 @@
 //! Comparing two texts that should differ only between their tokens.
 
-use mlir_source::Edit;
+use tree_sitter_mlir::Edit;
 use tree_sitter_mlir::lexer::{self, TokenKind};
 
 use crate::words::blanks;

@@ -31,9 +31,7 @@ mod layout;
 
 use std::ops::Range;
 
-use mlir_source::{Code, Diagnostic, Edit};
-use tree_sitter_mlir::internal::Damage;
-use tree_sitter_mlir::{Document, DocumentError};
+use tree_sitter_mlir::{Diagnostic, Document, DocumentError, Edit};
 
 use comments::Comments;
 pub use comments::Pins;
@@ -197,16 +195,6 @@ fn syntax_errors(document: &Document, offset: usize) -> Vec<Diagnostic> {
     if !document.tree().root_node().has_error() {
         return Vec::new();
     }
-    let mut faults = document.syntax_faults(&Damage::of(document, |_| false));
-    faults.retain(|fault| fault.code == Code::Syntax.name());
-    faults.sort_by_key(|fault| fault.range.start);
-    let convert = |fault: tree_sitter_mlir::Diagnostic| {
-        let error = Diagnostic::error(Code::Syntax, fault.range, fault.message);
-        (fault.note.into_iter())
-            .fold(error, |error, (range, note)| {
-                error.with_related(range, note)
-            })
-            .moved(|range| offset + range.start..offset + range.end)
-    };
-    faults.into_iter().map(convert).collect()
+    let moved = |fault: Diagnostic| fault.moved(|range| offset + range.start..offset + range.end);
+    document.syntax_errors().into_iter().map(moved).collect()
 }

@@ -82,7 +82,7 @@ fn formatting_is_lossless_and_stable_and_its_edits_make_it() {
             .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{}", text.escape_ascii()));
         assert_eq!(token_texts(&once.text), token_texts(&text), "seed {seed}");
         let twice = format(&once.text, &options).unwrap();
-        let around = |edit: &mlir_source::Edit| {
+        let around = |edit: &tree_sitter_mlir::Edit| {
             let end = once.text.len().min(edit.range.end + 40);
             String::from_utf8_lossy(&once.text[edit.range.start.saturating_sub(120)..end])
         };

@@ -139,7 +139,7 @@ fn only_the_broken_operation_stays() {
 fn edits_are_least_and_can_be_confined() {
     let text = b"t.a  %a \n\n\n   t.b %a,%b\n";
     let formatted = format(text, &Options::default()).unwrap();
-    let pairs = |edits: Vec<mlir_source::Edit>| {
+    let pairs = |edits: Vec<tree_sitter_mlir::Edit>| {
         Vec::from_iter(edits.into_iter().map(|it| (it.range, it.text)))
     };
     let all = [

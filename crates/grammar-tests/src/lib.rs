@@ -1,5 +1,6 @@
 //! What the tests of the raw grammar share: parsing, and reading operations and errors off a tree.
 
+pub mod mutants;
 pub mod programs;
 
 use std::ops::Range;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use mlir_edit::Warning;
 use mlir_project::Finding;
-use mlir_source::{Code, Fix, Severity};
 use tablegen_eval::Location;
+use tree_sitter_mlir::{Code, Fix, Severity};
 
 use crate::markup::Markup;
 

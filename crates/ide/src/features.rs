@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mlir_source::Edit;
+use tree_sitter_mlir::Edit;
 
 use crate::answers::{
     Completions, Edited, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,

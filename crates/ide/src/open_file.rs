@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use mlir_project::{Language, MAX_NESTING, Project, admitted_depth};
-use mlir_source::{Code, Diagnostic, Files};
+use mlir_source::Files;
+use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::answers::{Problem, Symbol};
 use crate::features::Features;

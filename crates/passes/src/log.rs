@@ -149,7 +149,7 @@ impl Log {
         let admitted = mlir_project::admit(&dump.text, Language::Mlir).map_err(anyhow::Error::from);
         (admitted.and_then(|()| (self.check_size)(&dump.text)))
             .with_context(|| format!("cannot read the dump on line {}", dump.line))?;
-        Ok(Document::parse(&*dump.text)?)
+        Ok(Document::read(&*dump.text)?)
     }
 
     /// The lines of a dump, as a structural diff sees them.

@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use mlir_source::{Code, Diagnostic};
-use tree_sitter_mlir::{Document, TypedNode};
+use tree_sitter_mlir::ir::{Ids, Ir, OpSyntax};
+use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::lines::contains;
 
@@ -24,21 +24,17 @@ struct Extents(Vec<Extent>);
 
 impl Extents {
     fn of(text: &[u8]) -> Self {
-        let mut extents = Self(Vec::new());
-        let Ok(document) = Document::parse(text) else {
-            return extents;
+        let ir = Ir::read(text);
+        let extent = |id| {
+            let op: &tree_sitter_mlir::ir::Op = &ir.ops[id];
+            Extent {
+                range: op.span.range(),
+                parent: ir.parent(id).map(|parent| parent.index()),
+                is_module: op.syntax == OpSyntax::Module,
+                is_custom: op.syntax == OpSyntax::Custom,
+            }
         };
-        for operation in document.operations() {
-            let (range, kind) = (operation.raw().byte_range(), operation.raw().kind());
-            let parent = extents.around(range.start).next();
-            extents.0.push(Extent {
-                parent,
-                range,
-                is_module: kind == "module_operation",
-                is_custom: kind == "custom_operation",
-            });
-        }
-        extents
+        Self(Ids::all_of(&ir.ops).iter().map(extent).collect())
     }
 
     /// The operations that hold `offset`, from the inside out.

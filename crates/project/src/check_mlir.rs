@@ -1,12 +1,36 @@
 //! The one check of an MLIR file, for the command and the server alike.
 
-use mlir_semantic::{Cache, Options};
+use std::ops::Range;
+
+use mlir_semantic::{Checked, Options};
 use rayon::prelude::*;
+use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::announced::accounted_for;
 use crate::project::Project;
 use crate::report::{Finding, Report};
-use crate::sections::Section;
+use crate::sections::{Section, sections};
+
+/// An MLIR file with the meaning of each of its sections, and its faults.
+#[derive(Debug, Default)]
+pub struct Analysis {
+    /// In source order.
+    pub modules: Vec<Module>,
+    /// The faults of all of them.
+    pub report: Report,
+    /// The version of the dialects that it was made with.
+    dialects: u64,
+}
+
+/// One section of a file. The offsets in `checked` count from the start of `range`.
+#[derive(Debug)]
+pub struct Module {
+    /// Its place in the file.
+    pub range: Range<usize>,
+    /// Its meaning.
+    pub checked: Checked,
+    options: Options,
+}
 
 impl Project {
     /// How MLIR reads this section.
@@ -18,30 +42,56 @@ impl Project {
         options
     }
 
-    /// Checks a file's [`sections`](crate::sections()). `caches` has what the last check of this file
-    /// left, one for each section; with `None`, nothing is kept.
-    pub fn check_mlir(&self, sections: &[Section<'_>], caches: Option<&mut Vec<Cache>>) -> Report {
-        let reports: Vec<_> = match caches {
-            Some(caches) => {
-                caches.resize_with(sections.len(), Cache::default);
-                (sections.par_iter().zip(caches))
-                    .map(|(section, cache)| self.check_section(section, Some(cache)))
-                    .collect()
-            }
-            None => sections
-                .par_iter()
-                .map(|section| self.check_section(section, None))
-                .collect(),
-        };
+    /// The faults of a file. Unlike an [`Analysis`], it holds no section's meaning for longer than that takes.
+    pub fn check_mlir(&self, text: &[u8]) -> Report {
+        let check = |section: &Section<'_>| self.check_section(section, None).1;
+        let reports: Vec<_> = sections(text).par_iter().map(check).collect();
         reports.into_iter().fold(Report::default(), Report::then)
     }
 
-    fn check_section(&self, section: &Section<'_>, cache: Option<&mut Cache>) -> Report {
-        let (dialects, options) = (self.dialects(), self.options_for(section));
-        let faults = match cache {
-            Some(cache) => mlir_semantic::check(&section.text, dialects, &options, cache),
-            None => mlir_semantic::verify(&section.text, dialects, &options),
+    /// Analyses a file. The sections that are as they were in `previous` are not analysed again.
+    pub fn analyse(&self, text: &[u8], mut previous: Analysis) -> Analysis {
+        let (sections, dialects) = (sections(text), self.dialects().version());
+        if previous.dialects != dialects {
+            previous.modules.clear();
+        }
+        let mut earlier: Vec<_> = previous.modules.into_iter().map(Some).collect();
+        earlier.resize_with(sections.len(), || None);
+        let (modules, reports): (Vec<_>, Vec<_>) = (sections.par_iter().zip(earlier))
+            .map(|(section, earlier)| self.check_section(section, earlier))
+            .unzip();
+        Analysis {
+            modules: modules.into_iter().flatten().collect(),
+            report: reports.into_iter().fold(Report::default(), Report::then),
+            dialects,
+        }
+    }
+
+    fn check_section(
+        &self,
+        section: &Section<'_>,
+        earlier: Option<Module>,
+    ) -> (Option<Module>, Report) {
+        let options = self.options_for(section);
+        let is_as_before =
+            |it: &Module| it.options == options && it.checked.document().source() == &*section.text;
+        let checked = match earlier.filter(is_as_before) {
+            Some(earlier) => Ok(earlier.checked),
+            None => Checked::of(&*section.text, self.dialects(), &options),
         };
+        let faults = match &checked {
+            Ok(checked) => checked.faults().to_vec(),
+            Err(error) => vec![Diagnostic::error(Code::Limit, 0..0, error.to_string())],
+        };
+        let module = checked.ok().map(|checked| Module {
+            range: section.range.clone(),
+            checked,
+            options,
+        });
+        (module, self.report(section, faults))
+    }
+
+    fn report(&self, section: &Section<'_>, faults: Vec<Diagnostic>) -> Report {
         let announced = if faults.is_empty() {
             Vec::new()
         } else {

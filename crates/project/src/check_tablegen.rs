@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use mlir_dialects::internal::check_definitions;
-use mlir_source::{Code, Diagnostic, Files};
+use mlir_dialects::check_definitions;
+use mlir_source::Files;
 use tablegen_eval::{Analysis, Error, Location, Note, Options, analyze, check_syntax};
+use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::project::Project;
 use crate::report::{Finding, Report};

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::path::{self, Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use mlir_source::{Code, Files};
+use mlir_source::Files;
 use serde::Deserialize;
 use toml::Spanned;
+use tree_sitter_mlir::Code;
 
 use crate::language::Language;
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use mlir_format::{Error, Formatted, Options, Pins};
-use mlir_source::Diagnostic;
+use tree_sitter_mlir::Diagnostic;
 
 use crate::announced::accounted_for;
 use crate::config::Config;

@@ -28,6 +28,7 @@ mod check_mlir;
 mod check_tablegen;
 mod format;
 
+pub use check_mlir::{Analysis, Module};
 pub use check_tablegen::Evaluation;
 pub use config::{CONFIG_NAME, Config, ConfigError, Level};
 pub use discovery::{Discovery, Llvm, discover, installed_llvm};

@@ -1,7 +1,7 @@
 //! What a check of one file gives.
 
-use mlir_source::{Diagnostic, Severity};
 use tablegen_eval::Note;
+use tree_sitter_mlir::{Diagnostic, Severity};
 
 use crate::config::{Config, Level};
 use crate::lit::Excuse;

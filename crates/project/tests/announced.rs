@@ -1,6 +1,6 @@
 //! Which faults an `expected-error` accounts for.
 
-use mlir_project::{Config, Project, sections};
+use mlir_project::{Config, Project};
 use mlir_source::Files;
 
 /// The text of each fault that is still reported.
@@ -10,9 +10,7 @@ fn reported(body: &str) -> Vec<String> {
         body.replace("ERROR", "// expected-error@+1 {{x}}\n")
     );
     let (project, _) = Project::load(Config::default(), Files::default());
-    let findings = project
-        .check_mlir(&sections(text.as_bytes()), None)
-        .findings;
+    let findings = project.check_mlir(text.as_bytes()).findings;
     findings
         .into_iter()
         .map(|finding| text[finding.diagnostic.range].to_owned())

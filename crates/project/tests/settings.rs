@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use mlir_project::{CONFIG_NAME, Config, Discovery, Level, discover};
-use mlir_source::{Code, Files};
+use mlir_source::Files;
+use tree_sitter_mlir::Code;
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
 

@@ -7,9 +7,8 @@ use std::sync::LazyLock;
 
 use mlir_dialects::Dialects;
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::Document;
-use tree_sitter_mlir::internal::{FloatFormat, unquote};
-use tree_sitter_mlir::lexer::{self, TokenKind};
+use tree_sitter_mlir::lexer::{self, TokenKind, unquote};
+use tree_sitter_mlir::{Document, FloatFormat};
 
 use crate::dictionaries;
 use crate::numbers::{self, float_in};

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use mlir_dialects::internal::Piece;
-use mlir_dialects::{Arity, Definition, Dialects, Part};
+use mlir_dialects::{Arity, Definition, Dialects, Part, Piece};
 use mlir_semantic::Op;
 use tree_sitter_mlir::lexer::TokenKind;
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use mlir_semantic::{Model, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter_mlir::NameKind;
-use tree_sitter_mlir::internal::{NameId, NameTable, unquote};
-use tree_sitter_mlir::lexer::TokenKind;
+use tree_sitter_mlir::ir::{NameId, NameTable};
+use tree_sitter_mlir::lexer::{TokenKind, unquote};
 use tree_sitter_mlir::tree_sitter::Node;
 
 use crate::text::{indent_of, line_ending};
@@ -153,17 +153,7 @@ impl<'m> Needs<'m> {
     }
 
     fn names_in(&self, range: Range<usize>) -> impl Iterator<Item = NameId> + use<'m> {
-        let names = self.names;
-        let (mut low, mut high) = (0, names.ids().end);
-        while low < high {
-            let middle = low.midpoint(high);
-            (low, high) = if names[middle].range().start < range.start {
-                (middle + 1, high)
-            } else {
-                (low, middle)
-            };
-        }
-        (low..names.ids().end).take_while(move |&id| names[id].range().start < range.end)
+        self.names.starting_in(range).iter()
     }
 
     fn defines_symbol(&self, op: Op<'_>) -> bool {

@@ -1,8 +1,7 @@
 //! The faults that edits add to a text.
 
-use mlir_source::Diagnostic;
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::Edit;
+use tree_sitter_mlir::{Diagnostic, Edit};
 
 use crate::text::Shift;
 

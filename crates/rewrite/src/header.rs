@@ -4,8 +4,7 @@
 use std::ops::Range;
 
 use tree_sitter_mlir::float_width;
-use tree_sitter_mlir::internal::unquote;
-use tree_sitter_mlir::lexer::TokenKind;
+use tree_sitter_mlir::lexer::{TokenKind, unquote};
 
 use crate::tokens::{self, Token, extent, group_end};
 

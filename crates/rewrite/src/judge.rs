@@ -2,9 +2,8 @@
 
 use mlir_dialects::Dialects;
 use mlir_semantic::{Model, Op, Options, verify};
-use mlir_source::Diagnostic;
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::Document;
+use tree_sitter_mlir::{Diagnostic, Document};
 
 use crate::faults::added_faults;
 use crate::method::{Choice, Method};
@@ -123,7 +122,7 @@ impl<'j, 'm> Judge<'j, 'm> {
         {
             return misfits;
         }
-        let Ok(document) = Document::parse(text) else {
+        let Ok(document) = Document::read(text) else {
             return vec![(None, "the result would be too large".to_owned())];
         };
         let (model, shift) = (Model::of(&document, self.dialects), Shift::of(&plan.edits));

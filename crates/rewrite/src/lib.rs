@@ -77,7 +77,6 @@ pub use pattern::{Pattern, PatternError};
 pub use rewrite::{Rewrite, Rewritten, Skipped};
 
 /// What the command builds on. It is no part of the stable API.
-#[doc(hidden)]
 pub mod internal {
     pub use crate::align::{Change, differences};
     pub use crate::diff::changes;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use tree_sitter_mlir::internal::FloatFormat;
+use tree_sitter_mlir::FloatFormat;
 
 /// No real shape has more tokens than this before its element type.
 pub const MAX_SHAPE_TOKENS: usize = 64;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use memchr::memmem;
-use tree_sitter_mlir::internal::{FloatFormat, unquote};
-use tree_sitter_mlir::lexer::TokenKind;
+use tree_sitter_mlir::FloatFormat;
+use tree_sitter_mlir::lexer::{TokenKind, unquote};
 use wildmatch::WildMatch;
 
 use crate::canonical::Aliases;

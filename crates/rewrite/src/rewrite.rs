@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mlir_dialects::Dialects;
 use mlir_semantic::Model;
-use tree_sitter_mlir::internal::Damage;
+use tree_sitter_mlir::ir::Damage;
 use tree_sitter_mlir::{Document, Edit};
 
 use crate::judge::Judge;
@@ -92,7 +92,7 @@ impl Rewrite {
             shape,
             replacement,
         };
-        let damage = Damage::of(document, |_| false);
+        let damage = Damage::of(document.ir(), document.source(), |_| false);
         let mut keeps = vec![Keep::Everything; matches.len()];
         loop {
             let (choices, mut refusals) = choose_all(&planner, &chooser, &damage, &keeps);

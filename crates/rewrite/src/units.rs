@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::internal::unquote;
-use tree_sitter_mlir::lexer::{TokenKind, is_word_byte};
+use tree_sitter_mlir::lexer::{TokenKind, is_word_byte, unquote};
 use tree_sitter_mlir::{Document, Name, NameKind, Operation, TypedNode};
 
 use crate::canonical::{Aliases, digest};

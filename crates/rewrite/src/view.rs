@@ -4,11 +4,10 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use mlir_dialects::internal::{Kind, Piece, Slot, Target, outline};
-use mlir_dialects::{Arity, Definition};
+use mlir_dialects::{Arity, Definition, Kind, Piece, Slot, Target, outline};
 use mlir_semantic::{Model, Op, Operand, Ty, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter_mlir::internal::FloatFormat;
+use tree_sitter_mlir::FloatFormat;
 use tree_sitter_mlir::lexer::TokenKind;
 
 use crate::canonical::{Aliases, without_type};
@@ -418,7 +417,7 @@ impl<'m> Viewer<'m> {
                 Kind::Operand => {
                     let operands = op
                         .operands()
-                        .filter(|it| it.part_index() == Some(slot.index));
+                        .filter(|it| it.part_index() == Some(slot.index()));
                     view.atoms.extend(operands.map(|it| self.operand(it)));
                 }
                 Kind::Attribute => {

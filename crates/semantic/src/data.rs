@@ -1,52 +1,23 @@
-//! A module as flat tables. Ids are indices, and those of operations are in source order.
+//! What the definitions make of an IR: its operations with their parts, and every value with its type.
+//!
+//! A format may take other braces for regions than the grammar does, so these tables have ids of their
+//! own. Those of operations are in source order.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use mlir_dialects::Definition;
-use mlir_dialects::internal::{Form, Slot, Traits};
+use mlir_dialects::{Definition, Form, Slot, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
-use tree_sitter_mlir::internal::{Damage, DefinedSymbol, HeaderRole, NameId, NameTable};
+use tree_sitter_mlir::ir::{Damage, HeaderRole, Id, Ids, NameId, NameTable, Span};
 
 use crate::faults::Faults;
-use crate::types::{Aliases, Attr, Ty};
+use crate::types::{Aliased, Attr, Ty};
 
-pub type Id = u32;
-
-/// Bytes of the source, or a run of ids.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    pub fn ids(self) -> Range<Id> {
-        self.start..self.end
-    }
-
-    pub fn len(self) -> usize {
-        self.range().len()
-    }
-
-    pub fn contains(self, offset: usize) -> bool {
-        self.range().contains(&offset)
-    }
-}
-
-impl From<Range<usize>> for Span {
-    fn from(range: Range<usize>) -> Self {
-        Self {
-            start: range.start as u32,
-            end: range.end as u32,
-        }
-    }
-}
+pub type KindId = Id<OpKind>;
+pub type OpId = Id<OpData>;
+pub type RegionId = Id<RegionData>;
+pub type BlockId = Id<BlockData>;
+pub type ValueId = Id<ValueData>;
+pub type UseId = Id<UseData>;
 
 /// What all operations of one name share.
 pub struct OpKind {
@@ -55,7 +26,7 @@ pub struct OpKind {
 }
 
 pub struct OpData {
-    pub kind: Id,
+    pub kind: KindId,
     pub span: Span,
     pub name: Span,
     pub form: Form,
@@ -66,19 +37,18 @@ pub struct OpData {
     pub is_trusted: bool,
     /// Every attribute that it spells was read.
     pub has_all_attributes: bool,
-    pub symbol: DefinedSymbol,
-    pub block: Option<Id>,
+    pub block: Option<BlockId>,
     /// How many operations are around it.
     pub depth: u32,
     /// The nearest operation around it that may be a symbol table.
-    pub table: Option<Id>,
-    /// Those that are named.
-    pub results: Span,
-    pub bindings: Span,
-    pub uses: Span,
-    pub successors: Span,
-    pub attributes: Span,
-    pub regions: SmallVec<[Id; 2]>,
+    pub table: Option<OpId>,
+    /// Only the results that the text gives a name have a value.
+    pub results: Ids<ValueData>,
+    pub bindings: Ids<ValueData>,
+    pub uses: Ids<UseData>,
+    pub successors: Ids<SuccessorData>,
+    pub attributes: Ids<AttributeData>,
+    pub regions: Ids<RegionData>,
 }
 
 impl OpData {
@@ -88,25 +58,26 @@ impl OpData {
 }
 
 pub struct RegionData {
-    pub op: Id,
+    pub op: OpId,
     pub span: Span,
     pub part: Option<Slot>,
-    pub blocks: Vec<Id>,
+    pub blocks: Ids<BlockData>,
 }
 
 pub struct BlockData {
-    pub region: Id,
+    pub region: RegionId,
     pub span: Span,
     pub label: Option<Span>,
-    pub arguments: Span,
-    pub ops: Vec<Id>,
+    pub arguments: Ids<ValueData>,
+    pub ops: Vec<OpId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
-    Result(Id),
-    Binding(Id, Option<Slot>),
-    Argument(Id),
+    Result(OpId),
+    /// The operation defines it for its regions, as a loop does its counter.
+    Binding(OpId, Option<Slot>),
+    Argument(BlockId),
 }
 
 /// A type, and why a value or a use has it.
@@ -120,24 +91,32 @@ pub struct Typed {
     pub is_trusted: bool,
 }
 
+impl Typed {
+    /// The type, unless it rests on a guess.
+    pub fn trusted(&self) -> Option<&Ty> {
+        self.is_trusted.then_some(&self.ty)
+    }
+}
+
 pub struct ValueData {
     pub owner: Owner,
     /// The name, which a group shares.
-    pub span: Span,
+    pub name: NameId,
+    /// Its place in its group, and the size of that.
     pub index: u32,
     pub count: u32,
     pub typed: Option<Typed>,
 }
 
 pub struct UseData {
-    pub op: Id,
+    pub op: OpId,
     /// With any `#1`.
     pub span: Span,
     pub name: Option<NameId>,
     pub part: Option<Slot>,
     pub role: Option<HeaderRole>,
     /// What it certainly refers to.
-    pub value: Option<Id>,
+    pub value: Option<ValueId>,
     /// What its operation says that it has.
     pub typed: Option<Typed>,
 }
@@ -145,12 +124,12 @@ pub struct UseData {
 pub struct SuccessorData {
     pub span: Span,
     pub part: Option<Slot>,
-    pub block: Option<Id>,
+    pub block: Option<BlockId>,
 }
 
 pub struct AttributeData {
     /// With its place, if it stands in a dictionary.
-    pub key: Option<(Box<str>, Span)>,
+    pub key: Option<(Arc<str>, Span)>,
     pub part: Option<Slot>,
     pub span: Span,
     pub value: Attr,
@@ -161,30 +140,29 @@ pub struct AttributeData {
 /// The inputs and the outputs of a function.
 pub type FunctionType = [Vec<Option<Ty>>; 2];
 
+/// The operation around a symbol's definition, and its name without sigil or quotes.
+pub type SymbolKey = (Option<OpId>, Box<[u8]>);
+
 #[derive(Default)]
 pub struct Data {
     pub kinds: Vec<OpKind>,
     pub ops: Vec<OpData>,
-    pub top_level: Vec<Id>,
+    pub top_level: Vec<OpId>,
     pub regions: Vec<RegionData>,
     pub blocks: Vec<BlockData>,
     pub values: Vec<ValueData>,
     pub uses: Vec<UseData>,
     pub successors: Vec<SuccessorData>,
     pub attributes: Vec<AttributeData>,
-    pub names: NameTable,
-    /// For the name of a value, the id of the first value that it defines, or of its use.
-    pub named: Vec<Option<Id>>,
-    pub functions: FxHashMap<Id, FunctionType>,
-    /// For each call, since it need not name its results.
-    pub result_types: FxHashMap<Id, Vec<Ty>>,
-    /// By the operation around the definition, and the bare name.
-    pub symbols: FxHashMap<(Option<Id>, Box<[u8]>), Id>,
-    /// The same for names that an operation may define, for all that is known of it.
-    pub possible_symbols: FxHashSet<(Option<Id>, Box<[u8]>)>,
-    /// For a function that is cut out of a module: the rest of that, and its place there.
-    pub outer: Option<(Arc<Data>, Id)>,
-    pub aliases: Arc<Aliases>,
+    pub names: Arc<NameTable>,
+    /// For each name that defines values, the first of them.
+    pub defined: Vec<Option<ValueId>>,
+    pub functions: FxHashMap<OpId, Arc<FunctionType>>,
+    pub symbols: FxHashMap<SymbolKey, OpId>,
+    /// The symbols that an operation may define, for all that is known of it.
+    pub possible_symbols: FxHashSet<SymbolKey>,
+    /// One for each of the IR's aliases.
+    pub aliases: Vec<Aliased>,
     pub damage: Damage,
     /// What MLIR's parser would report.
     pub parser_faults: Faults,
@@ -193,66 +171,78 @@ pub struct Data {
 }
 
 impl Data {
-    pub fn op(&self, id: Id) -> &OpData {
-        &self.ops[id as usize]
+    pub fn op_ids(&self) -> impl DoubleEndedIterator<Item = OpId> + ExactSizeIterator + use<> {
+        Ids::all_of(&self.ops).iter()
     }
 
-    pub fn block(&self, id: Id) -> &BlockData {
-        &self.blocks[id as usize]
+    pub fn name(&self, op: OpId) -> &str {
+        &self.kinds[self.ops[op].kind].name
     }
 
-    pub fn region(&self, id: Id) -> &RegionData {
-        &self.regions[id as usize]
+    pub fn definition(&self, op: OpId) -> Option<&Definition> {
+        self.kinds[self.ops[op].kind].definition.as_deref()
     }
 
-    pub fn value(&self, id: Id) -> &ValueData {
-        &self.values[id as usize]
+    /// The definition of an operation, if it is trusted.
+    pub fn trusted_definition(&self, op: OpId) -> Option<&Definition> {
+        if !self.ops[op].is_trusted {
+            return None;
+        }
+        self.definition(op)
     }
 
-    pub fn op_ids(&self) -> Range<Id> {
-        0..self.ops.len() as Id
+    /// The same, if it also lists every trait.
+    pub fn exact_definition(&self, op: OpId) -> Option<&Definition> {
+        self.trusted_definition(op)
+            .filter(|it| !it.details.is_approximate)
     }
 
-    pub fn name(&self, op: Id) -> &str {
-        &self.kinds[self.op(op).kind as usize].name
-    }
-
-    pub fn definition(&self, op: Id) -> Option<&Definition> {
-        self.kinds[self.op(op).kind as usize].definition.as_deref()
-    }
-
-    pub fn has(&self, op: Id, traits: Traits) -> bool {
+    pub fn has(&self, op: OpId, traits: Traits) -> bool {
         self.definition(op).is_some_and(|it| it.has(traits))
     }
 
-    pub fn uses_in(&self, op: Id) -> &[UseData] {
-        &self.uses[self.op(op).uses.range()]
+    pub fn uses_in(&self, op: OpId) -> &[UseData] {
+        &self.uses[self.ops[op].uses.range()]
     }
 
-    pub fn attributes_of(&self, op: Id) -> &[AttributeData] {
-        &self.attributes[self.op(op).attributes.range()]
+    pub fn attributes_of(&self, op: OpId) -> &[AttributeData] {
+        &self.attributes[self.ops[op].attributes.range()]
     }
 
-    pub fn parent(&self, op: Id) -> Option<Id> {
-        (self.op(op).block).map(|block| self.region(self.block(block).region).op)
+    /// Where a value is named.
+    pub fn span_of(&self, value: ValueId) -> Span {
+        self.names[self.values[value].name].range().into()
     }
 
-    pub fn op_starting_at(&self, offset: usize) -> Option<Id> {
-        let found = (self.ops).binary_search_by_key(&offset, |op| op.span.start as usize);
-        found.ok().map(|id| id as Id)
+    /// The operation that has this block in one of its regions.
+    pub fn holder(&self, block: BlockId) -> OpId {
+        self.regions[self.blocks[block].region].op
     }
 
-    /// The innermost one.
-    pub fn op_at(&self, offset: usize) -> Option<Id> {
+    pub fn parent(&self, op: OpId) -> Option<OpId> {
+        Some(self.holder(self.ops[op].block?))
+    }
+
+    /// The innermost operation that covers this byte.
+    pub fn op_at(&self, offset: usize) -> Option<OpId> {
         let after = (self.ops).partition_point(|op| op.span.start as usize <= offset);
-        let last = after.checked_sub(1).map(|id| id as Id);
+        let last = after.checked_sub(1).map(Id::new);
         std::iter::successors(last, |&op| self.parent(op))
-            .find(|&op| self.op(op).span.contains(offset))
+            .find(|&op| self.ops[op].span.contains(offset))
+    }
+
+    /// The use that this name is, unless it is a definition or in no operation's header.
+    pub fn use_named(&self, name: NameId) -> Option<UseId> {
+        let start = self.names[name].range().start;
+        let uses = self.ops[self.op_at(start)?].uses;
+        let place =
+            self.uses[uses.range()].binary_search_by_key(&start, |it| it.span.start as usize);
+        uses.get(place.ok()?)
     }
 
     /// What its operation says, or else its value's.
     pub fn type_of<'a>(&'a self, operand: &'a UseData) -> Option<&'a Typed> {
         let stated = operand.typed.as_ref().filter(|it| it.ty.is_known());
-        stated.or_else(|| self.value(operand.value?).typed.as_ref())
+        stated.or_else(|| self.values[operand.value?].typed.as_ref())
     }
 }

@@ -1,6 +1,6 @@
 //! Faults, apart from those that rest on a guess.
 
-use mlir_source::Diagnostic;
+use tree_sitter_mlir::Diagnostic;
 
 #[derive(Debug, Default)]
 pub struct Faults {
@@ -21,8 +21,16 @@ impl Faults {
         self.certain.len() + self.guessed.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// Takes all of `others`, which are guesses too unless `is_trusted`.
+    #[inline]
     pub fn take(&mut self, is_trusted: bool, others: &mut Self) {
+        if others.is_empty() {
+            return;
+        }
         for fault in others.certain.drain(..) {
             self.add(is_trusted, fault);
         }

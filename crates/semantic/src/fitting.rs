@@ -1,17 +1,14 @@
 //! Whether a value could be given for an operand.
 
-use std::sync::Arc;
-
 use mlir_dialects::{Dialects, Part};
-use tree_sitter_mlir::internal::Answer;
+use tree_sitter_mlir::ir::Answer;
 
 use crate::eval::{built_type, evaluate};
 use crate::types::{Store, Ty};
 
 /// Whether the constraint of `part` allows `ty`.
-#[doc(hidden)]
 pub fn accepts(part: &Part, ty: &Ty, dialects: &Dialects) -> Answer {
-    let (details, mut store) = (&part.details, Store::new(&[], dialects, Arc::default()));
+    let (details, mut store) = (&part.details, Store::new(&[], dialects));
     let built = (details.builder.as_ref()).and_then(|builder| built_type(builder, &mut store));
     match (built, &details.predicate) {
         (Some(built), _) if built.text() == ty.text() => Answer::Yes,
@@ -22,8 +19,7 @@ pub fn accepts(part: &Part, ty: &Ty, dialects: &Dialects) -> Answer {
 }
 
 /// The type that `text` spells, which has no alias. It is `None` if some of it cannot be read.
-#[doc(hidden)]
 pub fn read_type(text: &[u8], dialects: &Dialects) -> Option<Ty> {
-    let ty = Store::new(text, dialects, Arc::default()).ty(0..text.len());
+    let ty = Store::new(text, dialects).ty(0..text.len());
     ty.is_known().then_some(ty)
 }

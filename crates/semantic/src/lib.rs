@@ -9,12 +9,14 @@
 // The layers, in order. Each sees only those above it.
 
 mod faults;
+mod options;
 
 mod types;
 
 mod data;
 
 mod notes;
+mod readings;
 mod symbols;
 
 mod parts;
@@ -24,24 +26,20 @@ mod eval;
 mod build;
 mod fitting;
 mod solve;
-mod verify;
+
+mod diagnostics;
+
+mod typing;
 
 mod model;
 mod report;
 
-mod cut;
+mod analysis;
 
-mod piece;
-
-mod cache;
-
-pub use cache::verify;
-#[doc(hidden)]
-pub use cache::{Cache, Part, check};
-#[doc(hidden)]
+pub use analysis::{Checked, verify};
 pub use fitting::{accepts, read_type};
 pub use model::{Attribute, Block, Model, Op, Operand, Region, Value};
-pub use report::Options;
+pub use options::Options;
 pub use types::{
     Attr, AttrKind, Container, DialectType, ElementsForm, MAX_TYPE_BYTES, MAX_TYPE_DEPTH,
     Parameter, Shaped, Ty, TyKind,

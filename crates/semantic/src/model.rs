@@ -4,37 +4,16 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mlir_dialects::internal::{Form, Kind, Slot};
-use mlir_dialects::{Definition, Dialects, Part};
-use tree_sitter_mlir::internal::NameTable;
+use mlir_dialects::{Definition, Dialects, Form, Kind, Part, Slot};
+use tree_sitter_mlir::ir::{Id, NameTable};
 use tree_sitter_mlir::{Document, Operation, TypedNode};
 
-use crate::build::{collect, link};
-use crate::data::{AttributeData, Data, Id, Owner, Typed, UseData};
-use crate::solve::solve;
+use crate::analysis::analyse;
+use crate::data::{
+    AttributeData, BlockData, Data, OpData, Owner, RegionData, Typed, UseData, ValueData,
+};
 use crate::symbols::Lookup;
-use crate::types::{Attr, Store, Ty};
-use crate::verify::Verifier;
-
-/// `outer` is the outline that `document` is cut out of, and its place there.
-pub(crate) fn analyse(
-    document: &Document,
-    dialects: &Dialects,
-    outer: Option<(Arc<Data>, Id)>,
-) -> Data {
-    let aliases = outer.as_ref().map(|outer| Arc::clone(&outer.0.aliases));
-    let mut store = Store::new(document.source(), dialects, aliases.unwrap_or_default());
-    let (mut data, mut notes) = collect(document, &mut store);
-    data.outer = outer;
-    link(document, &mut data, &mut notes, &mut store);
-    let mut verifier = Verifier::default();
-    solve(&mut data, &notes, &mut store, |parts, store| {
-        verifier.inspect(parts, store)
-    });
-    verifier.finish(&mut data, document.source());
-    data.aliases = store.aliases;
-    data
-}
+use crate::types::{Aliased, Attr, Ty};
 
 /// One module's meaning. What cannot be known for certain is `None`.
 #[derive(Clone)]
@@ -44,13 +23,13 @@ pub struct Model<'a> {
 }
 
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident) => {
+    ($(#[$doc:meta])* $name:ident($row:ty)) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub struct $name<'a> {
             document: &'a Document,
             data: &'a Data,
-            id: Id,
+            id: Id<$row>,
         }
 
         impl PartialEq for $name<'_> {
@@ -88,23 +67,23 @@ macro_rules! at {
 
 handle! {
     /// An operation.
-    Op
+    Op(OpData)
 }
 handle! {
     /// One result of an operation, or an argument of a block or a region.
-    Value
+    Value(ValueData)
 }
 handle! {
     /// One use of a value.
-    Operand
+    Operand(UseData)
 }
 handle! {
     /// A region.
-    Region
+    Region(RegionData)
 }
 handle! {
     /// A block.
-    Block
+    Block(BlockData)
 }
 
 /// An attribute of an operation, in a dictionary or in the spelling of its format.
@@ -123,7 +102,7 @@ impl<'d> Model<'d> {
     pub fn of(document: &'d Document, dialects: &Dialects) -> Self {
         Self {
             document,
-            data: Arc::new(analyse(document, dialects, None)),
+            data: Arc::new(analyse(document, dialects).0),
         }
     }
 
@@ -145,43 +124,52 @@ impl<'d> Model<'d> {
     /// The value that the name at this byte defines or uses. A group such as `%r:2` gives its first.
     pub fn value_at(&self, offset: usize) -> Option<Value<'_>> {
         let name = self.data.names.at(offset)?;
-        match self.data.names[name].definition == Some(name) {
-            true => Some(at!(Value, self, self.data.named[name as usize]?)),
-            false => self.operand_at(offset)?.value(),
+        match self.data.defined[name] {
+            Some(value) => Some(at!(Value, self, value)),
+            None => self.operand_at(offset)?.value(),
         }
     }
 
     /// The use whose name covers this byte.
     pub fn operand_at(&self, offset: usize) -> Option<Operand<'_>> {
-        let name = (self.data.names.at(offset))
-            .filter(|&name| self.data.names[name].definition != Some(name))?;
-        Some(at!(Operand, self, self.data.named[name as usize]?))
+        Some(at!(
+            Operand,
+            self,
+            self.data.use_named(self.data.names.at(offset)?)?
+        ))
+    }
+
+    fn alias(&self, name: &str) -> Option<&Aliased> {
+        let (source, mut rows) = (self.document.source(), self.document.ir().aliases.iter());
+        self.data
+            .aliases
+            .get(rows.position(|row| &source[row.name.range()] == name.as_bytes())?)
     }
 
     /// The type that `!name` stands for.
     pub fn type_alias(&self, name: &str) -> Option<&Ty> {
-        self.data
-            .aliases
-            .types
-            .get(name.as_bytes())
-            .filter(|ty| ty.is_known())
+        match self.alias(name)? {
+            Aliased::Type(ty) if ty.is_known() => Some(ty),
+            _ => None,
+        }
     }
 
     /// The attribute that `#name` stands for.
     pub fn attribute_alias(&self, name: &str) -> Option<&Attr> {
-        Some(&self.data.aliases.attributes.get(name.as_bytes())?.0)
+        match self.alias(name)? {
+            Aliased::Attr(attribute) => Some(attribute),
+            Aliased::Type(_) => None,
+        }
     }
 
     /// Every name, resolved with what the definitions say.
-    #[doc(hidden)]
     pub fn names(&self) -> &NameTable {
         &self.data.names
     }
 
     /// As [`names`](Self::names).
-    #[doc(hidden)]
     pub fn into_names(self) -> Option<NameTable> {
-        Some(Arc::into_inner(self.data)?.names)
+        Arc::into_inner(Arc::into_inner(self.data)?.names)
     }
 }
 
@@ -201,12 +189,12 @@ impl<'a> Op<'a> {
 
     /// Its bytes.
     pub fn range(self) -> Range<usize> {
-        self.data.op(self.id).span.range()
+        self.data.ops[self.id].span.range()
     }
 
     /// The bytes of its name, with any quotes.
     pub fn name_range(self) -> Range<usize> {
-        self.data.op(self.id).name.range()
+        self.data.ops[self.id].name.range()
     }
 
     /// Its node in the tree.
@@ -233,38 +221,35 @@ impl<'a> Op<'a> {
 
     /// Whether it is in the generic form.
     pub fn is_generic(self) -> bool {
-        self.data.op(self.id).is_generic
+        self.data.ops[self.id].is_generic
     }
 
     /// Whether the generic form, or its format, accounts for all of its text.
     pub fn is_understood(self) -> bool {
-        matches!(self.data.op(self.id).form, Form::Generic | Form::Format)
+        matches!(self.data.ops[self.id].form, Form::Generic | Form::Format)
     }
 
     /// The results that it names.
     pub fn results(self) -> impl ExactSizeIterator<Item = Value<'a>> {
-        self.data
-            .op(self.id)
+        self.data.ops[self.id]
             .results
-            .ids()
+            .iter()
             .map(move |id| at!(Value, self, id))
     }
 
     /// The values that it binds for its regions, such as a loop's counter.
     pub fn bindings(self) -> impl ExactSizeIterator<Item = Value<'a>> {
-        self.data
-            .op(self.id)
+        self.data.ops[self.id]
             .bindings
-            .ids()
+            .iter()
             .map(move |id| at!(Value, self, id))
     }
 
     /// The values that it uses outside its regions, in source order.
     pub fn operands(self) -> impl ExactSizeIterator<Item = Operand<'a>> {
-        self.data
-            .op(self.id)
+        self.data.ops[self.id]
             .uses
-            .ids()
+            .iter()
             .map(move |id| at!(Operand, self, id))
     }
 
@@ -285,22 +270,21 @@ impl<'a> Op<'a> {
 
     /// Its regions.
     pub fn regions(self) -> impl ExactSizeIterator<Item = Region<'a>> {
-        self.data
-            .op(self.id)
+        self.data.ops[self.id]
             .regions
             .iter()
-            .map(move |&id| at!(Region, self, id))
+            .map(move |id| at!(Region, self, id))
     }
 
     /// The blocks that it may branch to.
     pub fn successors(self) -> impl Iterator<Item = Option<Block<'a>>> {
-        let all = self.data.successors[self.data.op(self.id).successors.range()].iter();
+        let all = self.data.successors[self.data.ops[self.id].successors.range()].iter();
         all.map(move |it| Some(at!(Block, self, it.block?)))
     }
 
     /// The block that it stands in, unless it is at the top level.
     pub fn block(self) -> Option<Block<'a>> {
-        Some(at!(Block, self, self.data.op(self.id).block?))
+        Some(at!(Block, self, self.data.ops[self.id].block?))
     }
 
     /// The operation around it.
@@ -322,7 +306,7 @@ impl<'a> Op<'a> {
     /// The operation that a symbol refers to from here.
     pub fn look_up(self, symbol: &Attr) -> Option<Self> {
         match self.data.look_up(self.id, symbol) {
-            Lookup::Found(home, id) if std::ptr::eq(home, self.data) => Some(at!(Op, self, id)),
+            Lookup::Found(id) => Some(at!(Op, self, id)),
             _ => None,
         }
     }
@@ -335,35 +319,34 @@ impl<'a> Op<'a> {
 impl<'a> Value<'a> {
     /// The bytes of its name, which a group such as `%r:2` shares.
     pub fn range(self) -> Range<usize> {
-        self.data.value(self.id).span.range()
+        self.data.span_of(self.id).range()
     }
 
     /// Its place in its group.
     pub fn index(self) -> usize {
-        self.data.value(self.id).index as usize
+        self.data.values[self.id].index as usize
     }
 
     /// The values that share its name.
     pub fn group(self) -> impl ExactSizeIterator<Item = Self> {
-        let value = self.data.value(self.id);
-        (self.id - value.index..self.id - value.index + value.count)
-            .map(move |id| at!(Value, self, id))
+        let first = self.id.index() - self.index();
+        (first..first + self.data.values[self.id].count as usize)
+            .map(move |index| at!(Value, self, Id::new(index)))
     }
 
     /// Its type.
     pub fn ty(self) -> Option<&'a Ty> {
-        known(self.data.value(self.id).typed.as_ref())
+        known(self.data.values[self.id].typed.as_ref())
     }
 
     /// Whether the text that defines it spells its type.
-    #[doc(hidden)]
     pub fn is_type_written(self) -> bool {
-        (self.data.value(self.id).typed.as_ref()).is_some_and(|it| it.is_written)
+        (self.data.values[self.id].typed.as_ref()).is_some_and(|it| it.is_written)
     }
 
     /// The operation that it is a result of.
     pub fn result_of(self) -> Option<Op<'a>> {
-        match self.data.value(self.id).owner {
+        match self.data.values[self.id].owner {
             Owner::Result(op) => Some(at!(Op, self, op)),
             _ => None,
         }
@@ -371,7 +354,7 @@ impl<'a> Value<'a> {
 
     /// The operation that gives it, binds it, or holds the block that takes it.
     pub fn owner(self) -> Op<'a> {
-        match self.data.value(self.id).owner {
+        match self.data.values[self.id].owner {
             Owner::Result(op) | Owner::Binding(op, _) => at!(Op, self, op),
             Owner::Argument(block) => at!(Block, self, block).region().owner(),
         }
@@ -380,7 +363,7 @@ impl<'a> Value<'a> {
     /// Its name in the definition of its operation.
     pub fn role(self) -> Option<&'a str> {
         let owner = self.owner();
-        let part = match self.data.value(self.id).owner {
+        let part = match self.data.values[self.id].owner {
             Owner::Binding(_, slot) => {
                 owner.part(slot.filter(|slot| slot.kind == Kind::Argument))?
             }
@@ -390,7 +373,7 @@ impl<'a> Value<'a> {
                     .iter()
                     .all(|it| it.arity() == mlir_dialects::Arity::Single) =>
                 {
-                    all.get((self.id - self.data.op(op).results.start) as usize)?
+                    all.get(self.id.index() - self.data.ops[op].results.range().start)?
                 }
                 _ => return None,
             },
@@ -401,20 +384,17 @@ impl<'a> Value<'a> {
 
     /// Its uses, in source order.
     pub fn uses(self) -> impl Iterator<Item = Operand<'a>> {
-        let (data, names) = (self.data, &self.data.names);
-        let all = names
-            .at(self.range().start)
-            .into_iter()
-            .flat_map(|name| names.uses_of(name));
-        let all = all.filter_map(|name| data.named[name as usize]);
-        all.filter(move |&id| data.uses[id as usize].value == Some(self.id))
+        let data = self.data;
+        let names = data.names.uses_of(data.values[self.id].name);
+        (names.filter_map(|name| data.use_named(name)))
+            .filter(move |&id| data.uses[id].value == Some(self.id))
             .map(move |id| at!(Operand, self, id))
     }
 }
 
 impl<'a> Operand<'a> {
     fn get(self) -> &'a UseData {
-        &self.data.uses[self.id as usize]
+        &self.data.uses[self.id]
     }
 
     /// Its bytes, with any `#1`.
@@ -449,7 +429,7 @@ impl<'a> Operand<'a> {
             self.get()
                 .part
                 .filter(|slot| slot.kind == Kind::Operand)?
-                .index,
+                .index(),
         )
     }
 
@@ -462,48 +442,45 @@ impl<'a> Operand<'a> {
 impl<'a> Region<'a> {
     /// Its bytes, with the braces.
     pub fn range(self) -> Range<usize> {
-        self.data.region(self.id).span.range()
+        self.data.regions[self.id].span.range()
     }
 
     /// The operation that it belongs to.
     pub fn owner(self) -> Op<'a> {
-        at!(Op, self, self.data.region(self.id).op)
+        at!(Op, self, self.data.regions[self.id].op)
     }
 
     /// Its blocks.
     pub fn blocks(self) -> impl ExactSizeIterator<Item = Block<'a>> {
-        self.data
-            .region(self.id)
+        self.data.regions[self.id]
             .blocks
             .iter()
-            .map(move |&id| at!(Block, self, id))
+            .map(move |id| at!(Block, self, id))
     }
 }
 
 impl<'a> Block<'a> {
     /// Its bytes.
     pub fn range(self) -> Range<usize> {
-        self.data.block(self.id).span.range()
+        self.data.blocks[self.id].span.range()
     }
 
     /// The region that it belongs to.
     pub fn region(self) -> Region<'a> {
-        at!(Region, self, self.data.block(self.id).region)
+        at!(Region, self, self.data.blocks[self.id].region)
     }
 
     /// The arguments in its label.
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Value<'a>> {
-        self.data
-            .block(self.id)
+        self.data.blocks[self.id]
             .arguments
-            .ids()
+            .iter()
             .map(move |id| at!(Value, self, id))
     }
 
     /// Its operations.
     pub fn operations(self) -> impl DoubleEndedIterator<Item = Op<'a>> + ExactSizeIterator {
-        self.data
-            .block(self.id)
+        self.data.blocks[self.id]
             .ops
             .iter()
             .map(move |&id| at!(Op, self, id))

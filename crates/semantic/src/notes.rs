@@ -1,8 +1,8 @@
-//! What is read of an operation, and needed only until its types are worked out.
+//! What the text of one operation says about its types.
 
-use mlir_dialects::internal::{Slot, Target, Types};
+use mlir_dialects::{Reading, Slot, Types};
+use tree_sitter_mlir::ir::Span;
 
-use crate::data::{Span, UseData};
 use crate::types::Ty;
 
 /// A type in the text of an operation.
@@ -12,29 +12,21 @@ pub struct Written<'d> {
     pub span: Span,
 }
 
-/// What else was read of an operation, until its types are worked out.
-pub enum Note<'d> {
-    Written(Written<'d>),
-    /// One stretch of text that this part takes.
-    Entry(Slot),
-    /// It may have more items than are placed.
-    OpenPart(Slot),
-    /// It may have types that were not read.
-    OpenType(Target),
+#[derive(Clone, Copy)]
+pub struct Notes<'a> {
+    pub written: &'a [Written<'a>],
+    /// Its offsets may be relative.
+    pub reading: &'a Reading<'a>,
 }
 
-/// What the first walk leaves for the later steps.
-#[derive(Default)]
-pub struct Notes<'d> {
-    pub all: Vec<Note<'d>>,
-    /// By operation.
-    pub runs: Vec<Span>,
-    /// The values outside regions, before it is known which are definitions.
-    pub header: Vec<UseData>,
-}
+impl Notes<'_> {
+    /// Whether a part may have more items than are placed.
+    pub fn is_open(self, slot: Slot) -> bool {
+        !self.reading.is_complete(slot)
+    }
 
-impl<'d> Notes<'d> {
-    pub fn of(&self, op: crate::data::Id) -> &[Note<'d>] {
-        &self.all[self.runs[op as usize].range()]
+    /// Whether a part may have types that were not read.
+    pub fn has_open_type(self, slot: Slot) -> bool {
+        self.reading.open_types.iter().any(|it| it.covers(slot))
     }
 }

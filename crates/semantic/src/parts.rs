@@ -1,19 +1,19 @@
 //! The types of one operation's parts, while they are worked out.
 
-use mlir_dialects::internal::{Kind, Slot, Target};
-use mlir_dialects::{Definition, Part};
+use mlir_dialects::{Definition, Kind, Part, Slot};
 use smallvec::SmallVec;
+use tree_sitter_mlir::ir::Span;
 
-use crate::data::{AttributeData, Data, Id, Span, Typed};
-use crate::notes::Note;
+use crate::data::{AttributeData, Data, OpId, Typed};
+use crate::notes::Notes;
 use crate::types::Ty;
 
 /// One operand, result or argument.
 #[derive(Clone, Default)]
 pub struct Item {
     pub typed: Option<Typed>,
-    /// The id of its use, or of the value that it binds.
-    pub id: Option<Id>,
+    /// Its place among the operation's uses, or among the values that that binds.
+    pub place: Option<usize>,
     pub span: Option<Span>,
 }
 
@@ -48,11 +48,11 @@ impl Lists {
 
     /// `None` for an attribute, a region or a successor.
     pub fn get(&self, slot: Slot) -> Option<&List> {
-        self.0[slot.kind as usize].get(slot.index)
+        self.0[slot.kind as usize].get(slot.index())
     }
 
     pub fn get_mut(&mut self, slot: Slot) -> Option<&mut List> {
-        self.0[slot.kind as usize].get_mut(slot.index)
+        self.0[slot.kind as usize].get_mut(slot.index())
     }
 
     pub fn items(&self, slot: Slot) -> &[Item] {
@@ -76,25 +76,21 @@ impl Item {
     pub fn ty(&self) -> Option<&Ty> {
         self.typed.as_ref().map(|typed| &typed.ty)
     }
+
+    /// Its type, unless that rests on a guess.
+    pub fn trusted_type(&self) -> Option<&Ty> {
+        self.typed.as_ref()?.trusted()
+    }
 }
 
 /// An operation with its definition, and what is known of its parts so far.
 #[derive(Clone, Copy)]
 pub struct Parts<'a> {
     pub data: &'a Data,
-    pub op: Id,
+    pub op: OpId,
     pub definition: &'a Definition,
-    pub notes: &'a [Note<'a>],
+    pub notes: Notes<'a>,
     pub lists: &'a Lists,
-}
-
-pub fn is_open(notes: &[Note<'_>], slot: Slot) -> bool {
-    (notes.iter()).any(|note| matches!(note, Note::OpenPart(open) if *open == slot))
-}
-
-pub fn has_open_type(notes: &[Note<'_>], slot: Slot) -> bool {
-    let covers = |target: &Target| target.covers(slot);
-    (notes.iter()).any(|note| matches!(note, Note::OpenType(target) if covers(target)))
 }
 
 /// What a message calls a part.
@@ -102,7 +98,7 @@ pub fn described(definition: &Definition, slot: Slot) -> String {
     let part: &Part = definition.signature().part(slot);
     match part.name().or(part.details.alias.as_deref()) {
         Some(name) => format!("`{name}`"),
-        None => format!("{} {}", slot.kind.noun(), slot.index + 1),
+        None => format!("{} {}", slot.kind.noun(), slot.index() + 1),
     }
 }
 
@@ -113,8 +109,14 @@ impl<'a> Parts<'a> {
         all.next().filter(|_| all.next().is_none())
     }
 
+    /// Its operands, and then its results.
+    pub fn operands_and_results(self) -> impl Iterator<Item = &'a Item> {
+        let lists = [Kind::Operand, Kind::Result].map(|kind| self.lists.of_kind(kind));
+        lists.into_iter().flatten().flat_map(|list| &list.items)
+    }
+
     /// Where to report a fault of the whole operation.
     pub fn name_range(self) -> std::ops::Range<usize> {
-        self.data.op(self.op).name.range()
+        self.data.ops[self.op].name.range()
     }
 }

@@ -1,30 +1,12 @@
 //! Which of a module's faults are reported.
 
 use mlir_dialects::Dialects;
-use mlir_source::{Code, Diagnostic};
-use tree_sitter_mlir::Document;
+use rustc_hash::FxHashSet;
+use tree_sitter_mlir::{Code, Diagnostic, Document};
 
-use crate::data::{Data, OpData};
-use crate::verify::{MAX_FIXES, fix_name, unknown_operations};
-
-/// What a check is to report.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// Also report any unknown operation of a loaded dialect, near misses of a dialect's name and,
-    /// as warnings, what does not fit a definition that may be of another version.
-    pub strict: bool,
-    /// The text is a dump of one operation, so symbols may be defined outside it.
-    pub is_excerpt: bool,
-    /// The text is only parsed, as under `--verify-each=false` or `--mlir-very-unsafe-disable-verifier-on-parsing`.
-    pub skips_verifier: bool,
-}
-
-fn coded(fault: tree_sitter_mlir::Diagnostic) -> Diagnostic {
-    let code = Code::named(fault.code).unwrap_or(Code::Syntax);
-    let plain = Diagnostic::error(code, fault.range, fault.message);
-    (fault.note.into_iter()).fold(plain, |plain, note| plain.with_related(note.0, note.1))
-}
+use crate::data::Data;
+use crate::diagnostics::{undefined_name, unknown_operation};
+use crate::options::Options;
 
 /// In source order.
 pub fn faults(
@@ -34,35 +16,13 @@ pub fn faults(
     options: &Options,
 ) -> Vec<Diagnostic> {
     let (source, damage) = (document.source(), &data.damage);
-    let is_outside = |fault: &Diagnostic| {
-        let (aliases, name) = (&data.aliases, &source[fault.range.clone()]);
-        data.outer.is_some()
-            && (aliases.types.contains_key(name) || aliases.attributes.contains_key(name))
-    };
-    let is_short = |op: &OpData| !op.is_trusted && !source[op.name.range()].contains(&b'.');
-    let found = match damage.is_none() && !data.ops.iter().any(is_short) {
-        true => document.syntax_faults_of_known(damage),
-        false => document.syntax_faults(damage),
-    };
-    let mut found: Vec<_> = found.into_iter().map(coded).collect();
-    let names = data
-        .names
-        .faults(source, damage)
-        .into_iter()
-        .map(coded)
-        .filter(|it| !is_outside(it));
-    found.extend(
-        (0..)
-            .zip(names)
-            .map(|(count, fault)| match count < MAX_FIXES {
-                true => fix_name(data, source, fault),
-                false => fault,
-            }),
-    );
+    let mut found = document.ir().faults(source, &data.names, damage);
+    drop_those_known_better(data, &mut found);
+    undefined_name::add_fixes(data, source, &mut found);
 
     let guessed = data.parser_faults.guessed.iter().filter(|_| options.strict);
     let parsed = (data.parser_faults.certain.iter().chain(guessed).cloned())
-        .chain(unknown_operations(data, source, dialects, options.strict));
+        .chain(unknown_operation::check(data, source, dialects, options));
     found.extend(parsed.filter(|fault| damage.is_intact(fault.range.start)));
 
     let may_be_outside =
@@ -84,4 +44,19 @@ pub fn faults(
         later.range.start == first.range.start && later.severity <= first.severity
     });
     found
+}
+
+/// The IR judges without definitions. With them, a name may be known, and a wrong count is told better.
+fn drop_those_known_better(data: &Data, faults: &mut Vec<Diagnostic>) {
+    let miscounted: FxHashSet<_> = (data.parser_faults.certain.iter())
+        .filter(|it| it.code == Code::Count && data.damage.is_intact(it.range.start))
+        .filter_map(|it| data.op_at(it.range.start))
+        .collect();
+    faults.retain(|fault| match (fault.code, data.op_at(fault.range.start)) {
+        (Code::UnknownOperation, Some(op)) => !data.ops[op].is_trusted,
+        (Code::Count, Some(op)) => {
+            !miscounted.contains(&op) || data.ops[op].name.range() != fault.range
+        }
+        _ => true,
+    });
 }

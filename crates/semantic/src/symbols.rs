@@ -1,68 +1,73 @@
 //! Which operation a symbol refers to.
 
-use mlir_dialects::internal::Traits;
+use mlir_dialects::Traits;
 
-use crate::data::{Data, FunctionType, Id};
+use crate::data::{AttributeData, Data, OpId};
 use crate::types::{Attr, AttrKind};
 
 #[derive(Clone, Copy)]
-pub enum Lookup<'a> {
-    /// It may be in the tables of the outline.
-    Found(&'a Data, Id),
+pub enum Lookup {
+    Found(OpId),
     /// The table of this operation, or that of the top level, certainly lacks it.
-    Missing(&'a Data, Option<Id>),
+    Missing(Option<OpId>),
     Unknown,
 }
 
-impl<'a> Lookup<'a> {
-    pub fn function(self) -> Option<&'a FunctionType> {
-        match self {
-            Self::Found(data, op) => data.functions.get(&op),
-            _ => None,
-        }
-    }
+/// `@outer::@inner`, for a message.
+pub fn spelled(symbol: &Attr) -> String {
+    let AttrKind::Symbol(path) = symbol.kind() else {
+        return String::new();
+    };
+    let names: Vec<_> = path
+        .iter()
+        .map(|it| format!("@{}", String::from_utf8_lossy(it)))
+        .collect();
+    names.join("::")
 }
 
 impl Data {
     /// Looks in the nearest table around `op`.
-    pub fn look_up(&self, op: Id, symbol: &Attr) -> Lookup<'_> {
-        let AttrKind::Symbol(path) = symbol.kind() else {
+    pub fn look_up(&self, op: OpId, symbol: &Attr) -> Lookup {
+        let (AttrKind::Symbol(path), table) = (symbol.kind(), self.ops[op].table) else {
             return Lookup::Unknown;
         };
-        let Some((data, table)) = self.table_around(op) else {
+        if table.is_some_and(|table| !self.is_table(table)) {
             return Lookup::Unknown;
-        };
-        let mut found = data.look_in(table, &path[0]);
+        }
+        let mut found = self.look_in(table, &path[0]);
         for name in &path[1..] {
             found = match found {
-                Lookup::Found(_, outer) if data.is_table(outer) => data.look_in(Some(outer), name),
-                Lookup::Missing(..) => break,
+                Lookup::Found(outer) if self.is_table(outer) => self.look_in(Some(outer), name),
+                Lookup::Missing(_) => break,
                 _ => return Lookup::Unknown,
             };
         }
         found
     }
 
-    fn is_table(&self, op: Id) -> bool {
-        self.op(op).is_trusted && self.has(op, Traits::SYMBOL_TABLE)
+    /// The attributes of a trusted operation whose symbols must exist.
+    pub fn references(&self, op: OpId) -> impl Iterator<Item = &AttributeData> {
+        let parts = (self.trusted_definition(op)).map_or(&[][..], |it| &it.details.references);
+        let attributes = if parts.is_empty() {
+            &[]
+        } else {
+            self.attributes_of(op)
+        };
+        (attributes.iter()).filter(|it| it.part.is_some_and(|slot| parts.contains(&slot)))
     }
 
-    fn table_around(&self, op: Id) -> Option<(&Self, Option<Id>)> {
-        match (self.op(op).table, &self.outer) {
-            (Some(table), _) => self.is_table(table).then_some((self, Some(table))),
-            (None, Some((outline, stub))) => outline.table_around(*stub),
-            (None, None) => Some((self, None)),
-        }
+    fn is_table(&self, op: OpId) -> bool {
+        self.ops[op].is_trusted && self.has(op, Traits::SYMBOL_TABLE)
     }
 
-    fn look_in(&self, table: Option<Id>, name: &[u8]) -> Lookup<'_> {
+    fn look_in(&self, table: Option<OpId>, name: &[u8]) -> Lookup {
         let key = (table, name.into());
         match self.symbols.get(&key) {
-            Some(&op) => Lookup::Found(self, op),
+            Some(&op) => Lookup::Found(op),
             None if self.possible_symbols.contains(&key) || !self.damage.is_none() => {
                 Lookup::Unknown
             }
-            None => Lookup::Missing(self, table),
+            None => Lookup::Missing(table),
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use mlir_dialects::Dialects;
 use mlir_semantic::{AttrKind, Model, Options, Ty, verify};
-use mlir_source::{Code, Diagnostic};
-use tree_sitter_mlir::Document;
+use tree_sitter_mlir::{Code, Diagnostic, Document};
 
 fn dialects() -> Dialects {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reef");

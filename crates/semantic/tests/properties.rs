@@ -3,9 +3,8 @@
 use std::fmt::Write;
 
 use mlir_dialects::Dialects;
-use mlir_semantic::{Cache, MAX_TYPE_DEPTH, Model, Options, Ty, check, verify};
-use mlir_source::{Code, Diagnostic};
-use tree_sitter_mlir::Document;
+use mlir_semantic::{MAX_TYPE_DEPTH, Model, Options, Ty, verify};
+use tree_sitter_mlir::{Code, Diagnostic, Document};
 
 const CASES: [&str; 2] = [
     include_str!("cases/faults.mlir"),
@@ -122,21 +121,19 @@ fn gist(faults: &[Diagnostic]) -> Vec<(Code, usize, &str)> {
         .collect()
 }
 
+/// A comment after a function's brace keeps the reader from cutting out its body, so no operation in it
+/// has a shape, and nothing that is worked out for one serves another.
 #[test]
-fn functions_checked_apart_or_again_give_the_faults_of_the_whole() {
-    let (dialects, options, mut cache) =
-        (Dialects::default(), Options::default(), Cache::default());
+fn shared_work_gives_the_faults_of_work_done_afresh() {
+    let (dialects, options) = (Dialects::default(), Options::default());
     let mut random = fastrand::Rng::with_seed(3);
     for round in 0..20 {
         let mistakes = [random.usize(1..60), random.usize(1..60)];
         let module = |head| large_module(&mut fastrand::Rng::with_seed(round / 4), &mistakes, head);
-        let apart = check(module("  ").as_bytes(), &dialects, &options, &mut cache);
-        assert_eq!(cache.functions().count(), 60);
-        let mut fresh = Cache::default();
-        let whole = check(module("//").as_bytes(), &dialects, &options, &mut fresh);
-        assert_eq!(fresh.functions().count(), 0);
-        assert!(!whole.is_empty());
-        assert_eq!(gist(&apart), gist(&whole));
+        let shared = verify(module("      ").as_bytes(), &dialects, &options);
+        let afresh = verify(module(" //>é").as_bytes(), &dialects, &options);
+        assert!(!afresh.is_empty());
+        assert_eq!(gist(&shared), gist(&afresh));
     }
 }
 
@@ -171,8 +168,7 @@ fn a_deep_or_huge_type_is_refused() {
 
 #[test]
 fn a_change_outside_a_function_reaches_it() {
-    let (dialects, options, mut cache) =
-        (Dialects::default(), Options::default(), Cache::default());
+    let (dialects, options) = (Dialects::default(), Options::default());
     let module = large_module(&mut fastrand::Rng::with_seed(4), &[], "");
     for (old, new) in [
         ("", ""),
@@ -188,12 +184,7 @@ fn a_change_outside_a_function_reaches_it() {
             .replacen(old, new, 1)
             .replace("call @f8(", "call @f7(")
             .replace("call @f9(", "call @f7(");
-        let faults = check(text.as_bytes(), &dialects, &options, &mut cache);
-        assert_eq!(
-            faults,
-            verify(text.as_bytes(), &dialects, &options),
-            "{new}"
-        );
+        let faults = verify(text.as_bytes(), &dialects, &options);
         assert_eq!(
             faults.is_empty(),
             new.is_empty() || new.contains("@new"),

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use mlir_ide::{Completion, Edited, Fold, Kind, Markup, Place, Problem, Signature, Symbol, Token};
-use mlir_source::{Edit, Files, Severity};
+use mlir_source::Files;
 use serde_json::{Value, json};
+use tree_sitter_mlir::{Edit, Severity};
 
 use crate::capabilities::{Abilities, TOKEN_TYPES};
 use crate::positions::{Position, Positions, Span};

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use mlir_project::{Config, ConfigError, Project, discover, installed_llvm};
-use mlir_source::Files;
+use mlir_source::{Cache, Files};
 use serde_json::json;
 
 use crate::client::{Client, Level};
@@ -57,7 +57,7 @@ pub struct Projects {
 }
 
 fn load(origin: &Origin, config: Config, files: &Files) -> (Project, Vec<String>) {
-    let (project, failures) = Project::load(config, files.clone());
+    let (project, failures) = Project::load(config, files.clone().with_cache(Cache::of_user()));
     let neighbours = match origin {
         Origin::Loose(folder) => files.list(folder, "td", 1),
         _ => Vec::new(),

@@ -7,8 +7,9 @@ use std::sync::mpsc::Sender;
 use lsp_server::ErrorCode;
 use mlir_ide::{Features, OpenFile};
 use mlir_project::{Config, Language};
-use mlir_source::{Files, counted};
+use mlir_source::Files;
 use serde_json::{Value, json};
+use tree_sitter_mlir::counted;
 
 use crate::client::{Client, Level};
 use crate::encode::Encoder;

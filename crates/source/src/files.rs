@@ -1,17 +1,49 @@
 //! The disk, with an editor's unsaved text laid over it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, path};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 /// Where every layer reads files. A clone is cheap, and does not see later changes.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
     unsaved: Arc<BTreeMap<PathBuf, Arc<[u8]>>>,
+    #[cfg(not(target_family = "wasm"))]
+    cache: Option<crate::Cache>,
+    /// While a result is made for the cache: each path that is looked at, and whether it was of use.
+    looked_at: Option<Arc<Mutex<HashMap<PathBuf, bool>>>>,
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Files {
+    /// Keeps the results of [`cached`](Self::cached) in `cache`, if there is one.
+    #[must_use]
+    pub fn with_cache(self, cache: Option<crate::Cache>) -> Self {
+        Self { cache, ..self }
+    }
+
+    /// Runs `work`, and tells which paths it has looked at.
+    pub(crate) fn watching<T>(&self, work: impl FnOnce(&Self) -> T) -> (T, HashMap<PathBuf, bool>) {
+        let looked_at = Arc::default();
+        let result = work(&Self {
+            looked_at: Some(Arc::clone(&looked_at)),
+            ..self.clone()
+        });
+        let mut looked_at = looked_at.lock().unwrap_or_else(PoisonError::into_inner);
+        (result, std::mem::take(&mut looked_at))
+    }
+
+    /// Whether unsaved text stands for this file, or adds one to this folder.
+    pub(crate) fn is_hidden(&self, path: &Path) -> bool {
+        let is_new_or_same = |rest: &Path| rest == Path::new("") || !path.join(rest).exists();
+        self.has_unsaved() && self.unsaved_under(path).any(is_new_or_same)
+    }
 }
 
 impl Files {
@@ -41,6 +73,30 @@ impl Files {
         Arc::make_mut(&mut self.unsaved).remove(&Self::identity(path));
     }
 
+    /// What `make` gives. With a cache, that may be from an earlier run, if `key` was the same there and
+    /// nothing has changed that it read. So it must read only through the files that it is handed.
+    pub fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &impl Serialize,
+        make: impl FnOnce(&Self) -> T,
+    ) -> T {
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(cache) = &self.cache {
+            return cache.get_or_make(key, self, make);
+        }
+        #[cfg(target_family = "wasm")]
+        let _ = key;
+        make(self)
+    }
+
+    fn note(&self, path: &Path, is_of_use: bool) -> bool {
+        if let Some(looked_at) = &self.looked_at {
+            let mut looked_at = looked_at.lock().unwrap_or_else(PoisonError::into_inner);
+            *looked_at.entry(path.to_owned()).or_insert(true) &= is_of_use;
+        }
+        is_of_use
+    }
+
     /// Whether any text hides the disk's.
     pub fn has_unsaved(&self) -> bool {
         !self.unsaved.is_empty()
@@ -60,7 +116,7 @@ impl Files {
 
     /// Whether there is something to read at `path`.
     pub fn is_file(&self, path: &Path) -> bool {
-        path.is_file() || self.unsaved(path).is_some()
+        self.note(path, path.is_file() || self.unsaved(path).is_some())
     }
 
     /// Whether `path` is a folder.
@@ -74,6 +130,12 @@ impl Files {
     ///
     /// Those of the disk.
     pub fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let text = self.read_unnoted(path, limit);
+        self.note(path, text.is_ok());
+        text
+    }
+
+    fn read_unnoted(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         if let Some(text) = self.unsaved(path) {
             return Ok(text[..text.len().min(limit)].to_vec());
         }
@@ -88,7 +150,12 @@ impl Files {
     /// name. It follows links, and passes over what cannot be read.
     pub fn list(&self, folder: &Path, extension: &str, depth: usize) -> Vec<PathBuf> {
         let walk = WalkDir::new(folder).max_depth(depth).follow_links(true);
-        let entries = walk.into_iter().flatten();
+        let entries = walk.into_iter().inspect(|entry| match entry {
+            Ok(entry) if entry.file_type().is_dir() => _ = self.note(entry.path(), true),
+            Ok(_) => {}
+            Err(error) => _ = self.note(error.path().unwrap_or(folder), false),
+        });
+        let entries = entries.flatten();
         let saved =
             (entries.filter(|entry| entry.file_type().is_file())).map(walkdir::DirEntry::into_path);
         let unsaved = (self.unsaved_under(folder))

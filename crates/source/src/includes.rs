@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use memchr::{memchr2, memmem, memrchr};
+use serde::{Deserialize, Serialize};
 
 use crate::Files;
 
@@ -32,6 +33,7 @@ pub fn included_names(text: &[u8]) -> impl Iterator<Item = (Range<usize>, &str)>
     })
 }
 
+#[derive(Serialize, Deserialize)]
 struct File {
     path: PathBuf,
     includes: Vec<FileId>,
@@ -39,7 +41,7 @@ struct File {
 }
 
 /// Some files, then those that they include.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct IncludeGraph {
     files: Vec<File>,
     ids: HashMap<PathBuf, FileId>,

@@ -1,20 +1,20 @@
-//! Files, lines and diagnostics, for MLIR and TableGen alike.
+//! Files, lines and a cache, for MLIR and TableGen alike.
 //!
 //! This crate is internal to `mlir-syntax`: its API may change in any release.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod code;
-mod diagnostic;
+#[cfg(not(target_family = "wasm"))]
+mod cache;
 mod files;
 mod includes;
 mod lines;
 #[cfg(not(target_family = "wasm"))]
 mod write;
 
-pub use code::Code;
-pub use diagnostic::{Diagnostic, Edit, Fix, Related, Severity, counted};
+#[cfg(not(target_family = "wasm"))]
+pub use cache::Cache;
 pub use files::Files;
 pub use includes::{FileId, IncludeGraph, included_names};
 pub use lines::LineIndex;

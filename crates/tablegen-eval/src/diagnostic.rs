@@ -61,7 +61,7 @@ pub struct Note {
 }
 
 impl Note {
-    #[doc(hidden)]
+    /// Makes a note about a place.
     pub fn new(location: Location, message: impl Into<String>) -> Self {
         let message = message.into();
         Self { message, location }
@@ -93,6 +93,23 @@ pub struct Location {
 }
 
 impl Location {
+    /// The start of a file that holds `text`.
+    pub fn start_of(path: &Path, text: String) -> Self {
+        Self {
+            file: File::new(path, text),
+            span: 0..0,
+        }
+    }
+
+    /// Another range of the same file.
+    #[must_use]
+    pub fn with_span(&self, span: Range<usize>) -> Self {
+        Self {
+            file: Arc::clone(&self.file),
+            span,
+        }
+    }
+
     /// The file's path, as it was given or found.
     pub fn path(&self) -> &Path {
         &self.file.path

@@ -1,8 +1,8 @@
 //! Answers as the page's JSON.
 
 use mlir_ide::{Completions, Hover, Kind, Place, Problem};
-use mlir_source::{Edit, Severity};
 use serde_json::{Value, json};
+use tree_sitter_mlir::{Edit, Severity};
 
 use crate::offsets::Offsets;
 

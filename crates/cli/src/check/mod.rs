@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use mlir_project::{Language, sections};
+use mlir_project::Language;
 use mlir_source::Files;
 
 use crate::dialects::Projects;
@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
             Language::Mlir => {
                 limits::check_memory_by_function(&text)
                     .with_context(|| input::cannot_read(path))?;
-                project.check_mlir(&sections(&text), None)
+                project.check_mlir(&text)
             }
             Language::TableGen => {
                 let source = String::from_utf8_lossy(&text).into_owned();

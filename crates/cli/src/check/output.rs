@@ -6,8 +6,8 @@ use std::path::Path;
 use annotate_snippets::Level;
 use anyhow::Result;
 use mlir_project::{Finding, Report};
-use mlir_source::{Diagnostic, Severity, counted};
 use serde::Serialize;
+use tree_sitter_mlir::{Diagnostic, Severity, counted};
 
 use crate::report::{self, MAX_SHOWN, Source};
 use crate::{Outcome, tablegen, terminal};

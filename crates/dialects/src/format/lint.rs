@@ -69,7 +69,7 @@ impl Lint<'_> {
             Target::All(kind) => format!("the {}s", kind.noun()),
             Target::Part(slot) => match self.signature.part(slot).name() {
                 Some(name) => format!("the {} `${name}`", slot.kind.noun()),
-                None => format!("the unnamed {} number {}", slot.kind.noun(), slot.index),
+                None => format!("the unnamed {} number {}", slot.kind.noun(), slot.index()),
             },
         }
     }

@@ -1,24 +1,33 @@
 //! The definitions in one `.td` file.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{self, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use mlir_source::Files;
 use rustc_hash::FxHashMap;
 use tablegen_eval::{Options, evaluate_file};
 
+use super::archive::Archive;
 use super::records;
 use crate::definition::Definition;
 
 /// What one file gave.
+#[derive(Clone)]
 pub struct Loaded {
-    pub definitions: Vec<Arc<Definition>>,
-    pub warnings: Vec<String>,
+    archive: Arc<Archive>,
+    is_guessed: bool,
+}
+
+/// A definition that is unpacked when it is first asked for.
+pub struct Declared {
+    file: Loaded,
+    index: usize,
+    unpacked: OnceLock<Definition>,
 }
 
 /// The first definition of each name.
 #[derive(Default)]
-pub struct Definitions(FxHashMap<String, Arc<Definition>>);
+pub struct Definitions(FxHashMap<String, Box<Declared>>);
 
 pub fn dialect_of(name: &str) -> &str {
     let name = name.trim_start_matches(['!', '#']);
@@ -30,47 +39,106 @@ pub fn folder_of(file: &Path) -> &Path {
     parent.unwrap_or(Path::new("."))
 }
 
+fn evaluate(
+    path: &Path,
+    include_dirs: &[PathBuf],
+    disk: &Files,
+) -> Result<Archive, tablegen_eval::Error> {
+    let options = Options::new()
+        .files(disk.clone())
+        .include_dirs(include_dirs);
+    // MLIR's build rules look beside the file too.
+    let records = evaluate_file(path, &options.include_dirs([folder_of(path)]))?;
+    let mut warnings = Vec::new();
+    let definitions = records::definitions(&records, &mut warnings);
+    Ok(Archive::of(definitions, warnings))
+}
+
+fn cause(error: &tablegen_eval::Error) -> String {
+    match error {
+        tablegen_eval::Error::Read { source, .. } => source.to_string(),
+        tablegen_eval::Error::Invalid { diagnostic, .. } => {
+            format!("{}: {}", diagnostic.location, diagnostic.message)
+        }
+    }
+}
+
 impl Loaded {
+    /// The error says in words why the file cannot be evaluated.
+    pub fn or_cause(
+        path: &Path,
+        include_dirs: &[PathBuf],
+        disk: &Files,
+        is_guessed: bool,
+    ) -> Result<Self, String> {
+        let key = ("definitions", path, path::absolute(path).ok(), include_dirs);
+        let archive = disk.cached(&key, |disk| {
+            evaluate(path, include_dirs, disk).map_err(|it| cause(&it))
+        })?;
+        Ok(Self {
+            archive: Arc::new(archive),
+            is_guessed,
+        })
+    }
+
+    /// The cache keeps only the words of an error, so a file that fails is evaluated again.
     pub fn from_file(
         path: &Path,
         include_dirs: &[PathBuf],
         disk: &Files,
         is_guessed: bool,
     ) -> Result<Self, tablegen_eval::Error> {
-        let options = Options::new()
-            .files(disk.clone())
-            .include_dirs(include_dirs);
-        // MLIR's build rules look beside the file too.
-        let records = evaluate_file(path, &options.include_dirs([folder_of(path)]))?;
-        let mut warnings = Vec::new();
-        let mut definitions = records::definitions(&records, &mut warnings);
-        definitions
-            .iter_mut()
-            .for_each(|it| it.details.is_guessed = is_guessed);
-        Ok(Self {
-            definitions: definitions.into_iter().map(Arc::new).collect(),
-            warnings,
+        Self::or_cause(path, include_dirs, disk, is_guessed).or_else(|_| {
+            Ok(Self {
+                archive: Arc::new(evaluate(path, include_dirs, disk)?),
+                is_guessed,
+            })
         })
     }
 
-    pub fn of_dialect(&self, dialect: &str) -> impl Iterator<Item = &Arc<Definition>> {
-        (self.definitions.iter()).filter(move |definition| dialect_of(definition.name()) == dialect)
+    pub fn warnings(&self) -> &[String] {
+        &self.archive.warnings
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        (0..self.archive.len()).map(|index| self.archive.name(index))
+    }
+}
+
+impl Declared {
+    pub fn name(&self) -> &str {
+        self.file.archive.name(self.index)
+    }
+
+    pub fn definition(&self) -> &Definition {
+        self.unpacked.get_or_init(|| {
+            let mut definition = self.file.archive.unpack(self.index);
+            definition.details.is_guessed = self.file.is_guessed;
+            definition
+        })
     }
 }
 
 impl Definitions {
-    pub fn add<'a>(&mut self, definitions: impl IntoIterator<Item = &'a Arc<Definition>>) {
-        for definition in definitions {
-            let entry = self.0.entry(definition.name().to_owned());
-            entry.or_insert_with(|| Arc::clone(definition));
+    /// Adds those of a file's definitions whose names are wanted.
+    pub fn add(&mut self, file: &Loaded, is_wanted: impl Fn(&str) -> bool) {
+        for (index, name) in file.names().enumerate() {
+            if is_wanted(name) && !self.0.contains_key(name) {
+                let declared = Declared {
+                    file: file.clone(),
+                    index,
+                    unpacked: OnceLock::new(),
+                };
+                self.0.insert(name.to_owned(), Box::new(declared));
+            }
         }
     }
 
     pub fn get(&self, name: &str) -> Option<&Definition> {
-        self.0.get(name).map(Arc::as_ref)
+        Some(self.0.get(name)?.definition())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Definition> {
-        self.0.values().map(Arc::as_ref)
+    pub fn iter(&self) -> impl Iterator<Item = &Declared> {
+        self.0.values().map(Box::as_ref)
     }
 }

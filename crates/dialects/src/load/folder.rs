@@ -8,7 +8,7 @@ use std::thread;
 use mlir_source::Files;
 use rustc_hash::FxHashMap;
 
-use super::file::{Definitions, Loaded, dialect_of};
+use super::file::{Declared, Definitions, Loaded, dialect_of};
 use super::index::{FileId, Index};
 use crate::definition::Definition;
 
@@ -31,13 +31,14 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// Of the `.td` files under each of `folders`, to the depth that is given with it.
     pub fn new(
-        paths: Vec<PathBuf>,
+        folders: &[(PathBuf, usize)],
         include_dirs: Vec<PathBuf>,
         disk: &Files,
         is_guessed: bool,
     ) -> Self {
-        let index = Index::of(paths, &include_dirs, disk);
+        let index = Index::of(folders, &include_dirs, disk);
         let names = index.dialect_names();
         Self {
             files: (0..index.file_count()).map(|_| OnceLock::new()).collect(),
@@ -58,17 +59,8 @@ impl Folder {
     fn file(&self, id: FileId) -> &Result<Loaded, String> {
         self.files[id].get_or_init(|| {
             let path = self.index.path(id);
-            Loaded::from_file(path, &self.include_dirs, &self.disk, self.is_guessed).map_err(
-                |error| {
-                    let cause = match &error {
-                        tablegen_eval::Error::Read { source, .. } => source.to_string(),
-                        tablegen_eval::Error::Invalid { diagnostic, .. } => {
-                            format!("{}: {}", diagnostic.location, diagnostic.message)
-                        }
-                    };
-                    format!("{} is not loaded: {cause}", path.display())
-                },
-            )
+            Loaded::or_cause(path, &self.include_dirs, &self.disk, self.is_guessed)
+                .map_err(|cause| format!("{} is not loaded: {cause}", path.display()))
         })
     }
 
@@ -101,7 +93,9 @@ impl Folder {
             for &id in &outermost {
                 match self.file(id) {
                     Ok(loaded) => {
-                        batch.definitions.add(loaded.of_dialect(dialect));
+                        batch
+                            .definitions
+                            .add(loaded, |name| dialect_of(name) == dialect);
                         succeeded.push(id);
                     }
                     Err(_) => batch.has_failure = true,
@@ -137,7 +131,7 @@ impl Folder {
         self.index.likely_names.iter().map(String::as_str)
     }
 
-    pub fn definitions(&self, dialect: &str) -> impl Iterator<Item = &Definition> {
+    pub fn definitions(&self, dialect: &str) -> impl Iterator<Item = &Declared> {
         self.batches(dialect)
             .flat_map(|batch| batch.definitions.iter())
     }
@@ -150,7 +144,7 @@ impl Folder {
     pub fn warnings(&self) -> impl Iterator<Item = &String> {
         let evaluated = self.files.iter().filter_map(OnceLock::get);
         evaluated.flat_map(|file| match file {
-            Ok(loaded) => &loaded.warnings[..],
+            Ok(loaded) => loaded.warnings(),
             Err(failure) => std::slice::from_ref(failure),
         })
     }

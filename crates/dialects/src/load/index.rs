@@ -4,13 +4,14 @@
 //! dialect's name in quotes. Text that only looks so costs an evaluation, and nothing else.
 
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::sync::LazyLock;
 
 pub use mlir_source::FileId;
 use mlir_source::{Files, IncludeGraph};
 use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
@@ -21,6 +22,7 @@ static QUOTED_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?-u)"[\w$]+""
 static STATED_NAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u)(?:\blet\s+name\s*=|:\s*\w*Dialect\s*<)\s*"([\w$]+)""#));
 
+#[derive(Serialize, Deserialize)]
 pub struct Index {
     graph: IncludeGraph,
     /// For each word that may be a dialect's name, the files that may declare it.
@@ -38,8 +40,22 @@ impl Deref for Index {
 }
 
 impl Index {
+    /// Of the `.td` files under each folder, to the depth that is given with it.
+    pub fn of(folders: &[(PathBuf, usize)], include_dirs: &[PathBuf], files: &Files) -> Self {
+        let absolute: Vec<_> = folders
+            .iter()
+            .map(|it| path::absolute(&it.0).ok())
+            .collect();
+        files.cached(&("index", folders, absolute, include_dirs), |files| {
+            let paths = folders
+                .iter()
+                .flat_map(|(folder, depth)| files.list(folder, "td", *depth));
+            Self::of_files(paths.collect(), include_dirs, files)
+        })
+    }
+
     /// A file that cannot be read counts as empty.
-    pub fn of(paths: Vec<PathBuf>, include_dirs: &[PathBuf], files: &Files) -> Self {
+    fn of_files(paths: Vec<PathBuf>, include_dirs: &[PathBuf], files: &Files) -> Self {
         let mut declarations = FxHashMap::<_, Vec<_>>::default();
         let mut likely_names = Vec::new();
         let graph = IncludeGraph::of(paths, include_dirs, files, |id, text| {

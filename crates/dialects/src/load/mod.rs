@@ -1,5 +1,6 @@
 //! From `.td` files to definitions.
 
+mod archive;
 mod fields;
 mod file;
 mod folder;
@@ -10,6 +11,6 @@ mod predicates;
 mod records;
 mod traits;
 
-pub use file::{Definitions, Loaded, dialect_of, folder_of};
+pub use file::{Declared, Definitions, Loaded, dialect_of, folder_of};
 pub use folder::Folder;
 pub use lint::{DefinitionFault, check_definitions};

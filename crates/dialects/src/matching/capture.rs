@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tree_sitter_mlir::internal::HeaderRole;
+use tree_sitter_mlir::ir::HeaderRole;
 
 use super::reading::{Placed, Reading, Spelled, Types};
 use super::search::Claims;

@@ -1,18 +1,9 @@
 //! Where each [`Item`] ends among the tokens.
 
+use tree_sitter_mlir::lexer::is_scalar_type;
+
 use super::tokens::{TokenKind, Tokens};
 use crate::automaton::{Item, starts_attribute, starts_type};
-
-/// `i32`, `ui8`, `f16`, `f8E4M3FN` and their like.
-fn is_scalar_type(word: &[u8]) -> bool {
-    match word {
-        b"index" | b"none" | b"token" => true,
-        [b'i', width @ ..] | [b's' | b'u', b'i', width @ ..] => {
-            !width.is_empty() && width.iter().all(u8::is_ascii_digit)
-        }
-        _ => tree_sitter_mlir::float_width(word).is_some(),
-    }
-}
 
 impl Tokens<'_> {
     /// The index after `item`, if it starts at `at`.

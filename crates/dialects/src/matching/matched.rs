@@ -8,6 +8,7 @@ use tree_sitter_mlir::{Operation, TypedNode};
 
 use super::division;
 use super::reading::{Form, Placed, Reading};
+use super::subject::Subject;
 use crate::definition::{Definition, Traits};
 use crate::signature::Kind;
 
@@ -17,13 +18,9 @@ use crate::signature::Kind;
 /// where C++ decides the syntax, and in an operation that does not fit its definition.
 pub struct Matched<'a> {
     operation: Operation<'a>,
+    subject: Subject<'a>,
     definition: &'a Definition,
     reading: Reading<'a>,
-}
-
-pub fn result_count(operation: Operation<'_>) -> usize {
-    let counts = operation.results().map(ValueDef::result_count);
-    counts.fold(0, usize::saturating_add)
 }
 
 fn only<T>(items: Vec<T>) -> Option<T> {
@@ -43,21 +40,21 @@ fn are_surely_uses(operation: Operation<'_>, definition: &Definition, values: &[
 }
 
 impl<'a> Matched<'a> {
-    pub(crate) fn new(operation: Operation<'a>, definition: &'a Definition) -> Self {
-        let mut reading = Reading::default();
-        let start = (operation.name_node()).map_or(operation.range().end, |name| name.range().end);
-        reading.read(operation, start, Some(definition));
+    pub(crate) fn new(operation: Operation<'a>, definition: &'a Definition) -> Option<Self> {
+        let subject = Subject::of(operation)?;
+        let mut reading = Reading::of(subject, Some(definition));
         let is_in_doubt = reading.form == Form::Opaque
             && !are_surely_uses(operation, definition, &reading.values);
         if is_in_doubt || reading.problem.is_some() {
             reading.values.clear();
             reading.leave_open(definition.signature().slots(Kind::Operand));
         }
-        Self {
+        Some(Self {
             operation,
+            subject,
             definition,
             reading,
-        }
+        })
     }
 
     fn nodes<T: TypedNode<'a>>(
@@ -103,9 +100,15 @@ impl<'a> Matched<'a> {
     /// The result with this name, if there is exactly one: its group, and its number in the group.
     pub fn result(&self, name: &str) -> Option<(ValueDef<'a>, usize)> {
         let signature = self.definition.signature();
-        let index = signature.find(Kind::Result, name)?.index;
-        let count = result_count(self.operation);
-        let sizes = division::sizes(self.operation, signature, Kind::Result, count).ok()??;
+        let index = signature.find(Kind::Result, name)?.index();
+        let stated = division::stated(
+            self.subject,
+            &self.reading.dictionaries,
+            signature,
+            Kind::Result,
+        );
+        let sizes = division::sizes(stated, signature, Kind::Result, self.subject.result_count())
+            .ok()??;
         let mut number: usize = sizes[..index].iter().sum();
         for group in self.operation.results().filter(|_| sizes[index] == 1) {
             match number.checked_sub(group.result_count()) {

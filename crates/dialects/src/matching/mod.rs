@@ -8,8 +8,10 @@ mod next;
 mod read;
 mod reading;
 mod search;
+mod subject;
 mod tokens;
 
-pub use matched::{Matched, result_count};
+pub use matched::Matched;
 pub use next::{Progress, Wanted};
 pub use reading::{Form, Misfit, Placed, Reading, Spelled, Types};
+pub use subject::Subject;

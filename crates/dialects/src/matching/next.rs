@@ -44,7 +44,6 @@ fn wanted<'d>(item: &'d Item, owner: &Owner) -> Option<Wanted<'d>> {
 
 impl Definition {
     /// `text` is all that follows the name, up to the cursor.
-    #[doc(hidden)]
     pub fn progress(&self, text: &[u8]) -> Progress<'_> {
         let mut progress = Progress::default();
         let Some(automaton) = self.syntax.exact.as_deref() else {

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, LazyLock};
 
-use tree_sitter_mlir::{Operation, TypedNode};
-
 use super::capture::Fit;
 use super::division;
 use super::reading::{Form, Misfit, Placed, Reading};
 use super::search::{DeadEnd, Leeway, search};
+use super::subject::Subject;
 use super::tokens::{Detail, TokenKind, Tokens};
 use crate::automaton::{Automaton, Item};
 use crate::definition::Definition;
@@ -28,29 +27,21 @@ static GENERIC_FORM: LazyLock<Automaton> = LazyLock::new(|| {
         .expect("the format is valid")
 });
 
-/// Whether an error outside its regions may have cost it a part.
-fn is_broken(operation: Operation<'_>) -> bool {
-    let node = operation.raw();
-    node.has_error()
-        && (node.children(&mut node.walk()))
-            .any(|child| child.has_error() && child.kind() != "region")
-}
-
 impl<'d> Reading<'d> {
-    /// Reads `operation`, whose name ends at `start`.
-    pub fn read(
-        &mut self,
-        operation: Operation<'_>,
-        start: usize,
-        definition: Option<&'d Definition>,
-    ) {
-        self.clear();
+    /// Reads an operation by its definition, if it has one.
+    pub fn of(subject: Subject<'_>, definition: Option<&'d Definition>) -> Self {
+        let mut reading = Self::default();
+        reading.read(subject, definition);
+        reading
+    }
+
+    fn read(&mut self, subject: Subject<'_>, definition: Option<&'d Definition>) {
         let signature = definition.map_or(&*NO_PARTS, Definition::signature);
         let syntax = definition.map(|definition| &definition.syntax);
-        if is_broken(operation) {
+        if subject.op().is_broken {
             self.form = Form::Unreadable;
-        } else if matches!(operation, Operation::GenericOperation(_)) {
-            self.by_format(operation, start, &GENERIC_FORM, definition, Leeway::None);
+        } else if subject.is_generic() {
+            self.by_format(subject, &GENERIC_FORM, definition, Leeway::None);
             self.form = if self.fits() {
                 Form::Generic
             } else {
@@ -64,7 +55,7 @@ impl<'d> Reading<'d> {
                 for automaton in automata.clone() {
                     let may_help = leeway == Leeway::None || automaton.has_custom_directive();
                     if may_help && !self.fits() {
-                        self.by_format(operation, start, automaton, definition, leeway);
+                        self.by_format(subject, automaton, definition, leeway);
                         // A clause of another version may spell any attribute.
                         if self.fits() && syntax.may_be_outdated && !is_exact(automaton) {
                             self.leave_open(signature.slots(Kind::Attribute));
@@ -82,19 +73,18 @@ impl<'d> Reading<'d> {
             self.misfit = None;
         }
         if !self.fits() {
-            self.without_format(operation, start, signature);
+            self.without_format(subject, signature);
         }
     }
 
     fn by_format(
         &mut self,
-        operation: Operation<'_>,
-        start: usize,
+        subject: Subject<'_>,
         automaton: &'d Automaton,
         definition: Option<&Definition>,
         leeway: Leeway,
     ) {
-        let is_generic = matches!(operation, Operation::GenericOperation(_));
+        let is_generic = subject.is_generic();
         let detail = Detail {
             depth: automaton.depth
                 + if leeway == Leeway::None {
@@ -105,7 +95,15 @@ impl<'d> Reading<'d> {
             takes_regions: is_generic || definition.is_some_and(|it| !it.regions().is_empty()),
             joins_builtins: !automaton.has_builtin_keyword,
         };
-        let tokens = Tokens::of(operation, start, detail);
+        let has_regions = subject
+            .document
+            .ir()
+            .regions_of(subject.id)
+            .next()
+            .is_some();
+        self.is_particular |=
+            automaton.has_builtin_keyword || (has_regions && !detail.takes_regions);
+        let tokens = Tokens::of(subject, detail);
         match search(automaton, &tokens, leeway) {
             Some(Ok(claims)) => {
                 self.form = Form::Format;
@@ -118,12 +116,16 @@ impl<'d> Reading<'d> {
                 };
                 let in_order = fit.capture(self);
                 for kind in in_order.into_iter().filter(|_| definition.is_some()) {
-                    self.place_in_order(operation, fit.signature, kind);
+                    self.place_in_order(subject, fit.signature, kind);
                 }
             }
             Some(Err(dead_end)) if self.misfit.is_none() => {
                 self.form = Form::Misfit;
-                self.misfit = Some(Misfit::at(&tokens, &dead_end, operation.range().end));
+                self.misfit = Some(Misfit::at(
+                    &tokens,
+                    &dead_end,
+                    subject.op().span.end as usize,
+                ));
             }
             Some(Err(_)) => {}
             None => self.form = Form::Unreadable,
@@ -138,11 +140,15 @@ impl<'d> Reading<'d> {
         }
     }
 
-    fn place_in_order(&mut self, operation: Operation<'_>, signature: &Signature, kind: Kind) {
+    fn place_in_order(&mut self, subject: Subject<'_>, signature: &Signature, kind: Kind) {
+        let stated = division::stated(subject, &self.dictionaries, signature, kind);
+        if let Some(stated) = &stated {
+            self.stated_sizes = Some(stated.written.clone());
+        }
         let items = self.items(kind);
-        match division::sizes(operation, signature, kind, items.len()) {
+        match division::sizes(stated, signature, kind, items.len()) {
             Ok(Some(sizes)) => (items.iter_mut().zip(division::spread(&sizes)))
-                .for_each(|(item, index)| item.part = Some(Slot { kind, index })),
+                .for_each(|(item, index)| item.part = Some(Slot::new(kind, index))),
             unknown => {
                 self.problem = self.problem.take().or(unknown.err());
                 self.leave_open(signature.slots(kind));
@@ -150,7 +156,7 @@ impl<'d> Reading<'d> {
         }
     }
 
-    fn without_format(&mut self, operation: Operation<'_>, start: usize, signature: &Signature) {
+    fn without_format(&mut self, subject: Subject<'_>, signature: &Signature) {
         let detail = Detail {
             depth: 0,
             takes_regions: true,
@@ -161,24 +167,18 @@ impl<'d> Reading<'d> {
             part: None,
             role: None,
         };
-        let tokens = Tokens::of(operation, start, detail);
-        for (index, token) in tokens.list.iter().enumerate() {
+        let tokens = Tokens::of(subject, detail);
+        for token in &tokens.list {
             match token.kind {
                 TokenKind::Value => self.values.push(unplaced(token.range.clone())),
                 TokenKind::Successor => self.successors.push(unplaced(token.range.clone())),
                 TokenKind::Symbol => self.symbols.push((token.range.start, &[])),
-                TokenKind::Open if tokens.is(index, "{") && self.regions.is_empty() => {
-                    let regions = operation.regions().map(|region| unplaced(region.range()));
-                    self.regions.extend(regions);
-                }
                 _ => {}
             }
         }
-        // A region in brackets has no brace among the tokens.
-        if self.regions.is_empty() && tokens.list.iter().any(|it| it.kind == TokenKind::Blocks) {
-            self.regions
-                .extend(operation.regions().map(|region| unplaced(region.range())));
-        }
+        let ir = subject.document.ir();
+        let regions = ir.regions_of(subject.id);
+        (self.regions).extend(regions.map(|id| unplaced(ir.regions[id].span.range())));
         self.open_types
             .extend([Kind::Operand, Kind::Result, Kind::Argument].map(Target::All));
         for kind in [Kind::Operand, Kind::Region, Kind::Successor] {
@@ -201,7 +201,7 @@ fn sole_part(signature: &Signature, kind: Kind, count: usize) -> Option<Slot> {
     let is_single = |slot: &Slot| signature.part(*slot).arity == Arity::Single;
     let mut singles = signature.slots(kind).filter(is_single);
     match (signature.parts(kind), singles.next(), singles.next()) {
-        ([part], ..) if part.arity.allows(count) => Some(Slot { kind, index: 0 }),
+        ([part], ..) if part.arity.allows(count) => Some(Slot::new(kind, 0)),
         (_, single, None) if count == 1 => single,
         _ => None,
     }
@@ -255,7 +255,6 @@ fn awaits_colon(dead_end: &DeadEnd<'_>) -> bool {
 impl Definition {
     /// Reads `body`, which follows the name of this type or attribute, and gives each parameter that
     /// it certainly spells. `None` if C++ decides the syntax.
-    #[doc(hidden)]
     pub fn read_body(&self, body: &[u8]) -> Option<Result<Reading<'_>, Misfit>> {
         let automaton = self.syntax.exact.as_ref()?;
         let detail = Detail {

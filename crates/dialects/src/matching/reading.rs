@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tree_sitter_mlir::internal::HeaderRole;
+use tree_sitter_mlir::ir::{HeaderRole, Span};
 
 use crate::signature::{Slot, Target};
 
@@ -70,7 +70,7 @@ pub struct Misfit {
     pub leftover: Option<usize>,
 }
 
-/// An operation's parts, in source order. One reading is used again and again, for its buffers.
+/// An operation's parts, in source order.
 #[derive(Debug, Default)]
 pub struct Reading<'d> {
     /// How it was read.
@@ -99,22 +99,33 @@ pub struct Reading<'d> {
     pub problem: Option<String>,
     /// Why it does not fit.
     pub misfit: Option<Misfit>,
+    /// The text that says how many operands each part has, if that decided their parts.
+    pub stated_sizes: Option<Range<usize>>,
+    /// It looked inside a type or a region, where operations of one shape may differ.
+    pub(super) is_particular: bool,
 }
 
 impl Reading<'_> {
-    pub(super) fn clear(&mut self) {
-        self.form = Form::Unreadable;
-        self.values.clear();
-        self.regions.clear();
-        self.successors.clear();
-        self.attributes.clear();
-        self.dictionaries.clear();
-        self.symbols.clear();
-        self.types.clear();
-        self.entries.clear();
-        self.open_parts.clear();
-        self.open_types.clear();
-        (self.problem, self.misfit) = (None, None);
+    /// Whether it holds for every operation of the same shape that has the same `stated_sizes`.
+    pub fn holds_for_its_shape(&self) -> bool {
+        let is_at_fault = self.misfit.is_some() || self.problem.is_some();
+        !self.is_particular && !is_at_fault && self.form != Form::Unreadable
+    }
+
+    /// Puts every offset through `place`.
+    pub fn move_offsets(&mut self, place: impl Fn(u32) -> u32 + Copy) {
+        let items = (self.values.iter_mut().chain(&mut self.regions)).chain(&mut self.successors);
+        let ranges = (items.map(|it| &mut it.range))
+            .chain(self.attributes.iter_mut().map(|it| &mut it.range))
+            .chain(&mut self.dictionaries)
+            .chain(self.types.iter_mut().map(|it| &mut it.1))
+            .chain(&mut self.stated_sizes);
+        for range in ranges {
+            *range = Span::from(range.clone()).moved(place).range();
+        }
+        for (start, _) in &mut self.symbols {
+            *start = place(*start as u32) as usize;
+        }
     }
 
     /// Whether its format, or the generic form, accounts for all of its text.

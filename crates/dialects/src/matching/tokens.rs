@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use tree_sitter_mlir::lexer::{self, gap_length};
-use tree_sitter_mlir::{Operation, TypedNode};
 
+use super::subject::Subject;
 use crate::automaton::{starts_attribute, starts_type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,12 +102,12 @@ fn first_token(text: &[u8], joins_builtins: bool) -> Option<(TokenKind, usize)> 
 }
 
 /// The insides of the regions that are not to be read as tokens.
-fn region_insides(operation: Operation<'_>, takes_regions: bool) -> Vec<Range<usize>> {
-    let source = operation.document().source();
-    let regions = operation.regions();
-    let filled = regions.filter(|region| region.blocks().next().is_some());
-    let insides = filled.map(|region| {
-        let Range { start, end } = region.range();
+fn region_insides(subject: Subject<'_>, takes_regions: bool) -> Vec<Range<usize>> {
+    let (ir, source) = (subject.document.ir(), subject.source());
+    let filled = (ir.regions_of(subject.id))
+        .filter(|&id| ir.blocks_of(id).next().is_some() || ir.has_error_in(ir.regions[id].span));
+    let insides = filled.map(|id| {
+        let Range { start, end } = ir.regions[id].span.range();
         // A region that the end of the input cuts short has no brace to leave out.
         start + 1..end - usize::from(source[end - 1] == b'}')
     });
@@ -119,11 +119,11 @@ fn region_insides(operation: Operation<'_>, takes_regions: bool) -> Vec<Range<us
 }
 
 impl<'a> Tokens<'a> {
-    /// What follows the operation's name, which ends at `start`.
-    pub fn of(operation: Operation<'a>, start: usize, detail: Detail) -> Self {
-        let source = &operation.document().source()[..operation.range().end];
-        Self::in_text(source, start, detail, || {
-            region_insides(operation, detail.takes_regions)
+    /// What follows the operation's name.
+    pub fn of(subject: Subject<'a>, detail: Detail) -> Self {
+        let source = &subject.source()[..subject.op().span.end as usize];
+        Self::in_text(source, subject.op().name.end as usize, detail, || {
+            region_insides(subject, detail.takes_regions)
         })
     }
 

@@ -109,7 +109,7 @@ impl Overlay {
                 let Some(slot) = signature.find(kind, name) else {
                     continue;
                 };
-                let part = &mut signature.parts_mut(kind)[slot.index];
+                let part = &mut signature.parts_mut(kind)[slot.index()];
                 if part.arity == Arity::Single || arity == Arity::Variadic {
                     part.arity = arity;
                 }
@@ -132,7 +132,7 @@ impl Overlay {
             let region = region.map(|name| slot(signature, name)).transpose()?;
             for (name, arity, _) in declared(words) {
                 let mut part = new_part(name, arity);
-                part.details.region = region.map(|slot| slot.index);
+                part.details.region = region.map(|slot| slot.index());
                 signature.add(Kind::Argument, part);
             }
         }

@@ -34,7 +34,7 @@ impl Migration {
         let file = TestFile::of(text);
         if may_be_in_code {
             for section in &file.sections {
-                let document = Document::parse(&*section.text)?;
+                let document = Document::read(&*section.text)?;
                 let mut coder = Coder {
                     migration: self,
                     source: document.source(),

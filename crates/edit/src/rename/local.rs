@@ -96,7 +96,7 @@ fn may_keep_name(
         line.words(file.text).iter().any(is_flag)
     };
     let section = &file.sections[file.section_at(renamed.definition.start)];
-    let document = Document::parse(&*section.text)?;
+    let document = Document::read(&*section.text)?;
     let model = Model::of(&document, dialects);
     let Some(value) = model.value_at(renamed.definition.start - section.range.start) else {
         return Ok(true);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use mlir_dialects::Dialects;
 use mlir_project::sections;
 use mlir_semantic::Model;
-use tree_sitter_mlir::internal::NameTable;
+use tree_sitter_mlir::ir::NameTable;
 use tree_sitter_mlir::{Document, DocumentError, Edit, NameKind, RenameError};
 
 use crate::changes::{Changes, Warning, moved};
@@ -56,7 +56,7 @@ pub fn find_definitions(
 ) -> Result<Vec<Range<usize>>, DocumentError> {
     let (mut definitions, mut first_use) = (Vec::new(), None);
     for section in sections(text) {
-        let (document, start) = (Document::parse(section.text)?, section.range.start);
+        let (document, start) = (Document::read(section.text)?, section.range.start);
         let names = names_of(&document, dialects);
         for id in names.ids() {
             // `@f`, `@"f"` and the string in `sym_name = "f"` are one name.
@@ -107,7 +107,7 @@ pub fn rename(
     else {
         return Ok(Err(undefined));
     };
-    let (document, start) = (Document::parse(section.text)?, section.range.start);
+    let (document, start) = (Document::read(section.text)?, section.range.start);
     let names = names_of(&document, dialects);
     let Some(name) = names.at(offset - start) else {
         return Ok(Err(undefined));

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use mlir_dialects::Definition;
-use mlir_dialects::internal::{self, Spelling, Target, Wanted};
+use mlir_dialects::{Definition, Spelling, Target, Wanted};
 use tree_sitter_mlir::NameKind;
 use tree_sitter_mlir::lexer::{Token, TokenKind};
 
@@ -13,7 +12,6 @@ use super::structure::kind_of;
 use super::usage::{Usage, requirement};
 use crate::answers::{Completion, Completions, Kind};
 use crate::text::on_one_line;
-use crate::tree::path_to;
 
 const SCALAR_TYPES: &str = "index i1 i8 i16 i32 i64 f16 bf16 f32 f64 none";
 const CONTAINERS: &str = "tensor memref vector complex tuple";
@@ -119,14 +117,12 @@ impl<'a> Cursor<'a> {
         let Some(first) = path.pop() else {
             return self.piece.globals_at(NameKind::Symbol, self.word.start);
         };
-        let outline = self.piece.outline();
         let members = |table: Name<'a>| {
-            let (mut all, start) = (outline.globals(), table.owners()[0]);
+            let (mut all, start) = (self.piece.globals(), table.owners()[0]);
             all.retain(|it| it.kind == NameKind::Symbol && it.owners()[1] == start);
             all
         };
-        let from = self.piece.stub().unwrap_or(self.word.start);
-        let first = Globals::of(outline).symbol(outline, first, from);
+        let first = Globals::of(self.piece).symbol(self.piece, first, self.word.start);
         let step = |table: Option<Name<'a>>, key: &&[u8]| {
             members(table?).into_iter().find(|it| *it.key() == **key)
         };
@@ -153,17 +149,12 @@ impl<'a> Cursor<'a> {
 
     /// The names of the module's other operations that have a definition, or else of those with none.
     fn names_in_use(&self, are_known: bool) -> BTreeSet<String> {
-        let (mut names, mut budget) = (BTreeSet::new(), MAX_SAMPLED_OPS);
-        let here = self.piece.outer(self.word.clone()).start;
-        for piece in [self.piece].into_iter().chain(self.piece.family()) {
-            let model = piece.model();
-            for op in model.operations().take(budget) {
-                let fits = op.definition().is_some() == are_known && !names.contains(op.name());
-                if fits && piece.outer(op.name_range()).start != here {
-                    names.insert(op.name().to_owned());
-                }
+        let mut names = BTreeSet::new();
+        for op in self.model.operations().take(MAX_SAMPLED_OPS) {
+            let fits = op.definition().is_some() == are_known && !names.contains(op.name());
+            if fits && op.name_range().start != self.word.start {
+                names.insert(op.name().to_owned());
             }
-            budget = budget.saturating_sub(model.operations().len());
         }
         names
     }
@@ -278,13 +269,11 @@ impl<'a> Cursor<'a> {
         let is_key = self.text(&tokens[brace]) == "{"
             && matches!(self.text(tokens.last()?), "{" | ",")
             && outer.iter().all(|&it| self.text(&tokens[it]) == "<");
-        let path = path_to(self.piece.root(), tokens[brace].range.start);
+        let regions = &self.model.document().ir().regions;
         let is_region = !definition.regions().is_empty()
-            && path
-                .iter()
-                .rev()
-                .nth(1)
-                .is_some_and(|node| node.kind() == "region");
+            && (regions
+                .binary_search_by_key(&tokens[brace].range.start, |it| it.span.start as usize))
+            .is_ok();
         if !is_key || is_region {
             return None;
         }
@@ -297,7 +286,7 @@ impl<'a> Cursor<'a> {
         let parts = definition.attributes().iter();
         let items = parts.filter_map(|part| {
             let item = self.completion(part.name().filter(|name| !is_written(name))?, Kind::Field);
-            Some(item.with_detail(requirement(part, internal::Kind::Attribute)))
+            Some(item.with_detail(requirement(part, mlir_dialects::Kind::Attribute)))
         });
         Some(items.collect())
     }
@@ -398,7 +387,7 @@ impl<'a> Cursor<'a> {
                         self.completion(word, if is_case { Kind::Case } else { Kind::Keyword }),
                     );
                 }
-                Wanted::Part(slot) if slot.kind == internal::Kind::Attribute => {
+                Wanted::Part(slot) if slot.kind == mlir_dialects::Kind::Attribute => {
                     let cases = self.cases(definition, part(slot));
                     items.extend(
                         cases
@@ -407,9 +396,9 @@ impl<'a> Cursor<'a> {
                     );
                 }
                 Wanted::Part(slot) => {
-                    wants_value |= Target::Part(slot).kind() == internal::Kind::Operand
+                    wants_value |= Target::Part(slot).kind() == mlir_dialects::Kind::Operand
                 }
-                Wanted::Any(kind) => wants_value |= kind == internal::Kind::Operand,
+                Wanted::Any(kind) => wants_value |= kind == mlir_dialects::Kind::Operand,
                 Wanted::Type(_) => wants_type = true,
                 Wanted::Literal(..) => {}
             }

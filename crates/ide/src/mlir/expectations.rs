@@ -3,10 +3,10 @@
 
 use std::collections::HashMap;
 
-use mlir_dialects::internal::Traits;
+use mlir_dialects::Traits;
 use mlir_project::Section;
 use mlir_semantic::Op;
-use mlir_source::{Code, Edit, Fix, Severity};
+use tree_sitter_mlir::{Code, Edit, Fix, Severity};
 
 use super::pieces::{File, outward};
 use super::scope::is_isolated;

@@ -64,7 +64,7 @@ fn hint(piece: Piece<'_>, value: Value<'_>, words: &[String]) -> Option<Hint> {
     let count = after
         .next()
         .filter(|it| has_count && it.kind == TokenKind::Number);
-    let offset = piece.own(count.map_or(value.range(), |it| it.range))?.end;
+    let offset = piece.outer(count.map_or(value.range(), |it| it.range)).end;
     Some(Hint { offset, label })
 }
 

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use mlir_dialects::Definition;
-use mlir_dialects::internal::Kind;
+use mlir_dialects::{Definition, Kind};
 use mlir_semantic::{Model, Op, Ty, Value};
 use tree_sitter::Node;
 use tree_sitter_mlir::nodes::Attribute;

@@ -1,10 +1,9 @@
 //! The fix for a name that is a slip of the hand away from one in scope.
 
-use mlir_dialects::internal::closest;
+use mlir_dialects::closest;
 use mlir_semantic::Value;
-use mlir_source::{Code, Edit, Fix};
-use tree_sitter_mlir::NameKind;
-use tree_sitter_mlir::internal::Answer;
+use tree_sitter_mlir::ir::Answer;
+use tree_sitter_mlir::{Code, Edit, Fix, NameKind};
 
 use super::pieces::File;
 use super::scope::values_at;

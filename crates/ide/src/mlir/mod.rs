@@ -25,9 +25,8 @@ mod complete;
 
 use std::ops::Range;
 
-use mlir_project::{Config, Project, sections};
-use mlir_semantic::Cache;
-use mlir_source::Edit;
+use mlir_project::{Analysis, Config, Project, sections};
+use tree_sitter_mlir::Edit;
 
 use crate::answers::{
     Completions, Edited, Fold, Hint, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
@@ -42,9 +41,7 @@ const MAX_BYTES_FOR_TYPING: usize = 512 << 10;
 
 #[derive(Default)]
 pub struct State {
-    sections: Vec<Range<usize>>,
-    /// One for each section.
-    caches: Vec<Cache>,
+    analysis: Analysis,
     /// `None` if the rest is of an older text.
     problems: Option<Vec<Problem>>,
 }
@@ -64,19 +61,21 @@ impl State {
         File {
             text,
             dialects: project.dialects(),
-            sections: &self.sections,
-            caches: &self.caches,
+            modules: &self.analysis.modules,
         }
     }
 
     pub fn view<'a>(&'a mut self, text: &'a str, project: &'a Project) -> View<'a> {
         if self.problems.is_none() {
-            let sections = sections(text.as_bytes());
-            let report = project.check_mlir(&sections, Some(&mut self.caches));
-            self.sections = sections.iter().map(|it| it.range.clone()).collect();
-            let mut problems: Vec<_> = report.findings.into_iter().map(Problem::from).collect();
+            self.analysis = project.analyse(text.as_bytes(), std::mem::take(&mut self.analysis));
+            let findings = self.analysis.report.findings.iter().cloned();
+            let mut problems: Vec<_> = findings.map(Problem::from).collect();
             misspelt::offer(&mut problems, self.file(text, project));
-            expectations::offer(&mut problems, &sections, self.file(text, project));
+            expectations::offer(
+                &mut problems,
+                &sections(text.as_bytes()),
+                self.file(text, project),
+            );
             self.problems = Some(problems);
         }
         View {

@@ -1,11 +1,12 @@
-//! What a name refers to, across the pieces of its module.
+//! What a name refers to.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
 use tree_sitter_mlir::NameKind;
-use tree_sitter_mlir::internal::{NameId, unquote};
+use tree_sitter_mlir::ir::NameId;
+use tree_sitter_mlir::lexer::unquote;
 
 use super::pieces::{File, Piece, outward};
 use crate::answers::{Occurrence, Place};
@@ -20,13 +21,13 @@ pub struct Name<'a> {
     definition: Option<NameId>,
 }
 
-/// How many tables a symbol's path, or a search outwards, passes through.
+/// How many tables a search outwards passes through.
 const MAX_TABLES: usize = 32;
 
 /// A name's kind and key, and where the operation that holds it starts.
 type Address<'a> = (NameKind, Cow<'a, [u8]>, Option<usize>);
 
-/// The symbols and aliases that an outline defines.
+/// The symbols and aliases that a piece defines.
 pub struct Globals<'a>(HashMap<Address<'a>, Name<'a>>);
 
 impl<'a> Piece<'a> {
@@ -92,16 +93,8 @@ impl<'a> Name<'a> {
         self.definition == Some(self.id)
     }
 
-    /// Where it is defined, as far as its own piece shows.
-    pub fn own_definition(&self) -> Option<Self> {
-        Some(self.piece.name(self.definition?))
-    }
-
     pub fn definition(&self) -> Option<Self> {
-        match is_local(self.kind) || self.piece.stub().is_none() {
-            true => self.own_definition(),
-            false => Globals::of(self.piece).definition(self),
-        }
+        Some(self.piece.name(self.definition?))
     }
 
     /// Its definition and every use, in source order.
@@ -109,31 +102,11 @@ impl<'a> Name<'a> {
         let Some(definition) = self.definition() else {
             return Vec::new();
         };
-        let mut found: Vec<_> = if is_local(self.kind) {
-            let model = self.piece.model();
-            let ids = model.names().uses_of(definition.id).chain([definition.id]);
-            ids.map(|id| self.piece.name(id)).collect()
-        } else {
-            let (globals, wanted) = (Globals::of(self.piece), self.key());
-            let alike = self.piece.family().flat_map(|piece| {
-                piece.names(|kind, range, _| {
-                    kind == self.kind && key(&piece.source()[range]) == wanted
-                })
-            });
-            let is_same = |other: Self| other.range() == definition.range();
-            (alike.filter(|name| name.piece.own(name.inner.clone()).is_some()))
-                .filter(|name| globals.definition(name).is_some_and(is_same))
-                .collect()
-        };
+        let model = self.piece.model();
+        let ids = model.names().uses_of(definition.id).chain([definition.id]);
+        let mut found: Vec<_> = ids.map(|id| self.piece.name(id)).collect();
         found.sort_by_key(|name| name.range().start);
         found
-    }
-
-    /// For the `@b` of `@a::@b`, the `@a`.
-    fn qualifier(&self) -> Option<Self> {
-        let before = self.piece.source()[..self.inner.start].trim_ascii_end();
-        let end = before.strip_suffix(b"::")?.trim_ascii_end().len();
-        self.piece.name_at(end.checked_sub(1)?)
     }
 
     /// Where the operation that spells it starts, and where the one around that does.
@@ -147,7 +120,7 @@ impl<'a> Name<'a> {
 impl<'a> Globals<'a> {
     pub fn of(piece: Piece<'a>) -> Self {
         let mut all = HashMap::new();
-        for name in piece.outline().globals() {
+        for name in piece.globals() {
             let address = (name.kind, name.key(), name.owners()[1]);
             all.entry(address).or_insert(name);
         }
@@ -160,30 +133,11 @@ impl<'a> Globals<'a> {
         self.0.get(&address).cloned()
     }
 
-    /// The nearest symbol around this offset of the outline.
-    pub fn symbol(&self, outline: Piece<'a>, key: &[u8], inner: usize) -> Option<Name<'a>> {
-        let model = outline.model();
+    /// The nearest symbol around this offset of the piece.
+    pub fn symbol(&self, piece: Piece<'a>, key: &[u8], inner: usize) -> Option<Name<'a>> {
+        let model = piece.model();
         let tables = outward(model.operation_at(inner)).map(|op| Some(op.range().start));
         (tables.take(MAX_TABLES).chain([None])).find_map(|it| self.member(key, it))
-    }
-
-    pub fn definition(&self, name: &Name<'a>) -> Option<Name<'a>> {
-        let Some(stub) = name.piece.stub() else {
-            return name.own_definition();
-        };
-        if name.kind != NameKind::Symbol {
-            return self.0.get(&(name.kind, name.key(), None)).cloned();
-        }
-        let mut inward = std::iter::successors(Some(name.clone()), Name::qualifier);
-        let mut path: Vec<_> = inward.by_ref().take(MAX_TABLES).collect();
-        if inward.next().is_some() {
-            return None;
-        }
-        let first = self.symbol(name.piece.outline(), &path.pop()?.key(), stub);
-        let step = |outer: Option<Name<'a>>, inner: &Name<'a>| {
-            self.member(&inner.key(), outer?.owners()[0])
-        };
-        (path.iter().rev().fold(first, step)).or_else(|| name.own_definition())
     }
 }
 

@@ -25,16 +25,8 @@ impl File<'_> {
     pub fn rename(self, offset: usize, new: &str) -> Result<Edited<(Place, String)>, String> {
         let name = self.name_at(offset).ok_or(NO_NAME)?;
         let (piece, start) = (name.piece, name.range().start);
-        let whole = match is_local(name.kind) && piece.stub().is_some() {
-            true => piece.outer(0..piece.source().len()),
-            false => piece.section.clone(),
-        };
-        // A piece has blanks for what is not MLIR.
-        let source = match piece.source().len() == whole.len() {
-            true => piece.source(),
-            false => self.slice(whole.clone()).as_bytes(),
-        };
-        let document = Document::parse(source).map_err(|error| error.to_string())?;
+        let (whole, source) = (piece.section.clone(), piece.source());
+        let document = Document::read(source).map_err(|error| error.to_string())?;
         let names = |it: &Document| {
             Model::of(it, self.dialects)
                 .into_names()
@@ -105,7 +97,7 @@ fn by_spelling(name: &Name<'_>, new: &str, document: &Document, start: usize) ->
         }
         let is_ours = mentions.binary_search(&at).is_ok();
         let known = piece.inner(at).and_then(|inner| piece.name_at(inner));
-        let is_anothers = !is_ours && known.is_some_and(|it| it.own_definition().is_some());
+        let is_anothers = !is_ours && known.is_some_and(|it| it.definition().is_some());
         if is_anothers == is_inside {
             return None;
         }

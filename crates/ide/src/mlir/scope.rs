@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mlir_dialects::internal::Traits;
+use mlir_dialects::Traits;
 use mlir_semantic::{Block, Model, Op, Region, Value};
 use tree_sitter_mlir::NameKind;
 
@@ -102,17 +102,13 @@ impl<'a> Piece<'a> {
 
     /// The aliases of a kind, or the symbols that are in reach at `inner`, the nearest first.
     pub fn globals_at(self, kind: NameKind, inner: usize) -> Vec<Name<'a>> {
-        let outline = self.outline();
-        let mut names = outline.globals();
+        let mut names = self.globals();
         names.retain(|name| name.kind == kind);
         if kind != NameKind::Symbol {
             return names;
         }
-        let model = outline.model();
-        let around = match self.stub() {
-            Some(stub) => model.operation_at(stub),
-            None => region_at(&model, inner).map(Region::owner),
-        };
+        let model = self.model();
+        let around = region_at(&model, inner).map(Region::owner);
         // A lookup stops at the nearest table, but a table's own dialect may go further.
         let depths: HashMap<_, usize> = (outward(around)
             .map(|op| Some(op.range().start))

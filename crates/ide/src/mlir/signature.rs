@@ -1,7 +1,6 @@
 //! The syntax of the operation at the cursor, or the parameters of what it calls.
 
-use mlir_dialects::internal::{Kind, Target, Wanted};
-use mlir_dialects::{Arity, Definition};
+use mlir_dialects::{Arity, Definition, Kind, Target, Wanted};
 use mlir_semantic::Ty;
 
 use super::statement::{Cursor, Statement};
@@ -66,7 +65,7 @@ impl<'a> Cursor<'a> {
             let (count, parts) = (statement.values_so_far(), definition.operands());
             let mut slots = definition.signature().slots(Kind::Operand).zip(parts);
             let (slot, _) =
-                slots.find(|(it, part)| it.index == count || part.arity() != Arity::Single)?;
+                slots.find(|(it, part)| it.index() == count || part.arity() != Arity::Single)?;
             Some(Hole::Items(Target::Part(slot)))
         };
         if statement.is_generic {

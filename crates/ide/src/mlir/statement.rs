@@ -3,8 +3,7 @@
 
 use std::ops::Range;
 
-use mlir_dialects::Definition;
-use mlir_dialects::internal::{Progress, Traits};
+use mlir_dialects::{Definition, Progress, Traits};
 use mlir_semantic::{Model, Region, Ty};
 use tree_sitter_mlir::lexer::{self, Token, TokenKind};
 
@@ -178,11 +177,10 @@ impl<'a> Cursor<'a> {
             .name_at(symbol.range.start)
             .and_then(|it| it.definition());
         let definition = known.filter(|it| it.inner != symbol.range).or_else(|| {
-            let from = self.piece.stub().unwrap_or(statement.start);
             Globals::of(self.piece).symbol(
-                self.piece.outline(),
+                self.piece,
                 &self.text(symbol).as_bytes()[1..],
-                from,
+                statement.start,
             )
         })?;
         let model = definition.piece.model();

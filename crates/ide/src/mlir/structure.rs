@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mlir_dialects::internal::Traits;
+use mlir_dialects::Traits;
 use mlir_semantic::{Model, Op};
 use tree_sitter_mlir::NameKind;
 
@@ -33,11 +33,9 @@ pub fn kind_of(name: &Name<'_>, model: &Model<'_>) -> Kind {
 impl Name<'_> {
     /// For the definition of an alias, the bytes of its value in the piece.
     pub fn alias_value(&self) -> Option<Range<usize>> {
-        let path = path_to(self.piece.root(), self.inner.start);
-        let definition = path
-            .iter()
-            .find(|node| node.kind().ends_with("_alias_definition"))?;
-        Some(definition.child_by_field_name("value")?.byte_range())
+        let model = self.piece.model();
+        let index = model.names().alias_index(self.inner.start)?;
+        Some(model.document().ir().aliases[index].value.range())
     }
 }
 
@@ -78,7 +76,7 @@ fn folds_in(piece: Piece<'_>, text: &str, folds: &mut Vec<Fold>) {
             kind => kind.ends_with("_group") || kind == "file_metadata",
         };
         if has_lines && can_fold {
-            folds.extend(piece.own(node.byte_range()).and_then(|it| fold(text, it)));
+            folds.extend(fold(text, piece.outer(node.byte_range())));
         }
         has_lines
     });
@@ -87,7 +85,7 @@ fn folds_in(piece: Piece<'_>, text: &str, folds: &mut Vec<Fold>) {
 impl File<'_> {
     pub fn outline(self) -> Vec<Symbol> {
         let mut symbols = Vec::new();
-        for piece in self.outlines() {
+        for piece in self.pieces_in(0..self.text.len()) {
             let model = piece.model();
             symbols.extend((piece.globals().iter()).filter_map(|name| symbol(name, &model)));
         }
@@ -108,17 +106,8 @@ impl File<'_> {
         let Some((piece, inner)) = self.piece_at(offset) else {
             return Vec::new();
         };
-        let around = |(piece, inner): (Piece<'_>, usize)| -> Vec<_> {
-            let path = path_to(piece.root(), inner);
-            // The root of a function's piece is no node of the file.
-            let nodes = path.iter().skip(usize::from(piece.stub().is_some())).rev();
-            nodes.map(|node| piece.outer(node.byte_range())).collect()
-        };
-        let places = [
-            Some((piece, inner)),
-            piece.stub().map(|stub| (piece.outline(), stub)),
-        ];
-        let ranges = places.into_iter().flatten().flat_map(around);
+        let path = path_to(piece.root(), inner);
+        let ranges = path.iter().rev().map(|node| piece.outer(node.byte_range()));
         growing(ranges.filter(|range| range.start <= offset && offset <= range.end))
     }
 
@@ -127,7 +116,7 @@ impl File<'_> {
         for piece in self.pieces_in(range.clone()) {
             let model = piece.model();
             let place = |inner: Range<usize>| {
-                (piece.own(inner)).filter(|it| it.start < range.end && range.start < it.end)
+                Some(piece.outer(inner)).filter(|it| it.start < range.end && range.start < it.end)
             };
             for name in piece.names(|_, inner, _| place(inner).is_some()) {
                 tokens.push(Token {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use mlir_dialects::internal::{Kind, Piece, Slot, Spelling, Target, Traits};
-use mlir_dialects::{Arity, Definition, Dialects, Part};
+use mlir_dialects::{
+    Arity, Definition, Dialects, Kind, Part, Piece, Slot, Spelling, Target, Traits,
+};
 
 /// What a hole stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! The values in scope, those of the fitting type first.
 
-use mlir_dialects::internal::{Kind, Rule, Slot, Target, Traits};
+use mlir_dialects::{Kind, Rule, Slot, Target, Traits};
 use mlir_semantic::{Model, Ty, Value, accepts};
 use tree_sitter_mlir::Document;
-use tree_sitter_mlir::internal::Answer;
+use tree_sitter_mlir::ir::Answer;
 use tree_sitter_mlir::lexer::{self, TokenKind};
 
 use super::scope::{region_at, values_at};

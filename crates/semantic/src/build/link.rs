@@ -1,118 +1,79 @@
-//! Resolves names with what the definitions say, and ties each use to its value.
+//! Ties each use to its value and each successor to its block, now that the names are resolved.
 
-use mlir_dialects::internal::{Form, Traits};
-use mlir_source::{Code, Diagnostic, counted};
+use mlir_dialects::{Form, Traits};
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::internal::{
-    Answer, Damage, DefinedSymbol, Facts, HeaderRole, NameId, NameTable, OperationFacts, unquote,
-};
-use tree_sitter_mlir::lexer::{self, TokenKind};
-use tree_sitter_mlir::{Document, NameKind};
+use tree_sitter_mlir::NameKind;
+use tree_sitter_mlir::ir::{DefinedSymbol, Facts, Id, Ids, Ir, NameId, Span};
+use tree_sitter_mlir::lexer::{self, TokenKind, unquote};
 
-use crate::data::{Data, Id, Owner, Span, Typed, UseData, ValueData};
-use crate::notes::Notes;
+use crate::data::{BlockId, Data, OpId, Owner, Typed, UseData, ValueData};
+use crate::readings::Readings;
 use crate::types::{AttrKind, Store};
 
-struct Known<'a> {
-    data: &'a Data,
-    header: &'a [UseData],
-}
-
-impl Facts for Known<'_> {
-    fn operation(&self, start: usize) -> OperationFacts {
-        let data = self.data;
-        let known = (data.op_starting_at(start)).and_then(|op| Some((op, data.definition(op)?)));
-        let Some((op, definition)) = known else {
-            return OperationFacts::default();
-        };
-        OperationFacts {
-            is_isolated: definition.has(Traits::ISOLATED).into(),
-            is_symbol_table: definition.has(Traits::SYMBOL_TABLE).into(),
-            symbol: data.op(op).symbol,
-            is_guessed: !data.op(op).is_trusted,
-        }
-    }
-
-    fn header_role(&self, start: usize) -> Option<HeaderRole> {
-        let found = (self.header).binary_search_by_key(&start, |it| it.span.start as usize);
-        self.header[found.ok()?].role
-    }
-
-    fn splits_at_markers(&self) -> bool {
-        false
-    }
-}
-
-pub fn link(document: &Document, data: &mut Data, notes: &mut Notes<'_>, store: &mut Store<'_>) {
-    let mut header = std::mem::take(&mut notes.header);
-    // Values may follow a region, as in `{…} until %done`.
-    header.sort_unstable_by_key(|item| item.span.start);
-    let facts = Known {
-        data,
-        header: &header,
-    };
-    let names = NameTable::of(document, &facts);
-    data.damage = Damage::of(document, |at| {
-        facts.operation(at).is_isolated == Answer::Yes
-    });
-    data.named = vec![None; names.ids().len()];
-    data.names = names;
-
-    header.sort_unstable_by_key(|item| (item.op, item.span.start));
+pub fn link(data: &mut Data, ir: &Ir, store: &mut Store<'_>) {
+    type_block_arguments(data, ir, store);
     let mut kept = 0;
-    for run in header.chunk_by_mut(|a, b| a.op == b.op) {
-        kept = sort_header(data, run, kept, store, document.source());
+    for op in data.op_ids() {
+        kept = take_out_bindings(data, op, kept, store);
     }
-    header.retain(|item| !is_definition(&data.names, item.name));
-    data.uses = header;
-    for (id, value) in data.values.iter().enumerate().filter(|it| it.1.index == 0) {
-        if let Some(name) = data.names.at(value.span.start as usize) {
-            data.named[name as usize] = Some(id as Id);
-        }
-    }
-    (0..data.uses.len()).for_each(|id| _ = link_use(data, id, document.source()));
+    data.uses.truncate(kept);
+    link_uses(data, ir, store.source());
     link_successors(data);
-    list_symbols(data, document.source());
 }
 
-fn is_definition(names: &NameTable, name: Option<NameId>) -> bool {
-    name.is_some_and(|name| names[name].definition == Some(name))
+fn type_block_arguments(data: &mut Data, ir: &Ir, store: &mut Store<'_>) {
+    let mut near = Id::new(0);
+    for argument in ir.arguments.iter().filter(|it| !it.ty.range().is_empty()) {
+        let Some(name) = ir.mention_starting_at(argument.name.start, near) else {
+            continue;
+        };
+        near = name;
+        let Some(value) = data.defined[name] else {
+            continue;
+        };
+        data.values[value].typed = Some(Typed {
+            ty: store.ty(argument.ty.range()),
+            origin: argument.ty,
+            is_written: true,
+            is_trusted: true,
+        });
+        (data.parser_faults).take(!ir.has_error_in(argument.ty), &mut store.faults);
+    }
 }
 
-/// Into definitions and uses. Gives the id of the next use.
-fn sort_header(
-    data: &mut Data,
-    run: &mut [UseData],
-    first_use: usize,
-    store: &mut Store<'_>,
-    source: &[u8],
-) -> usize {
-    let (op, first_value, mut next_use) = (run[0].op, data.values.len(), first_use);
-    let is_opaque = !data.op(op).fits() || run.iter().any(|item| item.part.is_none());
-    for item in run {
-        item.name = data.names.at(item.span.start as usize);
-        if !is_definition(&data.names, item.name) {
-            if let Some(name) = item.name {
-                data.named[name as usize] = Some(next_use as Id);
+/// Makes a value of each name that an operation's header defines, and moves its true uses down to
+/// `first_use`. Gives the place for those of the next operation.
+fn take_out_bindings(data: &mut Data, op: OpId, first_use: usize, store: &mut Store<'_>) -> usize {
+    let (first_value, mut next_use) = (data.values.len(), first_use);
+    let is_opaque = !data.ops[op].fits() || data.uses_in(op).iter().any(|it| it.part.is_none());
+    let may_list_types = is_opaque && data.ops[op].form != Form::Unreadable;
+    for index in data.ops[op].uses.range() {
+        let UseData {
+            name, part, span, ..
+        } = data.uses[index];
+        let Some(name) = name.filter(|&it| data.names.is_definition(it)) else {
+            if next_use < index {
+                data.uses.swap(next_use, index);
             }
             next_use += 1;
             continue;
+        };
+        let mut typed = None;
+        if may_list_types {
+            typed = listed_type(span, store, store.source());
+            store.faults = Default::default();
         }
-        let is_readable = is_opaque && data.op(op).form != Form::Unreadable;
+        data.defined[name] = Some(Id::next_in(&data.values));
         data.values.push(ValueData {
-            owner: Owner::Binding(op, item.part),
-            span: item.span,
+            owner: Owner::Binding(op, part),
+            name,
             index: 0,
             count: 1,
-            typed: is_readable
-                .then(|| listed_type(item.span, store, source))
-                .flatten(),
+            typed,
         });
     }
-    store.faults = Default::default();
-    let op = &mut data.ops[op as usize];
-    op.bindings = (first_value..data.values.len()).into();
-    op.uses = (first_use..next_use).into();
+    data.ops[op].bindings = (first_value..data.values.len()).into();
+    data.ops[op].uses = (first_use..next_use).into();
     next_use
 }
 
@@ -142,32 +103,35 @@ fn listed_type(name: Span, store: &mut Store<'_>, source: &[u8]) -> Option<Typed
     })
 }
 
-fn link_use(data: &mut Data, id: usize, source: &[u8]) -> Option<()> {
-    let (span, name) = (data.uses[id].span, &data.names[data.uses[id].name?]);
-    let first = data.named[name.definition.filter(|_| !name.is_doubtful)? as usize]?;
-    let number = source[name.range().end..span.end as usize].trim_ascii_start();
-    let index = match number.strip_prefix(b"#") {
-        Some(digits) => str::from_utf8(digits).ok()?.parse().unwrap_or(u32::MAX),
-        None => 0,
+fn link_uses(data: &mut Data, ir: &Ir, source: &[u8]) {
+    let value_named = |name: NameId| {
+        let definition = data.names[name].definition?;
+        let first = data.defined[definition].filter(|_| !data.names[name].is_doubtful)?;
+        match ir.mentions[name].number(source) {
+            None => Some(first),
+            Some(index) if index < data.values[first].count as usize => {
+                Some(Id::new(first.index() + index))
+            }
+            Some(_) => None,
+        }
     };
-    let group = data.value(first);
-    if index < group.count {
-        data.uses[id].value = Some(first + index);
-    } else if data.uses[id].role != Some(HeaderRole::Mention) {
-        let text = String::from_utf8_lossy(&source[group.span.range()]);
-        let message = format!("`{text}` has {}", counted(group.count as usize, "value"));
-        let fault = Diagnostic::error(Code::Count, span.range(), message)
-            .with_related(group.span.range(), "it is defined here");
-        let is_certain = !matches!(group.owner, Owner::Binding(_, None));
-        data.parser_faults.add(is_certain, fault);
+    for operand in &mut data.uses {
+        operand.value = operand.name.and_then(value_named);
     }
-    Some(())
 }
 
 fn link_successors(data: &mut Data) {
-    let labels = (0..).zip(&data.blocks);
-    let labels: FxHashMap<usize, Id> =
-        (labels.filter_map(|(id, block)| Some((block.label?.start as usize, id)))).collect();
+    if data.successors.is_empty() {
+        return;
+    }
+    let mut labels = FxHashMap::<usize, BlockId>::default();
+    for id in Ids::all_of(&data.blocks).iter() {
+        labels.extend(
+            data.blocks[id]
+                .label
+                .map(|label| (label.start as usize, id)),
+        );
+    }
     let names = &data.names;
     for successor in &mut data.successors {
         let label =
@@ -176,33 +140,39 @@ fn link_successors(data: &mut Data) {
     }
 }
 
-fn list_symbols(data: &mut Data, source: &[u8]) {
-    for id in data.names.ids() {
-        let name = &data.names[id];
-        if name.kind == NameKind::Symbol
-            && let Some(op) = data.op_at(name.range().start)
-        {
-            let text = &source[name.range()];
-            let key = (
-                data.parent(op),
-                unquote(text.strip_prefix(b"@").unwrap_or(text)).into(),
-            );
-            if name.definition == Some(id) {
-                data.symbols.entry(key).or_insert(op);
-            } else if data.op(op).symbol == DefinedSymbol::Unknown && !data.op(op).is_generic {
-                data.possible_symbols.insert(key);
-            }
+/// The attributes must have been read.
+pub fn list_symbols(data: &mut Data, readings: &Readings<'_>, facts: &Facts, source: &[u8]) {
+    for id in data
+        .names
+        .ids()
+        .filter(|&id| data.names[id].kind == NameKind::Symbol)
+    {
+        let range = data.names[id].range();
+        let Some(op) = data.op_at(range.start) else {
+            continue;
+        };
+        let text = &source[range];
+        let key = (
+            data.parent(op),
+            unquote(text.strip_prefix(b"@").unwrap_or(text)).into(),
+        );
+        let defined = facts.operations[readings.of(op).syntax].symbol;
+        if data.names.is_definition(id) {
+            data.symbols.entry(key).or_insert(op);
+        } else if defined == DefinedSymbol::Unknown && !data.ops[op].is_generic {
+            data.possible_symbols.insert(key);
         }
     }
-    for op in data
-        .op_ids()
-        .filter(|&op| data.has(op, Traits::SYMBOL))
-        .collect::<Vec<_>>()
-    {
-        for attribute in &data.attributes[data.op(op).attributes.range()] {
+    for op in data.op_ids() {
+        if !data.has(op, Traits::SYMBOL) {
+            continue;
+        }
+        for attribute in &data.attributes[data.ops[op].attributes.range()] {
             if let AttrKind::String(name) = attribute.value.kind() {
-                data.possible_symbols
-                    .insert((data.parent(op), name.clone()));
+                let key = (data.parent(op), name.clone());
+                if !data.symbols.contains_key(&key) {
+                    data.possible_symbols.insert(key);
+                }
             }
         }
     }

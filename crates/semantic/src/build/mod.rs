@@ -1,9 +1,11 @@
-//! From a tree to the tables, with every name resolved.
+//! From the IR to the tables: each operation is matched, then names are resolved, then attributes read.
 
 mod attributes;
-mod collect;
-mod header;
+mod defined_symbol;
 mod link;
+mod operations;
+mod regions;
 
-pub use collect::collect;
-pub use link::link;
+pub use attributes::read_attributes;
+pub use link::{link, list_symbols};
+pub use operations::{Matched, match_operations};

@@ -1,8 +1,8 @@
 //! `isa<…>`: which C++ class a type or an attribute has.
 
-use mlir_dialects::internal::Classes;
+use mlir_dialects::Classes;
 use tree_sitter_mlir::Dimension;
-use tree_sitter_mlir::internal::Answer;
+use tree_sitter_mlir::ir::Answer;
 
 use super::value::Val;
 use crate::types::{Attr, AttrKind, Container, ElementsForm, Ty, TyKind};

@@ -1,7 +1,7 @@
 //! The functions that overlays add to C++. `docs/overlays.md` lists them.
 
 use tree_sitter_mlir::Dimension;
-use tree_sitter_mlir::internal::Answer;
+use tree_sitter_mlir::ir::Answer;
 
 use super::classes::is_scalable;
 use super::value::Val;

@@ -1,7 +1,7 @@
 //! The methods and functions of MLIR's C++ that recur in `.td` files.
 
-use mlir_dialects::internal::{Call, Classes, Expression};
-use tree_sitter_mlir::internal::Answer;
+use mlir_dialects::{Call, Classes, Expression};
+use tree_sitter_mlir::ir::Answer;
 use tree_sitter_mlir::{Dimension, Signedness};
 
 use super::classes::{float_of_class, is_a, is_scalable};

@@ -6,14 +6,13 @@ mod classes;
 mod functions;
 mod methods;
 
-use mlir_dialects::Arity;
-use mlir_dialects::internal::{Call, Classes, Expression, Form, Kind, Slot, Snippet, bare_name};
-use tree_sitter_mlir::internal::Answer;
+use mlir_dialects::{Arity, Call, Classes, Expression, Form, Kind, Slot, Snippet, bare_name};
+use tree_sitter_mlir::ir::Answer;
 
 pub use value::Val;
 
-use crate::notes::Note;
-use crate::parts::{Item, Parts, is_open};
+use crate::parts::{Item, Parts};
+use crate::symbols::Lookup;
 use crate::types::{Attr, AttrKind, Store, Ty, TyKind};
 
 struct Evaluator<'a, 's> {
@@ -181,22 +180,17 @@ impl<'a> Evaluator<'a, '_> {
         let (Expression::Name(name), Some(parts)) = (argument, self.parts) else {
             return None;
         };
-        let slot = self
-            .slot(name)
-            .filter(|slot| !is_open(parts.notes, *slot))?;
+        let slot = self.slot(name).filter(|slot| !parts.notes.is_open(*slot))?;
         let count = match parts.definition.signature().part(slot).arity() {
             Arity::Single if slot.kind == Kind::Attribute => {
                 let all = parts.data.attributes_of(parts.op).iter();
                 all.filter(|it| it.part == Some(slot) && it.key.is_none())
                     .count()
             }
-            _ => (parts
-                .notes
-                .iter()
-                .filter(|note| matches!(note, Note::Entry(it) if *it == slot)))
-            .count(),
+            Arity::Single => 0,
+            _ => (parts.notes.reading.entries.iter().filter(|it| **it == slot)).count(),
         };
-        (parts.data.op(parts.op).form == Form::Format).then(|| count.into())
+        (parts.data.ops[parts.op].form == Form::Format).then(|| count.into())
     }
 
     fn call(&mut self, call: &'a Call) -> Option<Val> {
@@ -233,7 +227,11 @@ impl<'a> Evaluator<'a, '_> {
 
     fn signature(&mut self, symbol: &Attr) -> Option<Val> {
         let parts = self.parts?;
-        let sides = parts.data.look_up(parts.op, symbol).function()?;
+        self.store.has_looked_up = true;
+        let Lookup::Found(function) = parts.data.look_up(parts.op, symbol) else {
+            return None;
+        };
+        let sides = parts.data.functions.get(&function)?;
         let [inputs, outputs] = sides
             .each_ref()
             .map(|side| side.iter().cloned().collect::<Option<_>>());

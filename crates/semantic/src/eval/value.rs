@@ -1,6 +1,6 @@
 //! What an expression evaluates to.
 
-use tree_sitter_mlir::internal::Answer;
+use tree_sitter_mlir::ir::Answer;
 
 use crate::types::{Attr, AttrKind, Ty, TyKind, all};
 

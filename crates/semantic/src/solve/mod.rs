@@ -1,33 +1,65 @@
-//! Works out the type of every value and use, one operation at a time.
+//! Works out the types of one operation's operands, results and bindings.
 
 mod generic;
 mod rules;
+mod spelling;
 mod written;
 
-use mlir_dialects::internal::{Form, Kind, Slot, Snippet, Traits};
-use mlir_dialects::{Arity, Definition};
-use mlir_source::{Code, Diagnostic, counted};
-use rustc_hash::FxHashMap;
-use tree_sitter_mlir::internal::HeaderRole;
+use std::sync::Arc;
 
-use crate::data::{Data, Id, OpData, Owner, Typed};
-use crate::notes::{Note, Notes};
-use crate::parts::{Item, Lists, Parts, is_open};
+use mlir_dialects::{Arity, Definition, Form, Kind, Slot, Traits};
+use rustc_hash::FxHashMap;
+use tree_sitter_mlir::ir::HeaderRole;
+use tree_sitter_mlir::{Code, Diagnostic, counted};
+
+pub use spelling::written_type;
+
+use crate::data::{Data, FunctionType, KindId, OpData, OpId, Owner, Typed};
+use crate::notes::Notes;
+use crate::parts::{Item, Lists, Parts};
 use crate::types::{AttrKind, Store, Ty, TyKind};
 
-/// What each builder makes, by its address.
-type Built = FxHashMap<*const Snippet, Option<Ty>>;
+/// The types that one operation gives. Each origin lies in its own text.
+#[derive(Default)]
+pub struct Solution {
+    /// In the order of its uses, its results and its bindings. A list may be shorter than those.
+    pub uses: Vec<Option<Typed>>,
+    pub results: Vec<Option<Typed>>,
+    pub bindings: Vec<Option<Typed>>,
+    pub function: Option<Arc<FunctionType>>,
+    /// The types of the results where they are written as one list, as a call need not name them.
+    pub listed_results: Option<Vec<Ty>>,
+}
+
+pub enum Verdict {
+    /// It is trusted, and the lists of its parts agree.
+    Agrees,
+    /// No trusted definition says what its parts are.
+    Unchecked,
+    /// MLIR's parser would refuse it. The fault is left out if it rests on a guess.
+    Unparsable(Option<Diagnostic>),
+    Invalid(Diagnostic),
+}
+
+/// What is used again from one operation to the next.
+#[derive(Default)]
+pub struct Workspace {
+    /// The parts of the last operation.
+    pub lists: Lists,
+    /// The type that a part's builder makes.
+    built: FxHashMap<(KindId, Slot), Option<Ty>>,
+}
 
 /// The state for one operation.
 struct Solver<'a, 's> {
     data: &'a Data,
-    id: Id,
+    id: OpId,
     op: &'a OpData,
     definition: &'a Definition,
-    notes: &'a [Note<'a>],
+    notes: Notes<'a>,
     lists: &'a mut Lists,
     store: &'a mut Store<'s>,
-    built: &'a mut Built,
+    built: &'a mut FxHashMap<(KindId, Slot), Option<Ty>>,
     /// Nothing that is known so far rests on a guess.
     is_trusted: bool,
     has_changed: bool,
@@ -38,86 +70,56 @@ struct Solver<'a, 's> {
     verifier_fault: Option<Diagnostic>,
 }
 
-/// Calls `inspect` for each trusted operation whose parts agree, while their types are at hand.
-pub fn solve<'s>(
-    data: &mut Data,
-    notes: &Notes<'_>,
-    store: &mut Store<'s>,
-    mut inspect: impl FnMut(Parts<'_>, &mut Store<'s>),
-) {
-    let (mut lists, mut built) = (Lists::default(), Built::default());
-    // A function may be named before it is defined.
-    let (functions, others): (Vec<_>, Vec<_>) = data
-        .op_ids()
-        .partition(|&op| data.has(op, Traits::FUNCTION));
-    for id in functions.into_iter().chain(others) {
-        let notes = notes.of(id);
-        let is_sound = !data.op(id).is_generic || generic::apply(data, id, notes);
-        let Some(definition) = data
-            .definition(id)
-            .filter(|_| is_sound && is_usable(data.op(id)))
-        else {
-            adopt(data, id);
-            continue;
-        };
-        lists.reset(definition);
-        let mut solver = Solver {
-            data,
-            id,
-            op: data.op(id),
-            definition,
-            notes,
-            lists: &mut lists,
-            store,
-            built: &mut built,
-            is_trusted: data.op(id).is_trusted,
-            has_changed: false,
-            all_results: None,
-            parser_fault: None,
-            verifier_fault: None,
-        };
-        solver.run();
-        let is_trusted = solver.op.is_trusted;
-        let (all_results, parser_fault, verifier_fault) = (
-            solver.all_results,
-            solver.parser_fault,
-            solver.verifier_fault,
-        );
-        if is_trusted && parser_fault.is_none() && verifier_fault.is_none() {
-            inspect(
-                Parts {
-                    data,
-                    op: id,
-                    definition,
-                    notes,
-                    lists: &lists,
-                },
-                store,
-            );
+pub fn solve(
+    data: &Data,
+    id: OpId,
+    notes: Notes<'_>,
+    store: &mut Store<'_>,
+    workspace: &mut Workspace,
+) -> (Solution, Verdict) {
+    let (op, mut solution) = (&data.ops[id], Solution::default());
+    if op.is_generic {
+        match generic::stated_types(data, id, notes) {
+            Some(Ok(stated)) => solution = stated,
+            Some(Err(fault)) => return (solution, Verdict::Unparsable(Some(fault))),
+            None => return (solution, Verdict::Unchecked),
         }
-        let function = function_type(definition, &lists).filter(|_| is_trusted);
-        if let Some(all) = all_results
-            .as_ref()
-            .filter(|_| data.has(id, Traits::DIRECT_CALL))
-        {
-            data.result_types
-                .insert(id, all.iter().map(|it| it.ty.clone()).collect());
-        }
-        data.functions.extend(function.map(|it| (id, it)));
-        if parser_fault.is_some() {
-            data.ops[id as usize].is_trusted = false;
-        }
-        data.verifier_faults
-            .certain
-            .extend(verifier_fault.filter(|_| is_trusted && parser_fault.is_none()));
-        data.parser_faults
-            .certain
-            .extend(parser_fault.filter(|_| is_trusted));
-        if !data.op(id).is_generic {
-            write_back(data, id, &mut lists, all_results);
-        }
-        adopt(data, id);
     }
+    let Some(definition) = data.definition(id).filter(|_| is_usable(op)) else {
+        return (solution, Verdict::Unchecked);
+    };
+    workspace.lists.reset(definition);
+    let mut solver = Solver {
+        data,
+        id,
+        op,
+        definition,
+        notes,
+        lists: &mut workspace.lists,
+        store,
+        built: &mut workspace.built,
+        is_trusted: op.is_trusted,
+        has_changed: false,
+        all_results: None,
+        parser_fault: None,
+        verifier_fault: None,
+    };
+    solver.run();
+    if !op.is_generic {
+        solution = solver.solution();
+    }
+    if op.is_trusted {
+        solution.function = function_type(definition, solver.lists).map(Arc::new);
+    }
+    solution.listed_results =
+        (solver.all_results).map(|all| all.into_iter().map(|it| it.ty).collect());
+    let verdict = match (solver.parser_fault, solver.verifier_fault) {
+        (Some(fault), _) => Verdict::Unparsable(op.is_trusted.then_some(fault)),
+        _ if !op.is_trusted => Verdict::Unchecked,
+        (None, Some(fault)) => Verdict::Invalid(fault),
+        (None, None) => Verdict::Agrees,
+    };
+    (solution, verdict)
 }
 
 fn is_usable(op: &OpData) -> bool {
@@ -132,7 +134,7 @@ fn sides(definition: &Definition) -> Option<[Slot; 2]> {
         .then(|| Some([side("inputs")?, side("outputs")?]))?
 }
 
-fn function_type(definition: &Definition, lists: &Lists) -> Option<crate::data::FunctionType> {
+fn function_type(definition: &Definition, lists: &Lists) -> Option<FunctionType> {
     let [inputs, outputs] = sides(definition)?;
     let types = |slot| {
         Some(
@@ -146,62 +148,39 @@ fn function_type(definition: &Definition, lists: &Lists) -> Option<crate::data::
     Some([types(inputs)?, types(outputs)?])
 }
 
-fn write_back(data: &mut Data, id: Id, lists: &mut Lists, all_results: Option<Vec<Typed>>) {
-    let results = data.op(id).results;
-    let values = &mut data.values[results.range()];
-    match all_results {
-        Some(all) if all.len() == values.len() => {
-            values
-                .iter_mut()
-                .zip(all)
-                .for_each(|(value, typed)| value.typed = Some(typed));
-        }
-        _ => {
-            let items = lists
-                .flat(Kind::Result)
-                .filter(|all| all.clone().count() == values.len());
-            for (value, item) in values.iter_mut().zip(items.into_iter().flatten()) {
-                value.typed = item.typed.clone().or(value.typed.take());
-            }
-        }
-    }
-    for kind in [Kind::Operand, Kind::Argument] {
-        for item in lists
-            .of_kind_mut(kind)
-            .iter_mut()
-            .flat_map(|list| &mut list.items)
-        {
-            match (item.id, item.typed.take()) {
-                (Some(id), typed @ Some(_)) if kind == Kind::Operand => {
-                    data.uses[id as usize].typed = typed
-                }
-                (Some(id), typed @ Some(_)) => data.values[id as usize].typed = typed,
-                _ => {}
-            }
-        }
-    }
-}
-
-/// Where a definition does not show its type, a use that states one does.
-fn adopt(data: &mut Data, id: Id) {
-    for operand in &data.uses[data.op(id).uses.range()] {
-        if let (Some(value), Some(stated)) = (operand.value, &operand.typed) {
-            let known = &mut data.values[value as usize].typed;
-            let is_better =
-                |known: &Typed| !known.ty.is_known() || (stated.is_trusted && !known.is_trusted);
-            if stated.ty.is_known() && known.as_ref().is_none_or(is_better) {
-                *known = Some(stated.clone());
-            }
-        }
-    }
-}
-
 impl Solver<'_, '_> {
+    fn solution(&self) -> Solution {
+        let named = self.op.results.len();
+        let results = match (&self.all_results, self.lists.flat(Kind::Result)) {
+            (Some(all), _) if all.len() == named => all.iter().cloned().map(Some).collect(),
+            (_, Some(items)) if items.clone().count() == named => {
+                items.map(|it| it.typed.clone()).collect()
+            }
+            _ => Vec::new(),
+        };
+        let placed = |kind: Kind, count: usize| {
+            let mut types = vec![None; count];
+            for item in self.lists.of_kind(kind).iter().flat_map(|list| &list.items) {
+                if let Some(place) = item.place {
+                    types[place].clone_from(&item.typed);
+                }
+            }
+            types
+        };
+        Solution {
+            uses: placed(Kind::Operand, self.op.uses.len()),
+            results,
+            bindings: placed(Kind::Argument, self.op.bindings.len()),
+            ..Solution::default()
+        }
+    }
+
     fn run(&mut self) {
         self.place_items();
-        match self.op.is_generic {
-            true => self.take_generic_types(),
-            false => self.take_written_types(),
+        if self.op.is_generic {
+            self.take_generic_types();
+        } else {
+            self.take_written_types();
         }
         self.apply_rules();
         self.size_the_rest();
@@ -233,41 +212,35 @@ impl Solver<'_, '_> {
     fn place_items(&mut self) {
         let (data, op, signature) = (self.data, self.op, self.definition.signature());
         let is_plain = op.is_generic || (op.form == Form::Opaque && op.regions.is_empty());
-        let uses = op.uses.ids().map(|id| (id, &data.uses[id as usize]));
-        let uses = uses.filter(|(_, it)| is_plain || it.role == Some(HeaderRole::Use));
-        let uses = uses.filter_map(|(id, it)| {
-            Some((
-                it.part.filter(|slot| slot.kind == Kind::Operand)?,
-                id,
-                it.span,
-            ))
-        });
-        let bindings = op
-            .bindings
-            .ids()
-            .filter_map(|id| match data.value(id).owner {
-                Owner::Binding(_, Some(slot)) if slot.kind == Kind::Argument => {
-                    Some((slot, id, data.value(id).span))
-                }
-                _ => None,
-            });
-        for (slot, id, span) in uses.chain(bindings) {
-            let item = Item {
-                typed: None,
-                id: Some(id),
-                span: Some(span),
-            };
-            self.lists
-                .get_mut(slot)
-                .into_iter()
-                .for_each(|list| list.items.push(item.clone()));
+        let mut add = |slot: Slot, place: usize, span| {
+            if let Some(list) = self.lists.get_mut(slot) {
+                list.items.push(Item {
+                    typed: None,
+                    place: Some(place),
+                    span: Some(span),
+                });
+            }
+        };
+        for (place, operand) in data.uses_in(self.id).iter().enumerate() {
+            if let Some(slot) = operand.part.filter(|slot| slot.kind == Kind::Operand)
+                && (is_plain || operand.role == Some(HeaderRole::Use))
+            {
+                add(slot, place, operand.span);
+            }
+        }
+        for (place, value) in op.bindings.iter().enumerate() {
+            if let Owner::Binding(_, Some(slot)) = data.values[value].owner
+                && slot.kind == Kind::Argument
+            {
+                add(slot, place, data.span_of(value));
+            }
         }
         for slot in [Kind::Operand, Kind::Result, Kind::Argument]
             .into_iter()
             .flat_map(|kind| signature.slots(kind))
         {
             let is_single = signature.part(slot).arity() == Arity::Single;
-            let is_whole = op.fits() && !is_open(self.notes, slot);
+            let is_whole = op.fits() && !self.notes.is_open(slot);
             let Some(list) = self.lists.get_mut(slot) else {
                 continue;
             };
@@ -285,16 +258,16 @@ impl Solver<'_, '_> {
     }
 
     fn take_generic_types(&mut self) {
+        let Some((whole, [inputs, outputs])) = generic::written_signature(self.notes) else {
+            return;
+        };
         for list in self.lists.of_kind_mut(Kind::Operand) {
             for item in &mut list.items {
                 item.typed = item
-                    .id
-                    .and_then(|id| self.data.uses[id as usize].typed.clone());
+                    .place
+                    .map(|place| generic::part_of(whole, &inputs[place]));
             }
         }
-        let Some((whole, [_, outputs])) = generic::written_signature(self.notes) else {
-            return;
-        };
         self.assign_results(
             outputs
                 .iter()
@@ -332,13 +305,18 @@ impl Solver<'_, '_> {
             .iter_mut()
             .flat_map(|list| &mut list.items)
         {
-            let value = item.id.and_then(|id| self.data.uses[id as usize].value);
+            let Some(operand) = item.place.map(|place| &self.data.uses_in(self.id)[place]) else {
+                continue;
+            };
             if item.typed.is_none()
-                && let Some(typed) = value.and_then(|value| self.data.value(value).typed.as_ref())
+                && let Some(typed) = operand
+                    .value
+                    .and_then(|it| self.data.values[it].typed.as_ref())
             {
                 self.is_trusted &= typed.is_trusted;
                 self.has_changed = true;
                 item.typed = Some(Typed {
+                    origin: operand.span,
                     is_written: false,
                     ..typed.clone()
                 });
@@ -359,8 +337,8 @@ impl Solver<'_, '_> {
     }
 }
 
-fn result_count_fault(data: &Data, id: Id, count: usize) -> Diagnostic {
-    let (op, name) = (data.op(id), data.name(id));
+fn result_count_fault(data: &Data, id: OpId, count: usize) -> Diagnostic {
+    let (op, name) = (&data.ops[id], data.name(id));
     let named = counted(op.results.len(), "name");
     let message = format!(
         "this `{name}` gives {}, but has {named} for them",

@@ -1,16 +1,13 @@
 //! Types that follow from other types.
 
-use std::sync::Arc;
-
-use mlir_dialects::Arity;
-use mlir_dialects::internal::{Form, Kind, Rule, Slot, Snippet};
-use mlir_source::{Code, Diagnostic, counted};
-use tree_sitter_mlir::internal::Answer;
+use mlir_dialects::{Arity, Form, Kind, Rule, Slot, Snippet};
+use tree_sitter_mlir::ir::Answer;
+use tree_sitter_mlir::{Code, Diagnostic, counted};
 
 use super::Solver;
 use crate::data::Typed;
 use crate::eval::{Val, built_type, evaluate};
-use crate::parts::{Item, Parts, described, has_open_type};
+use crate::parts::{Item, Parts, described};
 use crate::types::{Ty, compatible};
 
 impl Solver<'_, '_> {
@@ -191,7 +188,7 @@ impl Solver<'_, '_> {
         };
         let is_scalar = typed.ty.is_builtin() && typed.ty.shaped().is_none();
         for slot in slots() {
-            let is_inferred = self.op.form == Form::Format && !has_open_type(self.notes, slot);
+            let is_inferred = self.op.form == Form::Format && !self.notes.has_open_type(slot);
             for index in 0..self.lists.items(slot).len() {
                 match self.lists.items(slot)[index].ty() {
                     None if is_inferred || is_scalar => self.unify(slot, index, &typed),
@@ -207,9 +204,13 @@ impl Solver<'_, '_> {
     /// Where C++ decides the order of the operands.
     fn any_operands_type(&self) -> Option<Typed> {
         let is_plain = self.op.form == Form::Opaque && self.op.regions.is_empty();
-        let mut uses = self.data.uses_in(self.id).iter().filter(|_| is_plain);
-        let typed = uses.find_map(|it| self.data.type_of(it))?;
+        if !is_plain {
+            return None;
+        }
+        let mut uses = self.data.uses_in(self.id).iter();
+        let (operand, typed) = uses.find_map(|it| Some((it, self.data.type_of(it)?)))?;
         Some(Typed {
+            origin: operand.span,
             is_written: false,
             is_trusted: false,
             ..typed.clone()
@@ -307,11 +308,11 @@ impl Solver<'_, '_> {
                 self.definition.assembly_format().is_some() && !self.definition.writes_type_of(slot)
             };
             if details.has_one_type
-                || (is_format && !has_open_type(self.notes, slot) && is_inferred())
+                || (is_format && !self.notes.has_open_type(slot) && is_inferred())
             {
                 let made = self
                     .built
-                    .entry(Arc::as_ptr(builder))
+                    .entry((self.op.kind, slot))
                     .or_insert_with(|| built_type(builder, self.store));
                 made.clone().into_iter().for_each(|ty| self.fill(slot, &ty));
             }

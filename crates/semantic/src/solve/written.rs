@@ -1,22 +1,14 @@
 //! Gives the types in a custom form to the parts that they belong to.
 
-use mlir_dialects::Arity;
-use mlir_dialects::internal::{Form, Kind, Slot, Target, Types};
-use mlir_source::{Code, Diagnostic, counted};
+use mlir_dialects::{Arity, Form, Kind, Slot, Target, Types};
 use smallvec::SmallVec;
+use tree_sitter_mlir::{Code, Diagnostic, counted};
 
 use super::{Solver, type_count_fault};
 use crate::data::Typed;
-use crate::notes::{Note, Written};
-use crate::parts::{Item, has_open_type};
+use crate::notes::Written;
+use crate::parts::Item;
 use crate::types::{Ty, TyKind};
-
-fn all_written<'a>(notes: &'a [Note<'a>]) -> impl Iterator<Item = &'a Written<'a>> {
-    notes.iter().filter_map(|note| match note {
-        Note::Written(written) => Some(written),
-        _ => None,
-    })
-}
 
 impl Solver<'_, '_> {
     fn typed(&self, written: &Written<'_>, ty: &Ty) -> Typed {
@@ -30,12 +22,15 @@ impl Solver<'_, '_> {
 
     pub fn take_written_types(&mut self) {
         let mut done = SmallVec::<[Target; 4]>::new();
-        for written in all_written(self.notes) {
+        for written in self.notes.written {
             match written.place {
                 Types::Next(target) if done.contains(&target) => {}
                 Types::Next(target) => {
                     done.push(target);
-                    let all = all_written(self.notes)
+                    let all = self
+                        .notes
+                        .written
+                        .iter()
                         .filter(|it| matches!(it.place, Types::Next(other) if other == target));
                     let types: SmallVec<[_; 2]> = all.map(|it| self.typed(it, &it.ty)).collect();
                     if !self.may_lack_types(target) {
@@ -69,7 +64,7 @@ impl Solver<'_, '_> {
         !is_one
             && self
                 .slots(target)
-                .any(|slot| has_open_type(self.notes, slot))
+                .any(|slot| self.notes.has_open_type(slot))
     }
 
     /// A list of types that a format has a place for, and the text leaves out, is empty.
@@ -96,15 +91,19 @@ impl Solver<'_, '_> {
             {
                 continue;
             }
-            let is_written = all_written(self.notes).any(|written| match &written.place {
-                Types::Next(target) => target.covers(slot),
-                Types::Function(targets) => targets.iter().any(|it| it.covers(slot)),
-                Types::Each(targets) | Types::InDirective(targets) => {
-                    targets.iter().any(|it| it.covers(slot))
-                }
-            });
+            let is_written = self
+                .notes
+                .written
+                .iter()
+                .any(|written| match &written.place {
+                    Types::Next(target) => target.covers(slot),
+                    Types::Function(targets) => targets.iter().any(|it| it.covers(slot)),
+                    Types::Each(targets) | Types::InDirective(targets) => {
+                        targets.iter().any(|it| it.covers(slot))
+                    }
+                });
             if !is_written
-                && !has_open_type(self.notes, slot)
+                && !self.notes.has_open_type(slot)
                 && self.definition.writes_type_of(slot)
             {
                 self.assign_list(slot, &[]);
@@ -291,10 +290,9 @@ impl Solver<'_, '_> {
         if !self.definition.is_declarative() {
             self.size_unwritten();
         }
-        if self.op.results.len() > 0 && self.all_results.is_none() {
+        if !self.op.results.is_empty() && self.all_results.is_none() {
             self.divide_results(self.op.results.len());
-            let notes = self.notes;
-            for written in all_written(notes) {
+            for written in self.notes.written {
                 if let Types::Each(targets) = written.place {
                     let typed = self.typed(written, &written.ty);
                     targets

@@ -118,10 +118,6 @@ impl Attr {
         self.0.depth
     }
 
-    pub(crate) fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
-    }
-
     /// What a message calls it.
     pub(crate) fn described(&self) -> String {
         let noun = match self.kind() {

@@ -1,6 +1,6 @@
 //! Whether two types are the same, where that can be told.
 
-use tree_sitter_mlir::internal::Answer;
+use tree_sitter_mlir::ir::Answer;
 use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Dimension, Signedness, float_width};
 
@@ -34,7 +34,6 @@ fn same_lists(ours: &[Ty], theirs: &[Ty]) -> Answer {
 
 impl Ty {
     /// Whether MLIR takes the two for one type.
-    #[doc(hidden)]
     pub fn is_same_as(&self, other: &Self) -> Answer {
         if self.is_known() && self == other {
             return Answer::Yes;

@@ -15,5 +15,5 @@ mod read_type;
 
 pub use attr::{Attr, AttrKind, ElementsForm};
 pub use compare::{all, compatible, compatible_shapes};
-pub use store::{Aliases, MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Store};
+pub use store::{Aliased, MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Store};
 pub use ty::{Container, DialectType, Parameter, Shaped, Ty, TyKind};

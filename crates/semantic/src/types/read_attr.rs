@@ -1,13 +1,11 @@
 //! The syntax of builtin attributes.
 
-use tree_sitter_mlir::internal::unquote;
-use tree_sitter_mlir::lexer::TokenKind;
-
 use tree_sitter_mlir::Dimension;
+use tree_sitter_mlir::lexer::{TokenKind, unquote};
 
 use super::attr::{Attr, AttrKind, ElementsForm};
 use super::reader::{Entry, Reader};
-use super::store::MAX_TYPE_DEPTH;
+use super::store::{Aliased, MAX_TYPE_DEPTH};
 use super::ty::{Ty, TyKind};
 
 impl Reader<'_, '_> {
@@ -92,8 +90,10 @@ impl Reader<'_, '_> {
         if name.contains(&b'.') || self.rest().starts_with(b"<") {
             return self.dialect_attribute(str::from_utf8(name).ok()?);
         }
-        let known = self.store.aliases.attributes.get(name);
-        Some(known.map_or_else(Attr::unknown, |alias| alias.0.clone()))
+        Some(match self.store.alias_at(self.at - name.len()) {
+            Some((Aliased::Attr(attribute), _)) => attribute.clone(),
+            _ => Attr::unknown(),
+        })
     }
 
     fn literal(&mut self) -> Option<String> {

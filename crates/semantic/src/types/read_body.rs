@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use mlir_dialects::internal::Spelling;
-use mlir_source::Code;
+use mlir_dialects::Spelling;
+use tree_sitter_mlir::Code;
 use tree_sitter_mlir::lexer::{self, TokenKind};
 
 use super::attr::{Attr, AttrKind};
 use super::compare::is_size_or_scalar;
 use super::reader::Reader;
-use super::store::{MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Store};
+use super::store::{Aliased, MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Store};
 use super::ty::{DialectType, Parameter, Ty, TyKind};
 
 type Parameters = Vec<(Box<str>, Parameter)>;
@@ -21,25 +21,27 @@ fn is_alias(source: &[u8], token: &lexer::Token) -> bool {
 }
 
 impl Store<'_> {
-    /// Appends `text` on one line, with its aliases expanded.
-    fn expand(&self, text: &[u8], depth: usize, out: &mut Vec<u8>) -> Option<()> {
-        let mut end = 0;
-        for token in lexer::tokens(text, 0).filter(|token| token.kind != TokenKind::Comment) {
-            let (gap, word) = (&text[end..token.range.start], &text[token.range.clone()]);
+    /// Appends this stretch of the source on one line, with its aliases expanded.
+    fn expand(&self, range: Range<usize>, depth: usize, out: &mut Vec<u8>) -> Option<()> {
+        let (text, mut end) = (&self.source[..range.end], range.start);
+        for token in
+            lexer::tokens(text, range.start).filter(|token| token.kind != TokenKind::Comment)
+        {
+            let gap = &text[end..token.range.start];
             out.extend(if gap.contains(&b'\n') { b" " } else { gap });
             end = token.range.end;
-            match token.kind {
-                _ if !is_alias(text, &token) => out.extend(word),
-                TokenKind::BangName => {
-                    let ty = self.aliases.types.get(word).filter(|ty| ty.is_known())?;
-                    out.extend(ty.text().as_bytes());
+            if is_alias(text, &token) {
+                match self.alias_at(token.range.start)? {
+                    (Aliased::Type(ty), _) if ty.is_known() => out.extend(ty.text().as_bytes()),
+                    (Aliased::Attr(_), row)
+                        if depth < MAX_TYPE_DEPTH && row.value.range().len() <= MAX_TYPE_BYTES =>
+                    {
+                        self.expand(row.value.range(), depth + 1, out)?;
+                    }
+                    _ => return None,
                 }
-                _ if depth >= MAX_TYPE_DEPTH => return None,
-                _ => self.expand(
-                    self.aliases.attributes.get(word)?.1.as_ref()?,
-                    depth + 1,
-                    out,
-                )?,
+            } else {
+                out.extend(&text[token.range]);
             }
             if out.len() > MAX_TYPE_BYTES.min(self.spare_bytes) {
                 return None;
@@ -53,7 +55,7 @@ impl Reader<'_, '_> {
     /// This stretch of the text on one line, with its aliases expanded.
     pub fn expanded(&mut self, range: Range<usize>) -> Option<String> {
         let mut out = Vec::new();
-        let done = self.store.expand(&self.text[range.clone()], 0, &mut out);
+        let done = self.store.expand(range.clone(), 0, &mut out);
         if out.len() > MAX_TYPE_BYTES {
             self.refuse(range);
         }

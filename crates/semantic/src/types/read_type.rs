@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use mlir_source::{Code, Diagnostic};
-use tree_sitter_mlir::Dimension;
 use tree_sitter_mlir::lexer::{self, TokenKind};
+use tree_sitter_mlir::{Code, Diagnostic, Dimension};
 
 use super::attr::AttrKind;
 use super::reader::Reader;
+use super::store::Aliased;
 use super::ty::{Container, Shaped, Ty, TyKind};
 
 impl Reader<'_, '_> {
@@ -45,8 +45,10 @@ impl Reader<'_, '_> {
                 return self.dialect_type(word, start);
             }
             (TokenKind::BangName, _) => {
-                let known = self.store.aliases.types.get(word.as_bytes());
-                return Some(known.unwrap_or(&self.store.unknown).clone());
+                return Some(match self.store.alias_at(start) {
+                    Some((Aliased::Type(ty), _)) => ty.clone(),
+                    _ => self.store.unknown.clone(),
+                });
             }
             (_, "vector") => self.shaped(Container::Vector)?,
             (_, "tensor") => self.shaped(Container::Tensor)?,

@@ -1,13 +1,12 @@
 //! A cursor in the text of a type or an attribute.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use mlir_source::{Code, Diagnostic};
 use tree_sitter_mlir::lexer::{self, TokenKind};
+use tree_sitter_mlir::{Code, Diagnostic};
 
 use super::attr::{Attr, AttrKind};
-use super::store::{MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Store};
+use super::store::{Aliased, MAX_TYPE_BYTES, MAX_TYPE_DEPTH, Store};
 use super::ty::Ty;
 
 /// Its methods give `None` for text that they cannot follow, and an unknown for what they can skip.
@@ -43,7 +42,7 @@ impl<'s> Store<'s> {
         let faults = self.faults.len();
         let ty = self.read(range, |reader| reader.ty());
         let ty = ty.unwrap_or_else(|| self.unknown.clone());
-        if ty.is_known() && self.faults.len() == faults {
+        if self.faults.len() == faults {
             self.types_by_source.insert(text, ty.clone());
         }
         ty
@@ -118,16 +117,17 @@ impl<'s> Store<'s> {
         })
     }
 
-    pub fn define_alias(&mut self, name: Range<usize>, value: Range<usize>) {
-        let name = &self.source[name];
-        if name.starts_with(b"!") {
-            let ty = self.ty(value);
-            (Arc::make_mut(&mut self.aliases).types).insert(name.into(), ty);
+    pub fn define_next_alias(&mut self) {
+        let row = self.alias_rows[self.aliases.len()];
+        let aliased = if self.source[row.name.range()].starts_with(b"!") {
+            Aliased::Type(self.ty(row.value.range()))
+        } else if self.source[row.value.range()].starts_with(b"loc(") {
+            // A dump has one of these for each operation, and nothing asks what they hold.
+            Aliased::Attr(self.location.clone())
         } else {
-            let text = (value.len() <= MAX_TYPE_BYTES).then(|| self.source[value.clone()].into());
-            let attribute = self.attribute(value);
-            (Arc::make_mut(&mut self.aliases).attributes).insert(name.into(), (attribute, text));
-        }
+            Aliased::Attr(self.attribute(row.value.range()))
+        };
+        self.aliases.push(aliased);
     }
 }
 

@@ -1,12 +1,11 @@
 //! One copy of each type, and the aliases that are in force.
 
-use std::sync::Arc;
-
 use mlir_dialects::Dialects;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter_mlir::Signedness;
+use tree_sitter_mlir::ir::{Alias, NameTable};
 
-use super::attr::Attr;
+use super::attr::{Attr, AttrKind};
 use super::ty::{Ty, TyKind};
 use crate::faults::Faults;
 
@@ -17,22 +16,25 @@ pub const MAX_TYPE_BYTES: usize = 64 << 10;
 /// The text of all types may be this many times that of the source, so that memory stays linear.
 const GROWTH: usize = 32;
 
-/// What each `!alias` and `#alias` stands for.
-#[derive(Clone, Debug, Default)]
-pub struct Aliases {
-    pub types: FxHashMap<Box<[u8]>, Ty>,
-    pub attributes: FxHashMap<Box<[u8]>, AliasedAttr>,
+/// What an `!alias` or an `#alias` stands for.
+#[derive(Clone, Debug)]
+pub enum Aliased {
+    Type(Ty),
+    Attr(Attr),
 }
-
-/// With its text, unless that is too long for a type.
-type AliasedAttr = (Attr, Option<Arc<[u8]>>);
 
 pub struct Store<'s> {
     pub dialects: &'s Dialects,
-    pub aliases: Arc<Aliases>,
+    /// The aliases that have been read so far, in the order of `alias_rows`.
+    pub aliases: Vec<Aliased>,
+    pub(super) alias_rows: &'s [Alias],
+    names: Option<&'s NameTable>,
+    /// An evaluation has looked at another operation since this was last cleared.
+    pub has_looked_up: bool,
     /// What reading has found since they were last taken.
     pub faults: Faults,
     pub unknown: Ty,
+    pub(super) location: Attr,
     pub(super) source: &'s [u8],
     pub(super) types_by_source: FxHashMap<&'s [u8], Ty>,
     pub(super) attributes_by_source: FxHashMap<&'s [u8], Attr>,
@@ -42,12 +44,16 @@ pub struct Store<'s> {
 }
 
 impl<'s> Store<'s> {
-    pub fn new(source: &'s [u8], dialects: &'s Dialects, aliases: Arc<Aliases>) -> Self {
+    pub fn new(source: &'s [u8], dialects: &'s Dialects) -> Self {
         Self {
             dialects,
-            aliases,
+            aliases: Vec::new(),
+            alias_rows: &[],
+            names: None,
+            has_looked_up: false,
             faults: Faults::default(),
-            unknown: Ty::new("…".into(), TyKind::Unknown),
+            unknown: Ty::new(0, "…".into(), TyKind::Unknown),
+            location: Attr::new(AttrKind::Location, None),
             source,
             types_by_source: FxHashMap::default(),
             attributes_by_source: FxHashMap::default(),
@@ -55,6 +61,22 @@ impl<'s> Store<'s> {
             types: FxHashSet::default(),
             loaded: FxHashMap::default(),
         }
+    }
+
+    /// Lets it see through these aliases, once they are [defined](Self::define_next_alias).
+    pub fn with_aliases(self, alias_rows: &'s [Alias], names: &'s NameTable) -> Self {
+        Self {
+            aliases: Vec::with_capacity(alias_rows.len()),
+            alias_rows,
+            names: Some(names),
+            ..self
+        }
+    }
+
+    /// The alias that is named at this offset, with its definition, if it has been read.
+    pub(super) fn alias_at(&self, offset: usize) -> Option<(&Aliased, &'s Alias)> {
+        let index = self.names?.alias_index(offset)?;
+        Some((self.aliases.get(index)?, &self.alias_rows[index]))
     }
 
     pub fn source(&self) -> &'s [u8] {
@@ -81,7 +103,7 @@ impl<'s> Store<'s> {
             return known.clone();
         }
         self.spare_bytes = self.spare_bytes.saturating_sub(text.len());
-        let made = Ty::new(text.into(), kind);
+        let made = Ty::new(self.types.len() as u32 + 1, text.into(), kind);
         self.types.insert(made.clone());
         made
     }

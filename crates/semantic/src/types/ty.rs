@@ -13,6 +13,7 @@ use tree_sitter_mlir::{Dimension, Signedness};
 pub struct Ty(Arc<Data>);
 
 struct Data {
+    number: u32,
     text: Box<str>,
     kind: TyKind,
     depth: usize,
@@ -42,7 +43,6 @@ pub enum TyKind {
     /// `!dialect.name<…>`
     Dialect(DialectType),
     /// It stands for a part that cannot be read. No type that a [`Model`](crate::Model) gives has one.
-    #[doc(hidden)]
     Unknown,
 }
 
@@ -176,10 +176,11 @@ impl Shaped {
 }
 
 impl Ty {
-    pub(super) fn new(text: Box<str>, kind: TyKind) -> Self {
+    pub(super) fn new(number: u32, text: Box<str>, kind: TyKind) -> Self {
         let depth = 1 + kind.inner().map(Self::depth).max().unwrap_or(0);
         let is_known = !matches!(kind, TyKind::Unknown) && kind.inner().all(Self::is_known);
         Self(Arc::new(Data {
+            number,
             text,
             kind,
             depth,
@@ -219,8 +220,9 @@ impl Ty {
         !matches!(self.kind(), TyKind::Dialect(_) | TyKind::Unknown)
     }
 
-    pub(crate) fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+    /// It tells the types of one store apart.
+    pub(crate) fn number(&self) -> u32 {
+        self.0.number
     }
 }
 

@@ -1,0 +1,40 @@
+//! A value is used as another type than it has.
+
+use tree_sitter_mlir::ir::Answer;
+use tree_sitter_mlir::{Code, Diagnostic};
+
+use crate::data::Data;
+
+pub fn check(data: &Data, source: &[u8], faults: &mut Vec<Diagnostic>) {
+    for operand in &data.uses {
+        let (Some(value), Some(stated)) = (operand.value, &operand.typed) else {
+            continue;
+        };
+        let Some(actual) = data.values[value]
+            .typed
+            .as_ref()
+            .filter(|it| it.is_trusted && stated.is_trusted)
+        else {
+            continue;
+        };
+        if stated.ty.is_same_as(&actual.ty) != Answer::No
+            || !data.damage.is_sound(operand.span.start as usize)
+        {
+            continue;
+        }
+        let name = String::from_utf8_lossy(&source[operand.span.range()]);
+        let message = format!(
+            "`{name}` has the type `{}`, but is used as `{}`",
+            actual.ty, stated.ty
+        );
+        let mut fault = Diagnostic::error(Code::TypeMismatch, operand.span.range(), message)
+            .with_related(data.span_of(value).range(), "it is defined here");
+        if !data
+            .op_at(data.span_of(value).start as usize)
+            .is_some_and(|op| data.ops[op].span.contains(actual.origin.start as usize))
+        {
+            fault = fault.with_related(actual.origin.range(), "its type follows from this");
+        }
+        faults.push(fault);
+    }
+}
