@@ -47,5 +47,5 @@ fn a_line_that_reads_the_spacing_is_listed() {
 
 #[test]
 fn a_clause_without_blanks_stays() {
-    formats("t.route in=[1] out=(2) of={a}\n");
+    formats("t.route in=[1] out=(2) of={a} n=3 to=@f as=\"s\" by=fast\n");
 }

@@ -2,6 +2,7 @@
 
 mod format;
 mod migrate;
+mod properties;
 mod rename;
 mod rewrite;
 

@@ -90,6 +90,15 @@ module @«entry|go» attributes {t.name = ‹\"entry\"›} {}\nmodule @entry_way
 }
 
 #[test]
+fn an_option_that_picks_names_by_their_start_is_listed() {
+    renames(
+        "@wide_add",
+        "add",
+        "// RUN: mlir-opt --pass=prefix=‹wide_› %s\nmodule @«wide_add|add» {}",
+    );
+}
+
+#[test]
 fn a_new_name_stays_text_in_a_pattern() {
     renames(
         "@f",

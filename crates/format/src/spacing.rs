@@ -156,11 +156,8 @@ fn equals(place: &Place<'_, '_>, context: &Context<'_>) -> (Gap, Gap) {
         && !context.has_just_closed
         && (previous.kind == Mark || previous.is("!")))
         || (touches_next && (next.is("=") || next.is(">")));
-    // A declarative format spaces every `=`. Printers in C++ differ before values, attributes and lists.
-    let is_tight_key = previous.kind == TokenKind::Word
-        && place.touches_previous()
-        && touches_next
-        && matches!(next.kind, Value | TokenKind::HashName | Open);
+    // A declarative format spaces every `=`. A printer in C++ may write `key=value`.
+    let is_tight_key = previous.kind == TokenKind::Word && place.touches_previous() && touches_next;
     if is_part_of_operator || is_tight_key {
         UNKNOWN
     } else {

@@ -1,5 +1,6 @@
 //! One spelling for a type or an attribute, whatever its spacing, its aliases and its numbers' notation.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
@@ -366,4 +367,31 @@ pub fn without_type(text: &[u8]) -> &[u8] {
     let colon = outer_offsets(text)
         .find(|&at| is_colon(at) && !is_colon(at + 1) && !text[..at].ends_with(b":"));
     &text[..colon.unwrap_or(text.len())]
+}
+
+/// A canonical text with `dense<1>` for `dense<[1,1]>`, as MLIR prints it.
+pub fn with_splats(text: &[u8]) -> Cow<'_, [u8]> {
+    let (mut out, mut copied) = (Vec::new(), 0);
+    for found in memchr::memmem::find_iter(text, b"dense<[") {
+        let start = found + "dense<".len();
+        let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || b"[],.+-".contains(byte);
+        let list = &text[start..start + text[start..].iter().take_while(is_plain).count()];
+        let mut elements = list
+            .split(|byte| b"[],".contains(byte))
+            .filter(|it| !it.is_empty());
+        let is_typed = text[start + list.len()..].starts_with(b">:");
+        if let Some(first) = elements.next()
+            && is_typed
+            && elements.all(|element| element == first)
+        {
+            out.extend_from_slice(&text[copied..start]);
+            out.extend_from_slice(first);
+            copied = start + list.len();
+        }
+    }
+    if copied == 0 {
+        return text.into();
+    }
+    out.extend_from_slice(&text[copied..]);
+    out.into()
 }

@@ -151,8 +151,16 @@ impl<'j, 'm> Judge<'j, 'm> {
 }
 
 fn fits(old: Op<'_>, new: Op<'_>, choice: &Choice) -> bool {
+    // Braces that were meant for a dictionary may be read as a region, and the other way round.
+    let keeps_regions = matches!(choice.method, Method::Substitute(_) | Method::ReplaceSpan);
+    if keeps_regions && old.regions().len() != new.regions().len() {
+        return false;
+    }
     if new.is_understood() {
-        return true;
+        return choice
+            .new_keys
+            .iter()
+            .all(|key| new.attribute(key).is_some());
     }
     let has_format = new.definition().is_some_and(|it| it.format().is_some());
     let never_fitted = choice.has_same_name && !old.is_understood();

@@ -9,6 +9,7 @@ use crate::matching::{Match, is_named};
 use crate::pattern::Shape;
 use crate::replacement::{Fragment, Replacement, Statement};
 use crate::rest::{OldEntry, Rest};
+use crate::text::lossy;
 use crate::view::{Origin, Viewer};
 
 /// How much of what the pattern does not mention must be carried over.
@@ -38,6 +39,8 @@ pub struct Choice {
     pub has_same_name: bool,
     /// Something is carried over that is in its right place only if the result fits a known format.
     pub needs_format: bool,
+    /// The keys that the replacement writes, which the result must have as attributes.
+    pub new_keys: Vec<String>,
 }
 
 pub struct Chooser<'c, 'm> {
@@ -56,6 +59,7 @@ impl<'m> Chooser<'_, 'm> {
             rest: Rest::of(self.viewer, self.shape, found),
             has_same_name: false,
             needs_format: false,
+            new_keys: Vec::new(),
         };
         let Some(statement) = self.replacement.heir() else {
             if keep == Keep::Everything {
@@ -77,7 +81,16 @@ impl<'m> Chooser<'_, 'm> {
             Keep::Entries => Method::Respell(carried_entries(statement, &choice.rest, &carrier)),
             Keep::Nothing => Method::Respell(Vec::new()),
         };
+        choice.new_keys = Vec::from_iter(statement.entries.iter().map(|it| lossy(&it.key)));
         let rest = &choice.rest;
+        let amends_entries = match choice.method {
+            Method::ReplaceSpan => true,
+            Method::Substitute(_) => self.shape.wording.entries != statement.wording.entries,
+            Method::Remove | Method::Respell(_) => false,
+        };
+        if amends_entries {
+            self.check_keys_are_listed(found, statement, rest)?;
+        }
         let carries_syntax = keep == Keep::Everything
             && (op.regions().len() > 0 || rest.clauses.iter().any(|it| !it.is_operands));
         let carries_entries = match &choice.method {
@@ -95,6 +108,27 @@ impl<'m> Chooser<'_, 'm> {
             || (choice.has_same_name && is_blind)
             || (!choice.has_same_name && (carries_syntax || carries_entries));
         Ok(choice)
+    }
+
+    /// An attribute that a format spells in its own way cannot be changed through a dictionary.
+    fn check_keys_are_listed(
+        &self,
+        found: &Match<'m>,
+        statement: &Statement,
+        rest: &Rest,
+    ) -> Result<(), String> {
+        let old = self.shape.entries.iter().map(|it| &it.0);
+        let new = statement.entries.iter().map(|it| &it.key);
+        let replaced = new.filter(|key| found.operation().attribute(&lossy(key)).is_some());
+        for key in old.chain(replaced) {
+            if rest.own_entries().all(|(_, entry)| entry.key != *key) {
+                return Err(format!(
+                    "its `{}` is not written in its own dictionary",
+                    lossy(key)
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// To remove an operation is to remove its attributes. But a value cannot stand in for them.

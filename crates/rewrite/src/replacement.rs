@@ -126,7 +126,7 @@ impl Replacement {
     ) -> Result<(), PatternError> {
         let (results, operation) = split_results(tokens);
         let (name, rest) = split_name(operation, extent(tokens).end)?;
-        if name.contains(['*', '?']) {
+        if name.contains(['*', '?', '"', '\\', '\n']) {
             return error(
                 extent(&operation[..operation.len() - rest.len()]),
                 "a replacement needs a whole name",

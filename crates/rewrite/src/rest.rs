@@ -83,6 +83,10 @@ impl Rest {
         accounted.extend(header.dictionaries.iter().map(|it| it.range.clone()));
         accounted.extend(header.type_lists.iter().cloned());
         accounted.push(extent(header.location));
+        // In `: i32 { … } -> i32` the types are two lists, and neither can be written anew.
+        let is_parted =
+            |types: &mut Range<usize>| op.regions().any(|it| types.contains(&it.range().start));
+        let has_parted_types = header.types_range.take_if(is_parted).is_some();
         let entries = header.entries.iter().map(|entry| OldEntry {
             key: entry.key.clone(),
             range: entry.range.clone(),
@@ -93,7 +97,8 @@ impl Rest {
         Self {
             entries: entries.collect(),
             clauses: clauses_of(&tokens, &merged(accounted)),
-            has_inner_types: header.type_lists.iter().any(|it| span.contains(&it.start)),
+            has_inner_types: has_parted_types
+                || header.type_lists.iter().any(|it| span.contains(&it.start)),
             has_doubtful_braces,
             span,
             types: header.types_range,

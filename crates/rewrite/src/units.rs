@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter_mlir::lexer::{TokenKind, is_word_byte, unquote};
 use tree_sitter_mlir::{Document, Name, NameKind, Operation, TypedNode};
 
-use crate::canonical::{Aliases, digest};
+use crate::canonical::{Aliases, digest, with_splats};
 use crate::text::lossy;
 use crate::tokens::{self, Token, group_end};
 
@@ -318,7 +318,7 @@ impl<'a> Reader<'a> {
         listing.units.push(Unit {
             range: self.offset + extent.start..self.offset + extent.end,
             depth,
-            shape: digest(&(&self.text, count)),
+            shape: digest(&(with_splats(&self.text), count)),
             loose_shape: digest(&(without_dialect_names(&self.text), count)),
             head: name.map_or_else(|| digest(&all[0].text[0]), |(_, name)| digest(&name)),
             uses: first_use as u32..(listing.targets.len() + self.uses.len()) as u32,

@@ -129,19 +129,13 @@ impl<'m> Writer<'_, 'm> {
         self.written
     }
 
-    fn name(&self, is_quoted: bool) -> String {
-        let name = &self.statement.name;
-        if is_quoted {
-            return format!("\"{name}\"");
-        }
-        name.clone()
-    }
-
     /// Changes the name, the types and the location. `parts` has the new operands of each changed range.
     fn amend_around(&mut self, mut parts: Vec<(Range<usize>, Vec<Input<'m>>)>) {
         let (op, statement, rest) = (self.op(), self.statement, &self.choice.rest);
         if !self.choice.has_same_name {
-            self.replace(op.name_range(), self.name(op.is_generic()));
+            let quote = usize::from(op.is_generic());
+            let name = op.name_range();
+            self.replace(name.start + quote..name.end - quote, statement.name.clone());
         }
         let end = self.end();
         let repeats_types = statement.wording.types == self.shape.wording.types;
@@ -151,6 +145,7 @@ impl<'m> Writer<'_, 'm> {
         {
             let types = self.filler.fill(&statement.types);
             self.written.has_unsure_types |= self.filler.found.has_more_types;
+            self.written.has_unsure_types |= rest.types.is_none() && op.regions().len() > 0;
             match rest.types.clone() {
                 Some(range) => self.replace(range, types),
                 None => self.replace(end..end, format!(" {types}")),
@@ -285,7 +280,8 @@ impl<'m> Writer<'_, 'm> {
             };
             list.push(self.text(rest.entries[index].range.clone()));
         }
-        let mut text = self.name(statement.is_generic)
+        let quote = if statement.is_generic { "\"" } else { "" };
+        let mut text = format!("{quote}{}{quote}", statement.name)
             + &self.filler.fill(&statement.head)
             + &dictionaries(&properties, &attributes);
         if !statement.types.is_empty() {

@@ -151,3 +151,10 @@ fn a_move_does_not_spread_to_its_users() {
     );
     assert!(diff(old, &new.replace("%1, %0", "%1, %1")).contains(&"+t.use %1, %1".to_owned()));
 }
+
+#[test]
+fn a_list_of_equal_elements_is_a_splat() {
+    let constant = |elements: &str| format!("t.c dense<{elements}> : tensor<2x1xi8>");
+    assert_eq!(diff(&constant("[[1], [1]]"), &constant("1")), [""; 0]);
+    assert_eq!(diff(&constant("[[1], [2]]"), &constant("1")).len(), 2);
+}

@@ -112,9 +112,7 @@ impl Checker<'_> {
                 quotes += memchr_iter(b'"', &text[counted..start]).count();
                 counted = start;
                 let range = start..start + old.len() + tail;
-                let is_in_string =
-                    before == b'"' || (quotes % 2 == 1 && rest[tail..].contains(&b'"'));
-                match self.doubt(directive, range.clone(), is_in_string) {
+                match self.doubt(directive, range.clone(), quotes) {
                     Some(reason) => self.leave(range, reason),
                     None => self.change(start, old, new),
                 }
@@ -122,12 +120,12 @@ impl Checker<'_> {
         }
     }
 
-    /// Why a whole spelling of the name may mean something else.
+    /// Why a whole spelling of the name may mean something else. Its line has so many `quotes` before it.
     fn doubt(
         &mut self,
         directive: &Directive,
         name: Range<usize>,
-        is_in_string: bool,
+        quotes: usize,
     ) -> Option<&'static str> {
         let text = self.file.text;
         let (starts_string, after) = (
@@ -139,6 +137,7 @@ impl Checker<'_> {
             Purpose::Diagnostic => return None,
             Purpose::Check(_) => {}
         }
+        let is_in_string = starts_string || (quotes % 2 == 1 && after.contains(&b'"'));
         let is_generic_name = starts_string && after.starts_with(b"\"(");
         let is_whole_string = starts_string && after.first().is_none_or(|it| b"\"{".contains(it));
         if is_in_string
@@ -231,8 +230,7 @@ impl Checker<'_> {
                     || (self.found.has_name && self.leads_to_regex(word))
             }
             Kind::Dialect => {
-                let is_quoted =
-                    directive.purpose == Purpose::Diagnostic || b"\"'".contains(&previous);
+                let is_quoted = b"\"'".contains(&previous);
                 // What follows the dot stays as it is.
                 let tail = written
                     .iter()
@@ -244,7 +242,9 @@ impl Checker<'_> {
             }
             Kind::Sigil(sigil) => {
                 let is_full = previous == *sigil || word.is_open_before;
-                let is_short = !b"!#".contains(&previous) && mnemonic(old) != mnemonic(new);
+                let is_short = directive.is_check()
+                    && !b"!#".contains(&previous)
+                    && mnemonic(old) != mnemonic(new);
                 let is_dialect = previous == *sigil
                     && written == dialect(old).as_bytes()
                     && dialect(old) != dialect(new);

@@ -96,6 +96,11 @@ fn is_made_from(word: &[u8], name: &[u8]) -> bool {
     })
 }
 
+fn is_symbol(text: &[u8], word: &Word) -> bool {
+    let before = &text[..word.range.start];
+    before.ends_with(b"@") || before.ends_with(b"@\"") || before.ends_with(b"sym_name = \"")
+}
+
 impl Follower<'_> {
     fn section(&self) -> usize {
         self.symbols.defined[self.ours].section
@@ -133,7 +138,12 @@ impl Follower<'_> {
             let is_derived = written.contains(&b'_')
                 && is_made_from(written, self.old)
                 && !self.starts_other(written);
-            if !is_other_name && (written == self.old || is_derived) {
+            // An option may pick functions by how their names start or end.
+            let is_end_of = |name: &[u8]| name.starts_with(written) || name.ends_with(written);
+            let is_filter = b"=,".contains(&word.previous(text))
+                && written.len() > 2
+                && is_end_of(self.old) != is_end_of(&self.new);
+            if !is_other_name && (written == self.old || is_derived || is_filter) {
                 changes.leave(word.range, "a RUN line may name the symbol");
             }
         }
@@ -192,21 +202,18 @@ impl Follower<'_> {
         let text = self.file.text;
         let label = self.labels.labels[index].as_ref();
         for word in directive.words(text) {
-            let (written, before) = (self.file.slice(&word.range), &text[..word.range.start]);
+            let written = self.file.slice(&word.range);
             if let Some(label) = label.filter(|label| label.word.range == word.range) {
                 self.follow_label(label, changes);
                 continue;
             }
-            let is_symbol = before.ends_with(b"@")
-                || before.ends_with(b"@\"")
-                || before.ends_with(b"sym_name = \"");
-            if is_symbol && written == self.old {
+            if is_symbol(text, &word) && written == self.old {
                 match self.means_ours(index, &word) {
                     Some(true) => self.respell(&word, changes),
                     Some(false) => {}
                     None => changes.leave(word.range, MAY_BE_ANOTHER),
                 }
-            } else if self.is_near(index) && self.may_depend_on_name(directive, &word, is_symbol) {
+            } else if self.is_near(index) && self.may_depend_on_name(directive, &word) {
                 changes.leave(word.range, MAY_BE_MADE_FROM_IT);
             }
         }
@@ -220,12 +227,12 @@ impl Follower<'_> {
             || (self.labels.subjects[index][0].is_none() && !there.any(|it| it.name == self.old))
     }
 
-    fn may_depend_on_name(&self, directive: &Directive, word: &Word, is_symbol: bool) -> bool {
+    fn may_depend_on_name(&self, directive: &Directive, word: &Word) -> bool {
         let (text, written) = (self.file.text, self.file.slice(&word.range));
         let (fits_old, fits_new) = (word.fits(text, self.old), word.fits(text, &self.new));
         let is_negative = directive.purpose == Purpose::Check(CheckKind::Not);
         let is_others = self.starts_other(written);
-        if is_symbol {
+        if is_symbol(text, word) {
             let is_derived = self.file.commands.transforms && is_made_from(written, self.old);
             return (is_negative && fits_new && !fits_old)
                 || (!is_others && ((fits_old && !fits_new) || is_derived));
