@@ -90,7 +90,12 @@ module @«entry|go» attributes {t.name = ‹\"entry\"›} {}\nmodule @entry_way
 }
 
 #[test]
-fn an_option_that_picks_names_by_their_start_is_listed() {
+fn an_option_that_picks_names_by_a_part_is_listed() {
+    renames(
+        "@a_gpu_b",
+        "c",
+        "// RUN: mlir-opt --pass='module=.*‹gpu.›*' %s\nmodule @«a_gpu_b|c» {}",
+    );
     renames(
         "@wide_add",
         "add",

@@ -257,10 +257,31 @@ impl<'t, 'a> Reader<'t, 'a> {
                 self.add(Item::Hole(token, self.is(at + 1, "=")), at, at + 1)
             }
             _ => {
-                let end = self.literal_end(at);
+                let end = self.compound_end(at);
                 self.add(Item::Literal(&tokens[at..end]), at, end)
             }
         }
+    }
+
+    /// The end of a literal, with all that is joined to it, as in `read|write`, `2 * 4` and `4x4`.
+    fn compound_end(&mut self, start: usize) -> usize {
+        let tokens = self.tokens;
+        let is_plain =
+            |token: &Token<'_>| matches!(token.kind, TokenKind::Word | TokenKind::Number);
+        let mut end = self.literal_end(start);
+        while let Some(next) = tokens.get(end) {
+            let last = tokens[end - 1];
+            let is_after_number = last.kind == TokenKind::Number;
+            let joins = next.is("|") || (is_after_number && is_operator(next));
+            if joins && is_plain(&last) && tokens.get(end + 1).is_some_and(is_plain) {
+                end = self.literal_end(end + 1);
+            } else if is_after_number && next.kind == TokenKind::Word && next.start == last.end() {
+                end = self.literal_end(end);
+            } else {
+                break;
+            }
+        }
+        end
     }
 
     fn literal_end(&mut self, at: usize) -> usize {

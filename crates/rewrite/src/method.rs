@@ -102,8 +102,15 @@ impl<'m> Chooser<'_, 'm> {
             && !statement.entries.is_empty()
             && rest.dictionaries.is_empty()
             && (op.regions().len() > 0 || !rest.clauses.is_empty());
-        // A generic pattern says nothing of how the custom form that it has matched is written.
-        let is_blind = self.shape.is_generic && !op.is_generic() && !statement.is_generic;
+        // A generic pattern says nothing of how the custom form that it has matched is written. Nor is it
+        // known which of a generic form's attributes a custom form writes where.
+        let guesses_entries = found
+            .mentions
+            .iter()
+            .any(|it| matches!(it.1, Origin::Entry(_)));
+        let is_blind = !statement.is_generic
+            && ((self.shape.is_generic && !op.is_generic())
+                || (guesses_entries && matches!(choice.method, Method::Respell(_))));
         choice.needs_format = places_dictionary
             || (choice.has_same_name && is_blind)
             || (!choice.has_same_name && (carries_syntax || carries_entries));

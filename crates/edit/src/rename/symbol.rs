@@ -138,11 +138,17 @@ impl Follower<'_> {
             let is_derived = written.contains(&b'_')
                 && is_made_from(written, self.old)
                 && !self.starts_other(written);
-            // An option may pick functions by how their names start or end.
-            let is_end_of = |name: &[u8]| name.starts_with(written) || name.ends_with(written);
-            let is_filter = b"=,".contains(&word.previous(text))
-                && written.len() > 2
-                && is_end_of(self.old) != is_end_of(&self.new);
+            // An option may pick functions by a part of their names, perhaps in a regular expression.
+            let part = written.strip_suffix(b".").unwrap_or(written);
+            let is_in_regex = b"*+|^(".contains(&word.previous(text)) || part.len() < written.len();
+            let is_part_of = |name: &[u8]| {
+                name.starts_with(part)
+                    || name.ends_with(part)
+                    || (is_in_regex && memmem::find(name, part).is_some())
+            };
+            let is_filter = (is_in_regex || b"=,".contains(&word.previous(text)))
+                && part.len() > 2
+                && is_part_of(self.old) != is_part_of(&self.new);
             if !is_other_name && (written == self.old || is_derived || is_filter) {
                 changes.leave(word.range, "a RUN line may name the symbol");
             }
