@@ -272,7 +272,10 @@ impl<'t, 'a> Reader<'t, 'a> {
         while let Some(next) = tokens.get(end) {
             let last = tokens[end - 1];
             let is_after_number = last.kind == TokenKind::Number;
-            let joins = next.is("|") || (is_after_number && is_operator(next));
+            // In `1 -1` the dash is a sign.
+            let is_sign = next.start > last.end()
+                && tokens.get(end + 1).is_some_and(|it| it.start == next.end());
+            let joins = next.is("|") || (is_after_number && is_operator(next) && !is_sign);
             if joins && is_plain(&last) && tokens.get(end + 1).is_some_and(is_plain) {
                 end = self.literal_end(end + 1);
             } else if is_after_number && next.kind == TokenKind::Word && next.start == last.end() {
