@@ -39,4 +39,5 @@ pub use answers::{
 };
 pub use features::Features;
 pub use markup::Markup;
+pub use mlir::Difference;
 pub use open_file::OpenFile;

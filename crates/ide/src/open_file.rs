@@ -81,6 +81,16 @@ impl OpenFile {
         self.tablegen = None;
     }
 
+    /// Whether the MLIR that was last analysed uses a definition that has changed.
+    pub fn is_affected_by(&self, difference: &mut mlir::Difference<'_>) -> bool {
+        self.mlir.is_affected_by(difference)
+    }
+
+    /// Whether the analysis of this TableGen file may depend on the file at `path`.
+    pub fn may_read(&self, path: &Path) -> bool {
+        self.tablegen.as_ref().is_none_or(|it| it.may_read(path))
+    }
+
     /// Forgets all but the text.
     pub fn reset(&mut self) {
         (self.mlir, self.tablegen) = Default::default();

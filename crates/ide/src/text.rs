@@ -7,15 +7,25 @@ use memchr::{memchr, memrchr};
 /// The most of a line or a value that an answer quotes, in characters.
 const MAX_QUOTED: usize = 400;
 
-/// The whole lines that `range` touches, without the last `\n`.
-pub fn lines_around(text: &str, range: Range<usize>) -> Range<usize> {
-    let bytes = text.as_bytes();
-    let start = memrchr(b'\n', &bytes[..range.start]).map_or(0, |at| at + 1);
-    start..memchr(b'\n', &bytes[range.end..]).map_or(text.len(), |length| range.end + length)
+/// Where the next `\n` is, or else the end of the text.
+pub fn end_of_line(text: &[u8], offset: usize) -> usize {
+    memchr(b'\n', &text[offset..]).map_or(text.len(), |length| offset + length)
 }
 
-pub fn line_at(text: &str, offset: usize) -> Range<usize> {
+/// The whole lines that `range` touches, without the last `\n`.
+pub fn lines_around(text: &(impl AsRef<[u8]> + ?Sized), range: Range<usize>) -> Range<usize> {
+    let bytes = text.as_ref();
+    let start = memrchr(b'\n', &bytes[..range.start]).map_or(0, |at| at + 1);
+    start..end_of_line(bytes, range.end)
+}
+
+pub fn line_at(text: &(impl AsRef<[u8]> + ?Sized), offset: usize) -> Range<usize> {
     lines_around(text, offset..offset)
+}
+
+/// It counts from 1.
+pub fn line_number(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1
 }
 
 /// The run of such characters that ends at `offset`.

@@ -29,6 +29,8 @@ pub struct Module {
     pub range: Range<usize>,
     /// Its meaning.
     pub checked: Checked,
+    /// Whether a `RUN` line reads it with `-verify-diagnostics`.
+    pub verifies_diagnostics: bool,
     options: Options,
 }
 
@@ -86,6 +88,7 @@ impl Project {
         let module = checked.ok().map(|checked| Module {
             range: section.range.clone(),
             checked,
+            verifies_diagnostics: section.verifies_diagnostics,
             options,
         });
         (module, self.report(section, faults))

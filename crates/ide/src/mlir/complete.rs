@@ -31,7 +31,7 @@ impl<'a> Cursor<'a> {
         let starts_statement = self.results_in(&line) == line.len();
         let items = match typed.chars().next() {
             Some('%') => self.values(statement.as_ref()),
-            Some('^') => self.names(self.piece.labels_at(self.word.start)),
+            Some('^') => self.names(self.section.labels_at(self.word.start)),
             Some('@') => self.names(self.symbols(&line)),
             Some('!') => self.sigil_names(NameKind::TypeAlias),
             Some('#')
@@ -69,9 +69,9 @@ impl<'a> Cursor<'a> {
     }
 
     fn names(&self, names: Vec<Name<'a>>) -> Vec<Completion> {
-        let here = self.piece.outer(self.word.clone()).start;
+        let here = self.section.outer(self.word.clone()).start;
         let item = |name: &Name<'a>| {
-            let model = name.piece.model();
+            let model = name.section.model();
             let detail = match name.kind {
                 NameKind::Symbol => model
                     .operation_at(name.inner.start)
@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
                 NameKind::Block => None,
                 _ => name
                     .alias_value()
-                    .map(|value| on_one_line(name.piece.slice(value))),
+                    .map(|value| on_one_line(name.section.slice(value))),
             };
             let label = match name
                 .text()
@@ -115,14 +115,14 @@ impl<'a> Cursor<'a> {
             rest = before;
         }
         let Some(first) = path.pop() else {
-            return self.piece.globals_at(NameKind::Symbol, self.word.start);
+            return self.section.globals_at(NameKind::Symbol, self.word.start);
         };
         let members = |table: Name<'a>| {
-            let (mut all, start) = (self.piece.globals(), table.owners()[0]);
+            let (mut all, start) = (self.section.globals(), table.owners()[0]);
             all.retain(|it| it.kind == NameKind::Symbol && it.owners()[1] == start);
             all
         };
-        let first = Globals::of(self.piece).symbol(self.piece, first, self.word.start);
+        let first = Globals::of(self.section).symbol(self.section, first, self.word.start);
         let step = |table: Option<Name<'a>>, key: &&[u8]| {
             members(table?).into_iter().find(|it| *it.key() == **key)
         };
@@ -192,7 +192,7 @@ impl<'a> Cursor<'a> {
             .completion(label, kind)
             .with_detail(definition.summary());
         // Where the rest is written already, only the name is to change.
-        let rest = self.piece.source()[self.word.end..]
+        let rest = self.section.source()[self.word.end..]
             .iter()
             .find(|byte| !b" \t".contains(byte));
         let has_room = match rest {
@@ -213,7 +213,7 @@ impl<'a> Cursor<'a> {
         };
         let mut items = match self.typed().contains('.') {
             true => Vec::new(),
-            false => self.names(self.piece.globals_at(alias, self.word.start)),
+            false => self.names(self.section.globals_at(alias, self.word.start)),
         };
         items.extend(self.defined(&alias.sigil().to_string(), |it| {
             self.with_format(it, it.name(), kind, false)
@@ -312,7 +312,12 @@ impl<'a> Cursor<'a> {
             .filter_map(|it| Some(self.completion(it.ty()?.text(), Kind::Type)))
             .collect();
         items.extend(self.builtin_types());
-        items.extend(self.names(self.piece.globals_at(NameKind::TypeAlias, self.word.start)));
+        items.extend(
+            self.names(
+                self.section
+                    .globals_at(NameKind::TypeAlias, self.word.start),
+            ),
+        );
         items
     }
 

@@ -4,12 +4,11 @@
 use std::collections::HashMap;
 
 use mlir_dialects::Traits;
-use mlir_project::Section;
 use mlir_semantic::Op;
 use tree_sitter_mlir::{Code, Edit, Fix, Severity};
 
-use super::pieces::{File, outward};
 use super::scope::is_isolated;
+use super::sections::{File, outward};
 use crate::answers::Problem;
 use crate::text::line_at;
 
@@ -34,14 +33,14 @@ fn report_of(file: File<'_>, problem: &Problem) -> Report {
         note,
         function: None,
     };
-    let Some((piece, inner)) = file.piece_at(at) else {
+    let Some((section, inner)) = file.section_at(at) else {
         return of_parser(at, None);
     };
-    let model = piece.model();
+    let model = section.model();
     let Some(op) = model.operation_at(inner) else {
         return of_parser(at, None);
     };
-    let name_of = |op: Op<'_>| piece.outer(op.name_range()).start;
+    let name_of = |op: Op<'_>| section.outer(op.name_range()).start;
     let function = outward(Some(op))
         .filter(|it| it.name() != "builtin.module")
         .last();
@@ -75,7 +74,7 @@ fn report_of(file: File<'_>, problem: &Problem) -> Report {
         }
         Code::Dominance => {
             let is_outside =
-                |it: &Op<'_>| !related.is_some_and(|at| piece.outer(it.range()).contains(&at));
+                |it: &Op<'_>| !related.is_some_and(|at| section.outer(it.range()).contains(&at));
             let barrier = outward(op.parent())
                 .take_while(is_outside)
                 .find(|it| is_isolated(*it));
@@ -113,13 +112,15 @@ fn expectation(text: &str, offset: usize, kind: &str) -> Edit {
 
 /// Offers an `expected-error` for each error that MLIR reaches, in a section that is run with
 /// `-verify-diagnostics`.
-pub fn offer(problems: &mut [Problem], sections: &[Section<'_>], file: File<'_>) {
+pub fn offer(problems: &mut [Problem], file: File<'_>) {
     let mut reports = Vec::new();
     // The line of the first error, for each section and then each function.
     let mut first_lines = HashMap::new();
     for (index, problem) in problems.iter().enumerate().take(MAX_OFFERS) {
-        let section = sections.partition_point(|it| it.range.start <= problem.range.start);
-        let is_verified = sections[..section]
+        let section = file
+            .modules
+            .partition_point(|it| it.range.start <= problem.range.start);
+        let is_verified = file.modules[..section]
             .last()
             .is_some_and(|it| it.verifies_diagnostics);
         if problem.severity == Severity::Error && is_verified {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use mlir_semantic::{Model, Op, Ty, Value};
 use tree_sitter_mlir::lexer::{self, TokenKind};
 
-use super::pieces::{File, Piece};
+use super::sections::{File, Section};
 use crate::answers::Hint;
 use crate::text::clipped;
 
@@ -19,11 +19,11 @@ fn squeezed(text: &str) -> String {
 }
 
 /// The words of an operation outside its regions, each with any `<…>`, and an alias as its type.
-fn words(piece: Piece<'_>, model: &Model<'_>, op: Op<'_>) -> Vec<String> {
+fn words(section: Section<'_>, model: &Model<'_>, op: Op<'_>) -> Vec<String> {
     let regions = op.regions().map(|region| region.range());
     let (mut words, mut at) = (Vec::new(), op.name_range().end);
     for stop in regions.chain(std::iter::once(op.range().end..op.range().end)) {
-        let source = &piece.source()[..stop.start];
+        let source = &section.source()[..stop.start];
         if stop.start > at + MAX_READ_BYTES {
             at = memchr::memrchr(b':', &source[at..]).map_or(stop.start, |colon| at + colon);
         }
@@ -31,7 +31,7 @@ fn words(piece: Piece<'_>, model: &Model<'_>, op: Op<'_>) -> Vec<String> {
             at = token.range.end;
             if matches!(token.kind, TokenKind::Word | TokenKind::BangName) {
                 at += lexer::body_length(&source[at..]).unwrap_or(0);
-                let word = piece.slice(token.range.start..at);
+                let word = section.slice(token.range.start..at);
                 words.push(squeezed(model.type_alias(word).map_or(word, Ty::text)));
             }
         }
@@ -41,7 +41,7 @@ fn words(piece: Piece<'_>, model: &Model<'_>, op: Op<'_>) -> Vec<String> {
 }
 
 /// It goes after the name, and after any `:2`.
-fn hint(piece: Piece<'_>, value: Value<'_>, words: &[String]) -> Option<Hint> {
+fn hint(section: Section<'_>, value: Value<'_>, words: &[String]) -> Option<Hint> {
     let is_hidden = |it: Value<'_>| {
         !it.is_type_written()
             && it
@@ -59,28 +59,32 @@ fn hint(piece: Piece<'_>, value: Value<'_>, words: &[String]) -> Option<Hint> {
         ": {}",
         clipped(&types.collect::<Vec<_>>().join(", "), MAX_LABEL)
     );
-    let mut after = lexer::tokens(piece.source(), value.range().end);
-    let has_count = after.next().is_some_and(|it| piece.slice(it.range) == ":");
+    let mut after = lexer::tokens(section.source(), value.range().end);
+    let has_count = after
+        .next()
+        .is_some_and(|it| section.slice(it.range) == ":");
     let count = after
         .next()
         .filter(|it| has_count && it.kind == TokenKind::Number);
-    let offset = piece.outer(count.map_or(value.range(), |it| it.range)).end;
+    let offset = section
+        .outer(count.map_or(value.range(), |it| it.range))
+        .end;
     Some(Hint { offset, label })
 }
 
 impl File<'_> {
     pub fn hints(self, range: Range<usize>) -> Vec<Hint> {
         let mut hints = Vec::new();
-        for piece in self.pieces_in(range.clone()) {
-            let model = piece.model();
+        for section in self.sections_in(range.clone()) {
+            let model = section.model();
             for op in model.operations() {
-                let (own, values) = (piece.outer(op.range()), || {
+                let (own, values) = (section.outer(op.range()), || {
                     op.results().chain(op.bindings())
                 });
                 let is_in_sight = own.start <= range.end && range.start <= own.end;
                 if is_in_sight && values().any(|it| it.ty().is_some() && !it.is_type_written()) {
-                    let words = words(piece, &model, op);
-                    hints.extend(values().filter_map(|value| hint(piece, value, &words)));
+                    let words = words(section, &model, op);
+                    hints.extend(values().filter_map(|value| hint(section, value, &words)));
                 }
             }
         }

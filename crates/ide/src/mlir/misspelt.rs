@@ -5,8 +5,8 @@ use mlir_semantic::Value;
 use tree_sitter_mlir::ir::Answer;
 use tree_sitter_mlir::{Code, Edit, Fix, NameKind};
 
-use super::pieces::File;
 use super::scope::values_at;
+use super::sections::File;
 use crate::answers::Problem;
 
 /// Each costs a walk through its scope.
@@ -14,7 +14,7 @@ const MAX_OFFERS: usize = 20;
 
 fn fix(file: File<'_>, offset: usize) -> Option<Fix> {
     let name = file.name_at(offset)?;
-    let (piece, model) = (name.piece, name.piece.model());
+    let (section, model) = (name.section, name.section.model());
     let start = model
         .operation_at(name.inner.start)
         .map_or(name.inner.start, |op| op.range().start);
@@ -26,10 +26,14 @@ fn fix(file: File<'_>, offset: usize) -> Option<Fix> {
                     .is_none_or(|(wanted, ty)| ty.is_same_as(wanted) != Answer::No)
             };
             let values = values_at(&model, start).into_iter().filter(may_fit);
-            values.map(|it| piece.slice(it.range())).collect()
+            values.map(|it| section.slice(it.range())).collect()
         }
-        NameKind::Block => piece.labels_at(start).iter().map(|it| it.text()).collect(),
-        kind => (piece.globals_at(kind, start).iter().map(|it| it.text())).collect(),
+        NameKind::Block => section
+            .labels_at(start)
+            .iter()
+            .map(|it| it.text())
+            .collect(),
+        kind => (section.globals_at(kind, start).iter().map(|it| it.text())).collect(),
     };
     let limit = (name.text().len() / 3).clamp(1, 2);
     let text = closest(

@@ -2,9 +2,12 @@
 
 // The layers, in order. Each sees only those above it.
 
-mod pieces;
+mod brackets;
+mod reliance;
+mod sections;
 mod usage;
 
+mod excerpt;
 mod names;
 
 mod scope;
@@ -25,7 +28,7 @@ mod complete;
 
 use std::ops::Range;
 
-use mlir_project::{Analysis, Config, Project, sections};
+use mlir_project::{Analysis, Config, Project};
 use tree_sitter_mlir::Edit;
 
 use crate::answers::{
@@ -33,7 +36,8 @@ use crate::answers::{
 };
 use crate::features::Features;
 use crate::text::line_at;
-use pieces::File;
+pub use reliance::Difference;
+use sections::File;
 use statement::Cursor;
 
 /// The formatter reads the whole file, which in a larger one would hold up a keystroke.
@@ -57,6 +61,12 @@ impl State {
         self.problems = None;
     }
 
+    /// Whether the text that was last analysed uses a definition that has changed.
+    pub fn is_affected_by(&self, difference: &mut Difference<'_>) -> bool {
+        let mut modules = self.analysis.modules.iter();
+        modules.any(|module| difference.affects(module))
+    }
+
     fn file<'a>(&'a self, text: &'a str, project: &'a Project) -> File<'a> {
         File {
             text,
@@ -71,11 +81,7 @@ impl State {
             let findings = self.analysis.report.findings.iter().cloned();
             let mut problems: Vec<_> = findings.map(Problem::from).collect();
             misspelt::offer(&mut problems, self.file(text, project));
-            expectations::offer(
-                &mut problems,
-                &sections(text.as_bytes()),
-                self.file(text, project),
-            );
+            expectations::offer(&mut problems, self.file(text, project));
             self.problems = Some(problems);
         }
         View {

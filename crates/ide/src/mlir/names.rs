@@ -8,13 +8,13 @@ use tree_sitter_mlir::NameKind;
 use tree_sitter_mlir::ir::NameId;
 use tree_sitter_mlir::lexer::unquote;
 
-use super::pieces::{File, Piece, outward};
+use super::sections::{File, Section, outward};
 use crate::answers::{Occurrence, Place};
 
 /// One place where a name is defined or used.
 #[derive(Clone)]
 pub struct Name<'a> {
-    pub piece: Piece<'a>,
+    pub section: Section<'a>,
     pub id: NameId,
     pub kind: NameKind,
     pub inner: Range<usize>,
@@ -27,15 +27,15 @@ const MAX_TABLES: usize = 32;
 /// A name's kind and key, and where the operation that holds it starts.
 type Address<'a> = (NameKind, Cow<'a, [u8]>, Option<usize>);
 
-/// The symbols and aliases that a piece defines.
+/// The symbols and aliases that a section defines.
 pub struct Globals<'a>(HashMap<Address<'a>, Name<'a>>);
 
-impl<'a> Piece<'a> {
+impl<'a> Section<'a> {
     fn name(self, id: NameId) -> Name<'a> {
         let model = self.model();
         let found = &model.names()[id];
         Name {
-            piece: self,
+            section: self,
             id,
             kind: found.kind,
             inner: found.range(),
@@ -47,20 +47,24 @@ impl<'a> Piece<'a> {
         Some(self.name(self.model().names().at(inner)?))
     }
 
-    /// The names that `fits` accepts, by their kind, their bytes and whether they define something.
-    pub fn names(self, fits: impl Fn(NameKind, Range<usize>, bool) -> bool) -> Vec<Name<'a>> {
-        let model = self.model();
-        let table = model.names();
-        let ids = (table.ids()).filter(|&id| {
-            let it = &table[id];
-            fits(it.kind, it.range(), it.definition == Some(id))
-        });
-        ids.map(|id| self.name(id)).collect()
+    /// The names that reach into `inner`.
+    pub fn names_in(self, inner: Range<usize>) -> impl Iterator<Item = Name<'a>> {
+        let first = self.name_at(inner.start);
+        let start = first.map_or(inner.start, |it| it.inner.start);
+        let ids = self.model().names().starting_in(start..inner.end);
+        ids.iter().map(move |id| self.name(id))
     }
 
     /// The symbols and aliases that it defines.
     pub fn globals(self) -> Vec<Name<'a>> {
-        self.names(|kind, _, is_definition| is_definition && !is_local(kind))
+        let model = self.model();
+        let table = model.names();
+        let is_global = |&id: &NameId| table.is_definition(id) && !is_local(table[id].kind);
+        table
+            .ids()
+            .filter(is_global)
+            .map(|id| self.name(id))
+            .collect()
     }
 }
 
@@ -78,11 +82,11 @@ fn key(spelling: &[u8]) -> Cow<'_, [u8]> {
 
 impl<'a> Name<'a> {
     pub fn range(&self) -> Range<usize> {
-        self.piece.outer(self.inner.clone())
+        self.section.outer(self.inner.clone())
     }
 
     pub fn text(&self) -> &'a str {
-        self.piece.slice(self.inner.clone())
+        self.section.slice(self.inner.clone())
     }
 
     pub fn key(&self) -> Cow<'a, [u8]> {
@@ -94,7 +98,7 @@ impl<'a> Name<'a> {
     }
 
     pub fn definition(&self) -> Option<Self> {
-        Some(self.piece.name(self.definition?))
+        Some(self.section.name(self.definition?))
     }
 
     /// Its definition and every use, in source order.
@@ -102,25 +106,25 @@ impl<'a> Name<'a> {
         let Some(definition) = self.definition() else {
             return Vec::new();
         };
-        let model = self.piece.model();
+        let model = self.section.model();
         let ids = model.names().uses_of(definition.id).chain([definition.id]);
-        let mut found: Vec<_> = ids.map(|id| self.piece.name(id)).collect();
+        let mut found: Vec<_> = ids.map(|id| self.section.name(id)).collect();
         found.sort_by_key(|name| name.range().start);
         found
     }
 
     /// Where the operation that spells it starts, and where the one around that does.
     pub fn owners(&self) -> [Option<usize>; 2] {
-        let model = self.piece.model();
+        let model = self.section.model();
         let op = model.operation_at(self.inner.start);
         [op, op.and_then(|op| op.parent())].map(|op| Some(op?.range().start))
     }
 }
 
 impl<'a> Globals<'a> {
-    pub fn of(piece: Piece<'a>) -> Self {
+    pub fn of(section: Section<'a>) -> Self {
         let mut all = HashMap::new();
-        for name in piece.globals() {
+        for name in section.globals() {
             let address = (name.kind, name.key(), name.owners()[1]);
             all.entry(address).or_insert(name);
         }
@@ -133,9 +137,9 @@ impl<'a> Globals<'a> {
         self.0.get(&address).cloned()
     }
 
-    /// The nearest symbol around this offset of the piece.
-    pub fn symbol(&self, piece: Piece<'a>, key: &[u8], inner: usize) -> Option<Name<'a>> {
-        let model = piece.model();
+    /// The nearest symbol around this offset of the section.
+    pub fn symbol(&self, section: Section<'a>, key: &[u8], inner: usize) -> Option<Name<'a>> {
+        let model = section.model();
         let tables = outward(model.operation_at(inner)).map(|op| Some(op.range().start));
         (tables.take(MAX_TABLES).chain([None])).find_map(|it| self.member(key, it))
     }
@@ -144,12 +148,12 @@ impl<'a> Globals<'a> {
 impl<'a> File<'a> {
     /// The name that holds the cursor, or ends at it. A `#1` counts as part of its value.
     pub fn name_at(self, offset: usize) -> Option<Name<'a>> {
-        let (piece, inner) = self.piece_at(offset)?;
-        let digits = piece.source()[..inner].iter().rev();
+        let (section, inner) = self.section_at(offset)?;
+        let digits = section.source()[..inner].iter().rev();
         let start = inner - digits.take_while(|byte| byte.is_ascii_digit()).count();
-        let before_index = (start.checked_sub(2)).filter(|at| piece.source()[at + 1] == b'#');
+        let before_index = (start.checked_sub(2)).filter(|at| section.source()[at + 1] == b'#');
         let places = [Some(inner), inner.checked_sub(1), before_index];
-        places.into_iter().find_map(|at| piece.name_at(at?))
+        places.into_iter().find_map(|at| section.name_at(at?))
     }
 
     pub fn occurrences(self, offset: usize) -> Vec<Occurrence> {

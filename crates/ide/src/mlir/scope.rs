@@ -7,7 +7,7 @@ use mlir_semantic::{Block, Model, Op, Region, Value};
 use tree_sitter_mlir::NameKind;
 
 use super::names::Name;
-use super::pieces::{Piece, outward};
+use super::sections::{Section, outward};
 
 /// In a larger region, the blocks above count as those that dominate.
 const MAX_TRACED_BLOCKS: usize = 100;
@@ -87,7 +87,7 @@ pub fn values_at<'m>(model: &'m Model<'_>, inner: usize) -> Vec<Value<'m>> {
     values
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Section<'a> {
     /// The labels that a branch at `inner` may name.
     pub fn labels_at(self, inner: usize) -> Vec<Name<'a>> {
         let model = self.model();

@@ -7,17 +7,18 @@ use mlir_dialects::{Definition, Progress, Traits};
 use mlir_semantic::{Model, Region, Ty};
 use tree_sitter_mlir::lexer::{self, Token, TokenKind};
 
+use super::brackets::Brackets;
 use super::names::Globals;
-use super::pieces::{File, Piece, outward};
 use super::scope::{anchor, region_at};
+use super::sections::{File, Section, outward};
 
 /// How far back from the cursor a statement is read.
 const MAX_BYTES: usize = 16 << 10;
 
-/// A cursor. Its offsets count in its piece.
+/// A cursor. Its offsets count in its section.
 pub struct Cursor<'a> {
     pub file: File<'a>,
-    pub piece: Piece<'a>,
+    pub section: Section<'a>,
     pub model: Model<'a>,
     /// What is typed of the name at the cursor, with any sigil.
     pub word: Range<usize>,
@@ -35,8 +36,8 @@ pub struct Statement<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn at(file: File<'a>, offset: usize) -> Option<Self> {
-        let (piece, inner) = file.piece_at(offset)?;
-        let before = &piece.source()[..inner];
+        let (section, inner) = file.section_at(offset)?;
+        let before = &section.source()[..inner];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
         let line_start = line_start
             + if before[line_start..].starts_with("\u{feff}".as_bytes()) {
@@ -57,24 +58,24 @@ impl<'a> Cursor<'a> {
         };
         Some(Self {
             file,
-            piece,
-            model: piece.model(),
+            section,
+            model: section.model(),
             word,
             line_start,
         })
     }
 
     pub fn typed(&self) -> &'a str {
-        self.piece.slice(self.word.clone())
+        self.section.slice(self.word.clone())
     }
 
     pub fn text(&self, token: &Token) -> &'a str {
-        self.piece.slice(token.range.clone())
+        self.section.slice(token.range.clone())
     }
 
     /// The tokens from `start` to the word.
     pub fn tokens_from(&self, start: usize) -> Vec<Token> {
-        let all = lexer::tokens(&self.piece.source()[..self.word.start], start);
+        let all = lexer::tokens(&self.section.source()[..self.word.start], start);
         all.filter(|token| token.kind != TokenKind::Comment)
             .collect()
     }
@@ -118,7 +119,7 @@ impl<'a> Cursor<'a> {
             is_name.then(|| (line[0].range.start, name.range.clone()))
         };
         let begun_above = || {
-            let anchor = anchor(self.piece.source(), self.word.start);
+            let anchor = anchor(self.section.source(), self.word.start);
             let op = self.model.operation_at(anchor)?;
             let is_inside =
                 region_at(&self.model, self.word.start).is_some_and(|it| it.owner() == op);
@@ -127,7 +128,7 @@ impl<'a> Cursor<'a> {
             (is_near && !is_inside).then(|| (op.range().start, op.name_range()))
         };
         let (start, name) = on_line().or_else(begun_above)?;
-        let written = self.piece.slice(name.clone());
+        let written = self.section.slice(name.clone());
         Some(Statement {
             start,
             is_generic: written.starts_with('"'),
@@ -139,25 +140,16 @@ impl<'a> Cursor<'a> {
 
     /// How far the text from `start` to the word gets through a format.
     pub fn progress(&self, definition: &'a Definition, start: usize) -> Progress<'a> {
-        definition.progress(&self.piece.source()[start..self.word.start])
+        definition.progress(&self.section.source()[start..self.word.start])
     }
 
     /// The indices of the brackets among `tokens` that are still open.
     pub fn open_brackets(&self, tokens: &[Token]) -> Vec<usize> {
-        let mut open = Vec::new();
+        let mut brackets = Brackets::new();
         for (index, token) in tokens.iter().enumerate() {
-            let is_angle = |index: &mut usize| self.text(&tokens[*index]) == "<";
-            match self.text(token) {
-                "(" | "[" | "{" | "<" => open.push(index),
-                ">" => drop(open.pop_if(is_angle)),
-                ")" | "]" | "}" => {
-                    while open.pop_if(is_angle).is_some() {}
-                    open.pop();
-                }
-                _ => {}
-            }
+            brackets.take(self.text(token).as_bytes(), index);
         }
-        open
+        brackets.into_open()
     }
 
     /// In the operands of a direct call: the callee as it is written, and its inputs and outputs.
@@ -173,17 +165,17 @@ impl<'a> Cursor<'a> {
             .get(open.checked_sub(1)?)
             .filter(|it| it.kind == TokenKind::Symbol)?;
         let known = self
-            .piece
+            .section
             .name_at(symbol.range.start)
             .and_then(|it| it.definition());
         let definition = known.filter(|it| it.inner != symbol.range).or_else(|| {
-            Globals::of(self.piece).symbol(
-                self.piece,
+            Globals::of(self.section).symbol(
+                self.section,
                 &self.text(symbol).as_bytes()[1..],
                 statement.start,
             )
         })?;
-        let model = definition.piece.model();
+        let model = definition.section.model();
         let signature = model.operation_at(definition.inner.start)?.signature()?;
         Some((self.text(symbol), signature.map(<[_]>::to_vec)))
     }

@@ -24,7 +24,7 @@ impl<'a> Cursor<'a> {
         let slot = statement.and_then(|it| self.operand(it));
         let wanted = statement.and_then(|it| self.wanted_type(it, slot, &values));
         if values.len() > MAX_VALUES {
-            values.retain(|value| self.piece.slice(value.range()).starts_with(self.typed()));
+            values.retain(|value| self.section.slice(value.range()).starts_with(self.typed()));
             values.truncate(MAX_VALUES);
         }
         let part = slot.and_then(|slot| Some(statement?.definition?.signature().part(slot)));
@@ -44,7 +44,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn value(&self, value: Value<'_>) -> Completion {
-        let mut label = self.piece.slice(value.range()).to_owned();
+        let mut label = self.section.slice(value.range()).to_owned();
         if value.group().len() > 1 {
             label += &format!("#{}", value.index());
         }
@@ -55,7 +55,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn completion(&self, label: impl Into<String>, kind: answers::Kind) -> Completion {
-        Completion::new(label, kind, &self.piece.outer(self.word.clone()))
+        Completion::new(label, kind, &self.section.outer(self.word.clone()))
     }
 
     fn operand(&self, statement: &Statement<'a>) -> Option<Slot> {
@@ -100,11 +100,11 @@ impl<'a> Cursor<'a> {
                 .filter(|(_, other)| is_tied(other))
                 .find_map(|(range, _)| {
                     let name = self
-                        .piece
+                        .section
                         .slice(statement.name.end + range.start..statement.name.end + range.end);
                     values
                         .iter()
-                        .find(|it| self.piece.slice(it.range()) == name)?
+                        .find(|it| self.section.slice(it.range()) == name)?
                         .ty()
                         .cloned()
                 })
@@ -118,7 +118,7 @@ impl<'a> Cursor<'a> {
 
     /// What the rest of the line says: the statement is read alone, with a whole name at the cursor.
     fn stated_type(&self, statement: &Statement<'a>) -> Option<Ty> {
-        let source = self.piece.source();
+        let source = self.section.source();
         let rest = &source[self.word.end..source.len().min(self.word.end + MAX_PROBE_BYTES)];
         let rest = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
         let rest = &rest[rest

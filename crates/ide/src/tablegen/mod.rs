@@ -43,6 +43,14 @@ pub struct View<'a> {
 }
 
 impl State {
+    /// A file with faults may be a fragment, which any other could come to include.
+    pub fn may_read(&self, path: &Path) -> bool {
+        let analysis = &self.evaluation.analysis;
+        let mut read = analysis.includes.iter().flat_map(|(at, file)| [at, file]);
+        let identity = Files::identity(path);
+        !analysis.faults.is_empty() || read.any(|it| Files::identity(it.path()) == identity)
+    }
+
     pub fn of(path: &Path, text: &str, project: &Project, files: &Files) -> Self {
         let evaluation = project.evaluate_tablegen(path, text, files);
         let judged = project.evaluates_tablegen().then_some(&evaluation);

@@ -1,12 +1,11 @@
-//! The file as the check has left it: one piece for each section.
-//! An offset that is called `inner` counts in a piece, and any other in the file.
+//! The file as `mlir_project` has analysed it, in sections.
+//! An offset that is called `inner` counts in a section, and any other in the file.
 
 use std::ops::Range;
 
 use mlir_dialects::Dialects;
 use mlir_project::Module;
 use mlir_semantic::{Checked, Model, Op};
-use tree_sitter::Node;
 
 use crate::text::touches;
 
@@ -19,8 +18,8 @@ pub struct File<'a> {
 
 /// One section.
 #[derive(Clone, Copy)]
-pub struct Piece<'a> {
-    pub section: &'a Range<usize>,
+pub struct Section<'a> {
+    pub range: &'a Range<usize>,
     checked: &'a Checked,
 }
 
@@ -29,24 +28,24 @@ impl<'a> File<'a> {
         self.text.get(range).unwrap_or_default()
     }
 
-    /// The piece at `offset`, and the offset in it.
-    pub fn piece_at(self, offset: usize) -> Option<(Piece<'a>, usize)> {
+    /// The section at `offset`, and the offset in it.
+    pub fn section_at(self, offset: usize) -> Option<(Section<'a>, usize)> {
         let started = self.modules.partition_point(|it| it.range.start <= offset);
-        let piece = Piece::of(self.modules[..started].last()?);
-        Some((piece, piece.inner(offset)?))
+        let section = Section::of(self.modules[..started].last()?);
+        Some((section, section.inner(offset)?))
     }
 
-    /// The pieces that reach into `range`.
-    pub fn pieces_in(self, range: Range<usize>) -> impl Iterator<Item = Piece<'a>> {
-        let pieces = self.modules.iter().map(Piece::of);
-        pieces.filter(move |it| it.section.start <= range.end && range.start <= it.section.end)
+    /// The sections that reach into `range`.
+    pub fn sections_in(self, range: Range<usize>) -> impl Iterator<Item = Section<'a>> {
+        let sections = self.modules.iter().map(Section::of);
+        sections.filter(move |it| it.range.start <= range.end && range.start <= it.range.end)
     }
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Section<'a> {
     fn of(module: &'a Module) -> Self {
         Self {
-            section: &module.range,
+            range: &module.range,
             checked: &module.checked,
         }
     }
@@ -59,10 +58,6 @@ impl<'a> Piece<'a> {
         self.checked.document().source()
     }
 
-    pub fn root(self) -> Node<'a> {
-        self.checked.document().tree().root_node()
-    }
-
     pub fn slice(self, inner: Range<usize>) -> &'a str {
         (self.source().get(inner))
             .and_then(|bytes| str::from_utf8(bytes).ok())
@@ -70,11 +65,11 @@ impl<'a> Piece<'a> {
     }
 
     pub fn inner(self, offset: usize) -> Option<usize> {
-        touches(self.section, offset).then(|| offset - self.section.start)
+        touches(self.range, offset).then(|| offset - self.range.start)
     }
 
     pub fn outer(self, inner: Range<usize>) -> Range<usize> {
-        self.section.start + inner.start..self.section.start + inner.end
+        self.range.start + inner.start..self.range.start + inner.end
     }
 }
 
