@@ -11,6 +11,9 @@ pub struct Arguments {
     /// Some editors add this flag. There is no other transport
     #[arg(long = "stdio", hide = true)]
     _stdio: bool,
+    /// Some editors add this one. The server ends with its input, and so with that process
+    #[arg(long = "clientProcessId", hide = true)]
+    _client_process_id: Option<String>,
 }
 
 pub fn run(_: &Arguments) -> Result<Outcome> {

@@ -1,19 +1,21 @@
 //! What waits to be handled. Messages are read ahead, so that stale work can be left out.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, ErrorKind};
+use std::io::BufRead;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
+use std::time::Instant;
 
 use lsp_server::{Message, RequestId};
 
+use crate::framing;
 use crate::params::get;
 
 pub enum Event {
     Message(Message),
     Unreadable,
-    /// A search in the background has ended.
-    Found,
+    /// Some work in the background has ended.
+    TaskEnded,
     Closed,
 }
 
@@ -24,25 +26,16 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// lsp-server's own reader would stop at the first message that it cannot parse.
     pub fn reading(mut input: impl BufRead + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();
         let events = sender.clone();
         thread::spawn(move || {
-            let read = std::panic::AssertUnwindSafe(|| {
-                loop {
-                    let event = match Message::read(&mut input) {
-                        Ok(Some(message)) => Event::Message(message),
-                        Err(error) if error.kind() == ErrorKind::InvalidData => Event::Unreadable,
-                        Ok(None) | Err(_) => return,
-                    };
-                    if events.send(event).is_err() {
-                        return;
-                    }
+            while let Some(body) = framing::read_body(&mut input) {
+                let event = framing::parse(body).map_or(Event::Unreadable, Event::Message);
+                if events.send(event).is_err() {
+                    return;
                 }
-            });
-            // It panics at a length that no buffer can have.
-            drop(std::panic::catch_unwind(read));
+            }
             drop(events.send(Event::Closed));
         });
         Self {
@@ -57,12 +50,19 @@ impl Inbox {
         self.waiting.is_empty()
     }
 
+    /// Whether nothing comes before `deadline`.
+    pub fn stays_empty(&mut self, deadline: Instant) -> bool {
+        if self.is_empty() {
+            let timeout = deadline.saturating_duration_since(Instant::now());
+            self.waiting.extend(self.receiver.recv_timeout(timeout));
+        }
+        self.waiting.is_empty()
+    }
+
     pub fn wait(&mut self) -> Event {
-        (self
-            .waiting
-            .pop_front()
-            .or_else(|| self.receiver.recv().ok()))
-        .unwrap_or(Event::Closed)
+        let next = self.waiting.pop_front();
+        next.or_else(|| self.receiver.recv().ok())
+            .unwrap_or(Event::Closed)
     }
 
     /// Whether the client has already taken this request back.

@@ -1,34 +1,19 @@
 //! What the client tells.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
+use lsp_types::{self as lsp, FileChangeType, FileEvent};
 use mlir_ide::OpenFile;
 use mlir_project::{CONFIG_NAME, Language};
 use mlir_source::Files;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::params::{DOCUMENT, Result, get};
-use crate::positions::{Positions, Span};
+use crate::params::{DOCUMENT, Result, get, reply};
+use crate::positions::Positions;
 use crate::projects::{Origin, Wait};
 use crate::uri;
-use crate::workspace::{Document, Workspace, not_open};
-
-/// The `FileChangeType` of a file that was neither made nor deleted.
-const CHANGED: u8 = 2;
-
-#[derive(Deserialize)]
-struct Change<'a> {
-    range: Option<Span>,
-    text: &'a str,
-}
-
-#[derive(Deserialize)]
-struct FileEvent<'a> {
-    uri: &'a str,
-    #[serde(rename = "type")]
-    kind: u8,
-}
+use crate::workspace::{Document, Standing, Workspace, not_open};
 
 /// The paths in a list of workspace folders.
 pub fn folders(list: &Value) -> Vec<PathBuf> {
@@ -40,7 +25,7 @@ pub fn folders(list: &Value) -> Vec<PathBuf> {
 impl Workspace<'_> {
     pub fn notified(&mut self, method: &str, params: &Value) -> Result<()> {
         match method {
-            "initialized" => self.watch_files(),
+            "initialized" if self.client.abilities.watches_files => self.watch_files()?,
             "textDocument/didOpen" => self.open(params)?,
             "textDocument/didChange" => self.change(params)?,
             "textDocument/didClose" => self.close(get(params, DOCUMENT)?),
@@ -59,18 +44,25 @@ impl Workspace<'_> {
         Ok(())
     }
 
-    fn watch_files(&mut self) {
-        if self.client.abilities.watches_files {
-            let registration = json!({
-                "id": "definitions",
-                "method": "workspace/didChangeWatchedFiles",
-                "registerOptions": { "watchers": [{ "globPattern": "**/*.td" }, { "globPattern": "**/*.toml" }] },
-            });
-            self.client.request(
-                "client/registerCapability",
-                json!({ "registrations": [registration] }),
-            );
-        }
+    fn watch_files(&mut self) -> Result<()> {
+        let watcher = |glob: &str, kind| lsp::FileSystemWatcher::new(glob.to_owned().into(), kind);
+        let watchers = vec![
+            watcher("**/*.td", None),
+            watcher("**/*.toml", None),
+            // When a folder is moved, editors tell of the folder and not of its files.
+            watcher("**/*", Some(lsp::WatchKind::Create)),
+            watcher("**/*", Some(lsp::WatchKind::Delete)),
+        ];
+        let registration = lsp::Registration {
+            id: "definitions".into(),
+            method: "workspace/didChangeWatchedFiles".into(),
+            register_options: Some(reply(lsp::DidChangeWatchedFilesRegistrationOptions {
+                watchers,
+            })?),
+        };
+        let params = lsp::RegistrationParams::new(vec![registration]);
+        self.client.request::<lsp::RegistrationRequest>(params);
+        Ok(())
     }
 
     /// A buffer with no file counts as one in the first folder.
@@ -96,6 +88,8 @@ impl Workspace<'_> {
             version: get(params, "/textDocument/version")?,
             origin: self.origin_of(&path),
             file: OpenFile::new(path, language, text.to_owned()),
+            standing: Standing::Edited,
+            checked_with: None,
         };
         self.documents.insert(uri.to_owned(), document);
         self.text_changed(uri);
@@ -103,33 +97,32 @@ impl Workspace<'_> {
     }
 
     fn change(&mut self, params: &Value) -> Result<()> {
-        let (uri, changes): (&str, Vec<Change<'_>>) =
-            (get(params, DOCUMENT)?, get(params, "/contentChanges")?);
+        let uri: &str = get(params, DOCUMENT)?;
+        let changes: Vec<Value> = get(params, "/contentChanges")?;
+        let document = self.documents.get_mut(uri).ok_or_else(|| not_open(uri))?;
+        document.version = get(params, "/textDocument/version")?;
+        document.standing = Standing::Edited;
         let Document {
-            file,
-            positions,
-            version,
-            ..
-        } = self.documents.get_mut(uri).ok_or_else(|| not_open(uri))?;
-        *version = get(params, "/textDocument/version")?;
-        for change in changes {
-            let range = change.range.map_or(0..file.text().len(), |span| {
-                positions.range(file.text(), span)
-            });
-            file.edit(range.clone(), change.text);
-            positions.edit(file.text(), range, change.text.len());
+            file, positions, ..
+        } = document;
+        for change in &changes {
+            let text: &str = get(change, "/text")?;
+            let range = positions.range(file.text(), get(change, "/range")?);
+            file.edit(range.clone(), text);
+            positions.edit(file.text(), range, text.len());
         }
+        self.last_edit = Instant::now();
         self.text_changed(uri);
         Ok(())
     }
 
     /// Other files read an open `.td` file as the editor has it.
     fn text_changed(&mut self, uri: &str) {
-        self.mark_edited(uri);
         let file = &self.documents[uri].file;
         if file.language() == Language::TableGen && !holds(&self.files, file.path(), file.text()) {
-            self.files.set_unsaved(file.path(), file.text().as_bytes());
-            self.definitions_changed();
+            let path = file.path().to_owned();
+            self.files.set_unsaved(&path, file.text().as_bytes());
+            self.definitions_edited(&path);
         }
     }
 
@@ -138,7 +131,7 @@ impl Workspace<'_> {
             return;
         };
         self.uris.retain(|_, other| other != uri);
-        self.publish(uri, Vec::new());
+        self.client.publish(uri.into(), None, Vec::new());
         if matches!(origin, Origin::Loose(_)) {
             self.release(&origin);
         }
@@ -151,31 +144,36 @@ impl Workspace<'_> {
     }
 
     fn saved(&mut self, uri: &str) {
-        match self
-            .documents
-            .get(uri)
-            .map(|document| (document.file.language(), document.origin.clone()))
-        {
-            // It may include other files now, or be included.
-            Some((Language::TableGen, origin)) => {
-                self.settle(&origin, Wait::Never);
-                self.projects
-                    .freshen(&origin, &self.files, &mut self.client);
-            }
-            Some(_) => self.place_in_project(uri),
-            None => self.files_changed(&[FileEvent { uri, kind: CHANGED }]),
+        let Some(document) = self.documents.get(uri) else {
+            return self.files_changed(&[FileEvent::new(uri.into(), FileChangeType::Changed)]);
+        };
+        if document.file.language() == Language::Mlir {
+            return self.place_in_project(uri);
         }
+        // It may include other files now, or be included.
+        let origin = document.origin.clone();
+        self.settle(&origin, Wait::Never);
+        self.projects
+            .freshen(&origin, &self.files, &mut self.client);
+        self.invalidate(|_| true);
     }
 
-    fn files_changed(&mut self, events: &[FileEvent<'_>]) {
+    fn files_changed(&mut self, events: &[FileEvent]) {
         let (mut needs_search, mut needs_load) = (false, false);
         for event in events {
-            let Some(path) = uri::to_path(event.uri) else {
+            let Some(path) = uri::to_path(&event.uri.0) else {
                 continue;
             };
             let is_tablegen = Language::named_by(&path) == Some(Language::TableGen);
-            needs_search |= is_tablegen && event.kind != CHANGED;
-            needs_load |= is_tablegen || path.ends_with(CONFIG_NAME) || self.is_overlay(&path);
+            let is_new_folder =
+                event.kind == FileChangeType::Created && self.holds_definitions(&path);
+            needs_search |= is_new_folder || (is_tablegen && event.kind != FileChangeType::Changed);
+            needs_load |= is_new_folder
+                || is_tablegen
+                || path.ends_with(CONFIG_NAME)
+                || self.is_overlay(&path);
+            needs_load |=
+                event.kind == FileChangeType::Deleted && self.may_have_held_definitions(&path);
         }
         if needs_load {
             // The editor's text stays the true one, whatever the disk holds now.
@@ -186,8 +184,33 @@ impl Workspace<'_> {
             self.definitions_changed();
         }
         if needs_search {
-            self.projects.search_again(&self.files, &mut self.client);
+            for origin in self.projects.origins() {
+                if matches!(origin, Origin::Folder(_)) {
+                    self.search(&origin);
+                }
+            }
         }
+    }
+
+    fn holds_definitions(&self, folder: &Path) -> bool {
+        let has = |extension| !self.files.list(folder, extension, usize::MAX).is_empty();
+        folder.is_dir() && (has("td") || has("toml"))
+    }
+
+    /// What is gone cannot be looked into. In a folder of dialects, a name with no extension may have been a folder.
+    fn may_have_held_definitions(&self, gone: &Path) -> bool {
+        self.projects.origins().iter().any(|origin| {
+            let config = self.projects.get(origin).config();
+            let lists = [
+                &config.dialects,
+                &config.guessed_dialects,
+                &config.includes,
+                &config.overlays,
+            ];
+            lists.into_iter().flatten().any(|used| {
+                used.starts_with(gone) || (gone.starts_with(used) && gone.extension().is_none())
+            })
+        })
     }
 
     fn is_overlay(&self, path: &Path) -> bool {

@@ -3,25 +3,13 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use lsp_types::{Position, Range as Span};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
     Utf8,
     #[default]
     Utf16,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-pub struct Position {
-    pub line: usize,
-    pub character: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
-pub struct Span {
-    pub start: Position,
-    pub end: Position,
 }
 
 /// The index of one text, which each method is given again.
@@ -79,14 +67,11 @@ impl Positions {
 
     /// A position past the end of a line or of the text means that end, and one in a character its start.
     pub fn offset(&self, text: &str, position: Position) -> usize {
-        let Some(&start) = self.starts.get(position.line) else {
+        let number = position.line as usize;
+        let Some(&start) = self.starts.get(number) else {
             return text.len();
         };
-        let end = self
-            .starts
-            .get(position.line + 1)
-            .copied()
-            .unwrap_or(text.len());
+        let end = self.starts.get(number + 1).copied().unwrap_or(text.len());
         let line = text[start..end].trim_end_matches(['\r', '\n']);
         let mut units = 0;
         let found = line.char_indices().find(|&(_, c)| {
@@ -95,12 +80,16 @@ impl Positions {
             } else {
                 c.len_utf16()
             };
-            units > position.character
+            units > position.character as usize
         });
         start + found.map_or(line.len(), |(at, _)| at)
     }
 
-    pub fn range(&self, text: &str, span: Span) -> Range<usize> {
+    /// With no span, it is the whole text.
+    pub fn range(&self, text: &str, span: Option<Span>) -> Range<usize> {
+        let Some(span) = span else {
+            return 0..text.len();
+        };
         let (start, end) = (self.offset(text, span.start), self.offset(text, span.end));
         start.min(end)..start.max(end)
     }
@@ -130,17 +119,14 @@ impl Positions {
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
         let start = self.starts[line];
         let surplus = self.surplus_before(text, offset) - self.surplus_before(text, start);
-        Position {
-            line,
-            character: offset - start - surplus,
-        }
+        Position::new(line as u32, (offset - start - surplus) as u32)
     }
 
     pub fn span(&self, text: &str, range: &Range<usize>) -> Span {
-        Span {
-            start: self.position(text, range.start),
-            end: self.position(text, range.end),
-        }
+        Span::new(
+            self.position(text, range.start),
+            self.position(text, range.end),
+        )
     }
 }
 
@@ -152,29 +138,11 @@ mod tests {
     fn columns_count_the_encodings_units() {
         let text = "a\r\né😀b\rc";
         for (encoding, character) in [(Encoding::Utf8, 6), (Encoding::Utf16, 3)] {
-            let (positions, at) = (
-                Positions::new(text, encoding),
-                Position { line: 1, character },
-            );
+            let (positions, at) = (Positions::new(text, encoding), Position::new(1, character));
             assert_eq!(positions.position(text, 9), at);
             assert_eq!(positions.offset(text, at), 9);
-            assert_eq!(
-                positions.offset(
-                    text,
-                    Position {
-                        line: 0,
-                        character: 9
-                    }
-                ),
-                1
-            );
-            assert_eq!(
-                positions.position(text, 11),
-                Position {
-                    line: 2,
-                    character: 0
-                }
-            );
+            assert_eq!(positions.offset(text, Position::new(0, 9)), 1);
+            assert_eq!(positions.position(text, 11), Position::new(2, 0));
         }
     }
 

@@ -2,25 +2,28 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 use std::time::{Duration, Instant};
 
+use lsp_server::RequestId;
+use lsp_types::{DiagnosticSeverity, MessageType};
+use mlir_ide::OpenFile;
 use mlir_project::{Config, ConfigError, Project, discover, installed_llvm};
 use mlir_source::{Cache, Files};
-use serde_json::json;
 
-use crate::client::{Client, Level};
+use crate::client::Client;
+use crate::encode::diagnostic;
 use crate::inbox::Event;
 use crate::positions::Positions;
-use crate::uri;
+use crate::{task, uri};
 
 const MAX_SETTINGS_BYTES: usize = 1 << 24;
 /// How long after its start a search may hold up a request that can do without it.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// What a file's project is made from.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Origin {
     /// This `mlir-syntax.toml`.
     Settings(PathBuf),
@@ -31,14 +34,14 @@ pub enum Origin {
 }
 
 struct Search {
-    result: Receiver<Project>,
+    result: Receiver<Arc<Project>>,
     started: Instant,
     generation: u64,
-    progress: Option<String>,
+    progress: Option<RequestId>,
 }
 
 struct Entry {
-    project: Project,
+    project: Arc<Project>,
     /// That of the files which it was loaded from.
     generation: u64,
     /// The text of its settings file.
@@ -49,14 +52,14 @@ struct Entry {
     told: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Projects {
     entries: BTreeMap<Origin, Entry>,
     /// It grows whenever a definition may have changed.
     pub generation: u64,
-    events: Sender<Event>,
 }
 
-fn load(origin: &Origin, config: Config, files: &Files) -> (Project, Vec<String>) {
+fn load(origin: &Origin, config: Config, files: &Files) -> (Arc<Project>, Vec<String>) {
     let (project, failures) = Project::load(config, files.clone().with_cache(Cache::of_user()));
     let neighbours = match origin {
         Origin::Loose(folder) => files.list(folder, "td", 1),
@@ -65,7 +68,10 @@ fn load(origin: &Origin, config: Config, files: &Files) -> (Project, Vec<String>
     let failures = failures
         .iter()
         .map(|it| format!("cannot load {}: {}", it.path.display(), it.error));
-    (project.with_neighbours(neighbours), failures.collect())
+    (
+        project.with_neighbours(neighbours).into(),
+        failures.collect(),
+    )
 }
 
 fn publish_settings_fault(
@@ -76,12 +82,17 @@ fn publish_settings_fault(
 ) {
     let text = String::from_utf8_lossy(text);
     let positions = Positions::of_saved(&text, client.abilities.encoding);
-    let diagnostics: Vec<_> = (fault.iter())
-        .map(|it| json!({ "range": positions.span(&text, &it.range), "severity": 1, "source": "mlir-syntax", "message": it.message }))
-        .collect();
-    client.notify(
-        "textDocument/publishDiagnostics",
-        json!({ "uri": uri::from_path(path), "diagnostics": diagnostics }),
+    let encode = |it: &ConfigError| {
+        diagnostic(
+            positions.span(&text, &it.range),
+            DiagnosticSeverity::Error,
+            &it.message,
+        )
+    };
+    client.publish(
+        uri::from_path(path),
+        None,
+        Vec::from_iter(fault.map(encode)),
     );
 }
 
@@ -104,7 +115,7 @@ impl Entry {
         let config = Config::read(path, files);
         match &config {
             Err(fault) if is_new => {
-                client.show(Level::Error, &fault.to_string());
+                client.show(MessageType::Error, &fault.to_string());
                 publish_settings_fault(path, &text, Some(fault), client);
             }
             Ok(_) if self.has_bad_settings => publish_settings_fault(path, &text, None, client),
@@ -118,9 +129,10 @@ impl Entry {
         let failures;
         (self.project, failures) = load(origin, config, files);
         for failure in failures.iter().filter(|it| !self.told.contains(it)) {
-            match self.told.is_empty() && !files.has_unsaved() {
-                true => client.show(Level::Warning, failure),
-                false => client.log(Level::Warning, failure),
+            if self.told.is_empty() && !files.has_unsaved() {
+                client.show(MessageType::Warning, failure);
+            } else {
+                client.log(MessageType::Warning, failure.clone());
             }
         }
         self.told = failures;
@@ -128,46 +140,52 @@ impl Entry {
 }
 
 impl Projects {
-    pub fn new(events: Sender<Event>) -> Self {
-        Self {
-            entries: BTreeMap::new(),
-            generation: 0,
-            events,
-        }
+    pub fn has(&self, origin: &Origin) -> bool {
+        self.entries.contains_key(origin)
     }
 
-    /// Starts on a project that is new, and reads settings that have changed. Says whether they have.
+    pub fn is_searching(&self, origin: &Origin) -> bool {
+        self.entries
+            .get(origin)
+            .is_some_and(|it| it.search.is_some())
+    }
+
+    /// Adds a project that is new, and reads settings that have changed. Says whether they have.
     pub fn update(&mut self, origin: &Origin, files: &Files, client: &mut Client<'_>) -> bool {
-        let is_new = !self.entries.contains_key(origin);
+        let is_new = !self.has(origin);
         let entry = self.entries.entry(origin.clone()).or_insert_with(|| Entry {
-            project: Project::load(Config::default(), files.clone()).0,
+            project: Project::load(Config::default(), files.clone()).0.into(),
             generation: self.generation,
             settings: None,
             has_bad_settings: false,
             search: None,
             told: Vec::new(),
         });
-        match origin {
-            Origin::Settings(path) => {
-                if let Some(config) = entry.read_settings(path, files, client) {
-                    entry.load(origin, config, files, client);
-                    entry.generation = self.generation;
-                    return !is_new;
-                }
-            }
-            _ if is_new => self.search(origin, files, client),
-            _ => {}
+        if let Origin::Settings(path) = origin
+            && let Some(config) = entry.read_settings(path, files, client)
+        {
+            entry.load(origin, config, files, client);
+            entry.generation = self.generation;
+            return !is_new;
         }
         false
     }
 
-    fn search(&mut self, origin: &Origin, files: &Files, client: &mut Client<'_>) {
+    /// Looks for dialects in the background. A dialect is evaluated when it is first used, so `open` is
+    /// analysed there too, or the next key would wait for that.
+    pub fn search(
+        &mut self,
+        origin: &Origin,
+        open: Vec<OpenFile>,
+        files: &Files,
+        events: &Sender<Event>,
+        client: &mut Client<'_>,
+    ) {
         let Some(entry) = self.entries.get_mut(origin) else {
             return;
         };
-        let (sender, result) = mpsc::channel();
-        let (origin, files, events) = (origin.clone(), files.clone(), self.events.clone());
-        thread::spawn(move || {
+        let (origin, files) = (origin.clone(), files.clone());
+        let result = task::spawn(events, move || {
             let config = match &origin {
                 Origin::Folder(root) => {
                     discover(root, installed_llvm(), &files).to_guessed_config(&files)
@@ -176,8 +194,11 @@ impl Projects {
                     .map(|llvm| llvm.to_guessed_config())
                     .unwrap_or_default(),
             };
-            drop(sender.send(load(&origin, config, &files).0));
-            drop(events.send(Event::Found));
+            let (project, _) = load(&origin, config, &files);
+            for mut file in open {
+                file.analyze(&project, &files);
+            }
+            project
         });
         let progress = entry.search.take().map_or_else(
             || client.begin_progress("Looking for dialects"),
@@ -189,17 +210,6 @@ impl Projects {
             generation: self.generation,
             progress,
         });
-    }
-
-    /// Looks again through each folder that has no settings.
-    pub fn search_again(&mut self, files: &Files, client: &mut Client<'_>) {
-        let folders = self
-            .entries
-            .keys()
-            .filter(|origin| matches!(origin, Origin::Folder(_)));
-        for origin in folders.cloned().collect::<Vec<_>>() {
-            self.search(&origin, files, client);
-        }
     }
 
     /// Takes the result of a search if it has ended, or does within `wait`. Says whether it has.
@@ -222,7 +232,7 @@ impl Projects {
                 return false;
             }
             Err(mpsc::RecvTimeoutError::Disconnected) => {
-                client.show(Level::Error, "the search for dialects failed")
+                client.show(MessageType::Error, "the search for dialects failed")
             }
         }
         client.end_progress(search.progress);
@@ -244,7 +254,7 @@ impl Projects {
     /// # Panics
     ///
     /// Unless [`update`](Self::update) has seen `origin`.
-    pub fn get(&self, origin: &Origin) -> &Project {
+    pub fn get(&self, origin: &Origin) -> &Arc<Project> {
         &self.entries[origin].project
     }
 

@@ -1,24 +1,18 @@
-//! What the client asks.
+//! What the client asks about a document.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use lsp_server::ErrorCode;
-use mlir_ide::{Features, OpenFile, Symbol};
-use mlir_project::Language;
-use mlir_source::Files;
-use serde_json::{Value, json};
+use lsp_types as lsp;
+use mlir_ide::Features;
+use serde_json::Value;
 
+use crate::capabilities::APPLY_FIX;
 use crate::encode::{Encoder, markup};
-use crate::params::{DOCUMENT, Failure, Result, get};
-use crate::positions::{Position, Positions, Span};
+use crate::params::{DOCUMENT, Failure, Result, get, reply};
 use crate::projects::Wait;
-use crate::uri;
 use crate::workspace::Workspace;
-
-const MAX_FOUND_SYMBOLS: usize = 1000;
-/// A larger file is searched for symbols only while it is open.
-const MAX_SEARCHED_BYTES: usize = 1 << 22;
 
 type Handler = fn(&dyn Features, &mut Encoder<'_>, &Value) -> Result<Value>;
 
@@ -29,32 +23,18 @@ fn handler(method: &str) -> Option<(Handler, Wait)> {
         "hover" => hover,
         "definition" => definition,
         "documentHighlight" => highlights,
-        "prepareRename" => |file, out, params| {
-            Ok(json!(
-                file.renamed_range(offset(out, params)?)
-                    .map(|it| out.span(&it))
-            ))
-        },
+        "prepareRename" => renamed_range,
         "completion" => completion,
-        "signatureHelp" => |file, out, params| {
-            Ok(file
-                .signature(offset(out, params)?)
-                .map(|it| out.signature(&it))
-                .into())
-        },
+        "signatureHelp" => signature,
         "codeAction" => fixes,
         "inlayHint" => hints,
-        "semanticTokens/full" | "semanticTokens/range" => {
-            |file, out, params| Ok(out.tokens(&file.tokens(range(out, params)?)))
-        }
+        "semanticTokens/full" | "semanticTokens/range" => tokens,
         "documentSymbol" => outline,
-        "foldingRange" => |file, out, _| Ok(out.folds(&file.folds())),
+        "foldingRange" => |file, out, _| reply(out.folds(&file.folds())),
         "selectionRange" => selections,
         "documentLink" => links,
         "formatting" | "rangeFormatting" => format,
-        "onTypeFormatting" => {
-            |file, out, params| Ok(out.edits(&file.format_typed(offset(out, params)?)))
-        }
+        "onTypeFormatting" => format_typed,
         _ => return None,
     };
     Some((handler, Wait::Briefly))
@@ -66,221 +46,197 @@ fn offset(out: &Encoder<'_>, params: &Value) -> Result<usize> {
 
 /// The whole file, if the request names no part.
 fn range(out: &Encoder<'_>, params: &Value) -> Result<Range<usize>> {
-    let span: Option<Span> = get(params, "/range")?;
-    Ok(span.map_or(0..out.text.len(), |span| {
-        out.positions.range(out.text, span)
-    }))
+    Ok(out.positions.range(out.text, get(params, "/range")?))
+}
+
+fn refusal(reason: String) -> Failure {
+    Failure(ErrorCode::RequestFailed, reason)
 }
 
 fn hover(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    let hover = file.hover(offset(out, params)?);
-    let is_markdown = out.abilities.hover_markdown;
-    Ok(hover.map(|it| json!({ "range": out.span(&it.range), "contents": markup(&it.markup, is_markdown) })).into())
+    reply(file.hover(offset(out, params)?).map(|it| lsp::Hover {
+        contents: markup(&it.markup, out.abilities.hover_markdown).into(),
+        range: Some(out.span(&it.range)),
+    }))
 }
 
 fn definition(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    Ok(file
-        .definition(offset(out, params)?)
-        .iter()
-        .map(|place| out.location(place))
-        .collect())
+    let places = file.definition(offset(out, params)?);
+    reply(Vec::from_iter(places.iter().map(|it| out.location(it))))
 }
 
 fn references(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    let has_definitions =
-        get::<Option<bool>>(params, "/context/includeDeclaration")?.unwrap_or(true);
-    let found = file.references(offset(out, params)?);
-    Ok((found
-        .iter()
-        .filter(|it| has_definitions || !it.is_definition))
-    .map(|it| out.location(&it.place))
-    .collect())
+    let mut found = file.references(offset(out, params)?);
+    if get::<Option<bool>>(params, "/context/includeDeclaration")? == Some(false) {
+        found.retain(|it| !it.is_definition);
+    }
+    reply(Vec::from_iter(
+        found.iter().map(|it| out.location(&it.place)),
+    ))
 }
 
 fn highlights(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    let (read, write) = (2, 3);
+    use lsp::DocumentHighlightKind::{Read, Write};
     let found = file.highlights(offset(out, params)?).into_iter();
-    Ok(found.map(|it| json!({ "range": out.span(&it.place.range), "kind": if it.is_definition { write } else { read } })).collect())
+    reply(Vec::from_iter(found.map(|it| lsp::DocumentHighlight {
+        range: out.span(&it.place.range),
+        kind: Some(if it.is_definition { Write } else { Read }),
+    })))
+}
+
+fn renamed_range(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
+    let range = file.renamed_range(offset(out, params)?);
+    reply(range.map(|it| out.span(&it)))
 }
 
 fn rename(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
     let renamed = file.rename(offset(out, params)?, get(params, "/newName")?);
-    let renamed = renamed.map_err(|reason| Failure(ErrorCode::RequestFailed, reason))?;
+    let renamed = renamed.map_err(refusal)?;
     out.warn_of(&renamed);
-    let mut changes = BTreeMap::<_, Vec<_>>::new();
+    let mut changes = HashMap::<_, Vec<_>>::new();
     for (place, text) in renamed.edits {
-        let (uri, range) = out.place(&place);
-        changes
-            .entry(uri)
-            .or_default()
-            .push(json!({ "range": range, "newText": text }));
+        let lsp::Location { uri, range } = out.location(&place);
+        let edit = lsp::TextEdit::new(range, text);
+        changes.entry(uri).or_default().push(edit);
     }
-    Ok(json!({ "changes": changes }))
+    reply(lsp::WorkspaceEdit::new(Some(changes), None, None))
 }
 
 fn format(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    let formatted = file.format(range(out, params)?);
-    let formatted = formatted.map_err(|reason| Failure(ErrorCode::RequestFailed, reason))?;
+    let formatted = file.format(range(out, params)?).map_err(refusal)?;
     out.warn_of(&formatted);
-    Ok(out.edits(&formatted.edits))
+    reply(out.edits(&formatted.edits))
+}
+
+fn format_typed(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
+    reply(out.edits(&file.format_typed(offset(out, params)?)))
 }
 
 fn completion(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
     let found = file.completions(offset(out, params)?);
-    let mut list = json!({ "isIncomplete": found.is_partial });
-    list["items"] = found
-        .items
-        .iter()
-        .enumerate()
-        .map(|(rank, it)| out.completion(rank, it))
-        .collect();
-    Ok(list)
+    let ranked = found.items.into_iter().enumerate();
+    let items = ranked.map(|(rank, it)| out.completion(rank, it)).collect();
+    reply(lsp::CompletionList::new(
+        found.is_partial,
+        None,
+        None,
+        items,
+    ))
+}
+
+fn signature(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
+    let signature = file.signature(offset(out, params)?);
+    reply(signature.map(|it| out.signature(it)))
 }
 
 fn fixes(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    let kinds: Option<Vec<&str>> = get(params, "/context/only")?;
     let mut actions = Vec::new();
-    if kinds.is_none_or(|kinds| kinds.contains(&"quickfix")) {
+    let kinds: Option<Vec<&str>> = get(params, "/context/only")?;
+    if kinds.is_some_and(|kinds| !kinds.contains(&"quickfix")) {
+        return reply(actions);
+    }
+    let asked = out.span(&range(out, params)?);
+    for problem in file.problems().iter().filter(|it| !it.fixes.is_empty()) {
         // Anywhere on a fault's line will do.
-        let asked = out.span(&range(out, params)?);
-        for problem in file
-            .problems()
-            .iter()
-            .filter(|problem| !problem.fixes.is_empty())
-        {
-            let span = out.span(&problem.range);
-            if span.start.line <= asked.end.line && asked.start.line <= span.end.line {
-                let diagnostic = out.problem(problem);
-                actions.extend(problem.fixes.iter().map(|fix| {
-                    let edit = json!({ "changes": { out.uri: out.edits(&fix.edits) } });
-                    json!({ "title": fix.title, "kind": "quickfix", "diagnostics": [diagnostic], "edit": edit })
-                }));
+        let span = out.span(&problem.range);
+        if asked.end.line < span.start.line || span.end.line < asked.start.line {
+            continue;
+        }
+        for fix in &problem.fixes {
+            let changes = HashMap::from([(out.uri.into(), out.edits(&fix.edits))]);
+            let (title, edit) = (
+                fix.title.clone(),
+                lsp::WorkspaceEdit::new(Some(changes), None, None),
+            );
+            if out.abilities.code_actions {
+                actions.push(reply(lsp::CodeAction {
+                    title,
+                    kind: Some(lsp::CodeActionKind::QuickFix),
+                    diagnostics: Some(vec![out.problem(problem)]),
+                    edit: Some(edit),
+                    ..Default::default()
+                })?);
+            } else if out.abilities.applies_edits {
+                let arguments = Some(vec![reply(edit)?]);
+                actions.push(reply(lsp::Command::new(
+                    title,
+                    None,
+                    APPLY_FIX.into(),
+                    arguments,
+                ))?);
             }
         }
     }
-    Ok(actions.into())
+    reply(actions)
 }
 
 fn hints(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
     let found = file.hints(range(out, params)?).into_iter();
-    Ok(found
-        .map(
-            |hint| json!({ "position": out.position(hint.offset), "label": hint.label, "kind": 1 }),
+    reply(Vec::from_iter(found.map(|hint| {
+        let (position, kind) = (out.position(hint.offset), Some(lsp::InlayHintKind::Type));
+        lsp::InlayHint::new(
+            position,
+            hint.label.into(),
+            kind,
+            None,
+            None,
+            None,
+            None,
+            None,
         )
-        .collect())
+    })))
+}
+
+fn tokens(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
+    reply(out.tokens(&file.tokens(range(out, params)?)))
 }
 
 fn outline(file: &dyn Features, out: &mut Encoder<'_>, _: &Value) -> Result<Value> {
-    let symbols = file.outline();
-    Ok(match out.abilities.nested_symbols {
-        true => out.nested_symbols(&mut &symbols[..], usize::MAX, 0),
-        false => symbols
-            .iter()
-            .map(|symbol| out.flat_symbol(symbol))
-            .collect(),
-    })
+    let (symbols, known) = (file.outline(), out.abilities.outline_kinds);
+    if out.abilities.nested_symbols {
+        return reply(out.nested_symbols(&mut &symbols[..], usize::MAX, 0));
+    }
+    reply(Vec::from_iter(
+        symbols.iter().map(|it| out.flat_symbol(it, known)),
+    ))
 }
 
 fn selections(file: &dyn Features, out: &mut Encoder<'_>, params: &Value) -> Result<Value> {
-    let positions: Vec<Position> = get(params, "/positions")?;
-    let offsets = positions
-        .into_iter()
-        .map(|position| out.positions.offset(out.text, position));
-    Ok(offsets
-        .map(|offset| out.selection(offset, &file.selections(offset)))
-        .collect())
+    let mut selections = Vec::new();
+    for position in get::<Vec<_>>(params, "/positions")? {
+        let offset = out.positions.offset(out.text, position);
+        selections.push(out.selection(offset, &file.selections(offset)));
+    }
+    reply(selections)
 }
 
 fn links(file: &dyn Features, out: &mut Encoder<'_>, _: &Value) -> Result<Value> {
-    let found = file.links().into_iter();
-    Ok(found
-        .map(|(range, file)| json!({ "range": out.span(&range), "target": out.place(&file).0 }))
-        .collect())
+    reply(Vec::from_iter(file.links().iter().map(|(range, file)| {
+        lsp::DocumentLink::new(out.span(range), Some(out.location(file).uri), None, None)
+    })))
 }
 
 impl Workspace<'_> {
     pub fn answer(&mut self, method: &str, params: &Value) -> Result<Value> {
-        if method == "workspace/symbol" {
-            return self.search_symbols(&get::<&str>(params, "/query")?.to_lowercase());
+        if method == "workspace/executeCommand" {
+            return self.apply_fix(params);
         }
-        let unknown = || {
-            Failure(
-                ErrorCode::MethodNotFound,
-                format!("there is no method {method}"),
-            )
+        let Some((handler, wait)) = handler(method) else {
+            let message = format!("there is no method {method}");
+            return Err(Failure(ErrorCode::MethodNotFound, message));
         };
-        let (handler, wait) = handler(method).ok_or_else(unknown)?;
-        self.ask(get(params, DOCUMENT)?, wait, |file, out| {
-            handler(file, out, params)
-        })
+        let uri = get(params, DOCUMENT)?;
+        self.ask(uri, wait, |file, out| handler(file, out, params))
     }
 
-    /// The symbols whose names hold `query`: in the open files and, unless it is empty, in the projects.
-    fn search_symbols(&mut self, query: &str) -> Result<Value> {
-        let matching = |symbols: Vec<Symbol>, out: &Encoder<'_>| -> Vec<Value> {
-            let fits = |symbol: &&Symbol| {
-                symbol.kind.is_global() && symbol.name.to_lowercase().contains(query)
-            };
-            symbols
-                .iter()
-                .filter(fits)
-                .map(|symbol| out.flat_symbol(symbol))
-                .collect()
-        };
-        let mut found = Vec::new();
-        for uri in self.documents.keys().cloned().collect::<Vec<_>>() {
-            found.extend(self.ask(&uri, Wait::Briefly, |file, out| {
-                Ok(matching(file.outline(), out))
-            })?);
+    fn apply_fix(&mut self, params: &Value) -> Result<Value> {
+        let command: &str = get(params, "/command")?;
+        if command != APPLY_FIX {
+            let message = format!("there is no command {command}");
+            return Err(Failure(ErrorCode::InvalidParams, message));
         }
-        let roots: Vec<_> = self
-            .folders
-            .iter()
-            .map(|folder| self.origin_of(folder))
-            .collect();
-        let origins = roots
-            .into_iter()
-            .chain(self.projects.origins())
-            .filter(|_| !query.is_empty());
-        let mut seen: BTreeSet<_> = self.uris.keys().cloned().collect();
-        for origin in origins.collect::<BTreeSet<_>>() {
-            self.settle(&origin, Wait::ToTheEnd);
-            let (project, abilities) = (self.projects.get(&origin), self.client.abilities);
-            for path in [Language::TableGen, Language::Mlir]
-                .into_iter()
-                .flat_map(|it| project.config().files(it))
-            {
-                if found.len() >= MAX_FOUND_SYMBOLS || !seen.insert(Files::identity(&path)) {
-                    continue;
-                }
-                let bytes = self
-                    .files
-                    .read(&path, MAX_SEARCHED_BYTES)
-                    .unwrap_or_default();
-                let text = &*String::from_utf8_lossy(&bytes);
-                if bytes.len() < MAX_SEARCHED_BYTES && text.to_lowercase().contains(query) {
-                    let (uri, positions) = (
-                        &uri::from_path(&path),
-                        &Positions::of_saved(text, abilities.encoding),
-                    );
-                    let out = Encoder {
-                        uri,
-                        text,
-                        positions,
-                        abilities,
-                        open: &self.uris,
-                        others: HashMap::new(),
-                        notice: None,
-                    };
-                    let language = Language::of(&path);
-                    found.extend(matching(
-                        OpenFile::new(path, language, text.to_owned()).symbols(project),
-                        &out,
-                    ));
-                }
-            }
-        }
-        found.truncate(MAX_FOUND_SYMBOLS);
-        Ok(found.into())
+        let edit = lsp::ApplyWorkspaceEditParams::new(None, get(params, "/arguments/0")?, None);
+        self.client.request::<lsp::ApplyWorkspaceEditRequest>(edit);
+        Ok(Value::Null)
     }
 }

@@ -1,19 +1,24 @@
 //! From `initialize` to `exit`.
 
 use std::io::{self, BufRead, Write};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
-use lsp_server::{ErrorCode, Message, Request};
+use lsp_server::{ErrorCode, Message, Notification, Request};
+use lsp_types::MessageType;
 use serde_json::Value;
 
 use crate::capabilities::Abilities;
-use crate::client::{Client, Level};
+use crate::client::Client;
 use crate::inbox::{Event, Inbox};
 use crate::notifications::folders;
-use crate::params::{DOCUMENT, Failure, Result, get};
+use crate::params::{DOCUMENT, Failure, Result, get, reply};
 use crate::projects::Wait;
+use crate::symbol_search::SymbolSearches;
 use crate::uri;
-use crate::workspace::Workspace;
+use crate::workspace::{Standing, Workspace};
+
+/// How long after a key the work on other files waits, so that it does not hold up the next.
+const PAUSE: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -25,6 +30,7 @@ enum Stage {
 struct Session<'a> {
     inbox: Inbox,
     workspace: Workspace<'a>,
+    searches: SymbolSearches,
     stage: Stage,
 }
 
@@ -39,6 +45,7 @@ pub fn serve(input: impl BufRead + Send + 'static, output: impl Write) -> io::Re
     let mut session = Session {
         inbox,
         workspace,
+        searches: SymbolSearches::default(),
         stage: Stage::Starting,
     };
     while session.step() {
@@ -47,37 +54,9 @@ pub fn serve(input: impl BufRead + Send + 'static, output: impl Write) -> io::Re
         }
     }
     let was_shut_down = session.stage == Stage::ShutDown;
-    // Freeing every tree would only delay the exit.
+    // Freeing every analysis would only delay the exit.
     std::mem::forget(session);
     Ok(was_shut_down)
-}
-
-impl Workspace<'_> {
-    /// After a panic, only the texts are trusted.
-    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
-            self.documents
-                .values_mut()
-                .for_each(|document| document.file.reset());
-            let cause = (panic.downcast_ref::<String>().map(String::as_str))
-                .or(panic.downcast_ref::<&str>().copied());
-            Err(Failure(
-                ErrorCode::InternalError,
-                format!("a bug in mlir-syntax: {}", cause.unwrap_or("a panic")),
-            ))
-        })
-    }
-
-    fn publish_diagnostics(&mut self, uri: &str) {
-        let diagnostics = self
-            .guarded(|workspace| workspace.diagnostics(uri))
-            .unwrap_or_else(|Failure(_, message)| {
-                self.client
-                    .log(Level::Error, &format!("cannot check {uri}: {message}"));
-                Vec::new()
-            });
-        self.publish(uri, diagnostics);
-    }
 }
 
 impl Session<'_> {
@@ -85,109 +64,91 @@ impl Session<'_> {
     fn step(&mut self) -> bool {
         let workspace = &mut self.workspace;
         if self.stage == Stage::Running && self.inbox.is_empty() {
-            if let Some(uri) = workspace.unpublished.front().cloned() {
-                workspace.publish_diagnostics(&uri);
+            if let Some(uri) = workspace.next_that_is(Standing::Edited) {
+                workspace.publish(&uri);
                 return true;
             }
-            if std::mem::take(&mut workspace.needs_refresh) {
-                workspace.client.refresh();
+            if self.inbox.stays_empty(workspace.last_edit + PAUSE) && workspace.catch_up() {
+                return true;
             }
         }
         match self.inbox.wait() {
             Event::Closed => return false,
             Event::Message(Message::Notification(it)) if it.method == "exit" => return false,
-            Event::Message(Message::Notification(it)) if self.stage == Stage::Running => {
-                if let Err(Failure(_, message)) =
-                    workspace.guarded(|workspace| workspace.notified(&it.method, &it.params))
-                {
-                    workspace
-                        .client
-                        .log(Level::Error, &format!("{}: {message}", it.method));
+            Event::Message(Message::Notification(it)) => self.notified(&it),
+            Event::Message(Message::Request(request)) => {
+                if let Some(result) = self.answer(&request).transpose() {
+                    self.workspace.client.reply(request.id, result);
                 }
             }
-            Event::Message(Message::Request(request)) => {
-                let result = self.answer(&request);
-                self.workspace.client.reply(request.id, result);
-            }
-            Event::Message(_) => {}
+            Event::Message(Message::Response(response)) => workspace.client.replied(response),
             Event::Unreadable => workspace.client.reject_unreadable(),
-            Event::Found => {
+            Event::TaskEnded => {
                 for origin in workspace.projects.origins() {
                     workspace.settle(&origin, Wait::Never);
                 }
+                self.searches.advance(workspace, Wait::Never);
             }
         }
         true
     }
 
-    fn answer(&mut self, Request { id, method, params }: &Request) -> Result<Value> {
+    fn notified(&mut self, Notification { method, params }: &Notification) {
+        let workspace = &mut self.workspace;
+        if self.stage == Stage::Running
+            && let Err(Failure(_, message)) = workspace.guarded(|it| it.notified(method, params))
+        {
+            let message = format!("{method}: {message}");
+            workspace.client.log(MessageType::Error, message);
+        }
+    }
+
+    /// `None` if the reply is sent later.
+    fn answer(&mut self, Request { id, method, params }: &Request) -> Result<Option<Value>> {
+        use ErrorCode::{InvalidRequest, RequestCanceled, ServerNotInitialized};
         let refuse = |code, message: &str| Err(Failure(code, message.to_owned()));
+        let workspace = &mut self.workspace;
         match (self.stage, method.as_str()) {
-            (Stage::Starting, "initialize") => Ok(self.initialize(params)),
-            (Stage::Starting, _) => refuse(
-                ErrorCode::ServerNotInitialized,
-                "`initialize` must come first",
-            ),
-            (Stage::ShutDown, _) => refuse(
-                ErrorCode::InvalidRequest,
-                "only `exit` may follow `shutdown`",
-            ),
-            (_, "initialize") => refuse(ErrorCode::InvalidRequest, "the server is running already"),
+            (Stage::Starting, "initialize") => self.initialize(params).map(Some),
+            (Stage::Starting, _) => refuse(ServerNotInitialized, "`initialize` must come first"),
+            (Stage::ShutDown, _) => refuse(InvalidRequest, "only `exit` may follow `shutdown`"),
+            (_, "initialize") => refuse(InvalidRequest, "the server is running already"),
             (_, "shutdown") => {
-                while let Some(uri) = self.workspace.unpublished.front().cloned() {
-                    self.workspace.publish_diagnostics(&uri);
+                self.searches.advance(workspace, Wait::ToTheEnd);
+                while let Some(uri) = workspace.next_that_is(Standing::Edited) {
+                    workspace.publish(&uri);
                 }
+                while workspace.catch_up() {}
                 self.stage = Stage::ShutDown;
-                Ok(Value::Null)
+                Ok(Some(Value::Null))
             }
-            _ if self.inbox.is_cancelled(id) => refuse(ErrorCode::RequestCanceled, "cancelled"),
+            _ if self.inbox.is_cancelled(id) => refuse(RequestCanceled, "cancelled"),
+            (_, "workspace/symbol") => {
+                self.searches.add(id.clone(), get(params, "/query")?);
+                self.searches.advance(workspace, Wait::Never);
+                Ok(None)
+            }
             _ => {
                 // The answer needs the same analysis, and a stream of requests must not starve them.
                 let uri: &str = get(params, DOCUMENT).unwrap_or_default();
-                if self.workspace.unpublished.iter().any(|other| other == uri) {
-                    self.workspace.publish_diagnostics(uri);
+                let document = workspace.documents.get(uri);
+                if document.is_some_and(|it| it.standing != Standing::Published) {
+                    workspace.publish(uri);
                 }
-                self.workspace
-                    .guarded(|workspace| workspace.answer(method, params))
+                workspace.guarded(|it| it.answer(method, params)).map(Some)
             }
         }
     }
 
-    fn initialize(&mut self, params: &Value) -> Value {
+    fn initialize(&mut self, params: &Value) -> Result<Value> {
         let workspace = &mut self.workspace;
         workspace.client.abilities = Abilities::of(&params["capabilities"]);
         workspace.folders = folders(&params["workspaceFolders"]);
         if workspace.folders.is_empty() {
-            workspace
-                .folders
-                .extend(params["rootUri"].as_str().and_then(uri::to_path));
+            let root = params["rootUri"].as_str().and_then(uri::to_path);
+            workspace.folders.extend(root);
         }
         self.stage = Stage::Running;
-        workspace.client.abilities.greeting()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io;
-    use std::sync::mpsc;
-
-    use super::{Client, Failure, Workspace};
-
-    #[test]
-    fn a_panic_becomes_an_error() {
-        let mut workspace = Workspace::new(Client::new(io::sink()), mpsc::channel().0);
-        let Failure(code, message) = workspace
-            .guarded::<()>(|_| panic!("out of {}", "luck"))
-            .unwrap_err();
-        assert_eq!(
-            (code as i32, &*message),
-            (-32603, "a bug in mlir-syntax: out of luck")
-        );
-        assert!(
-            workspace
-                .guarded(|it| it.answer("workspace/symbol", &serde_json::json!({ "query": "" })))
-                .is_ok()
-        );
+        reply(workspace.client.abilities.greeting())
     }
 }

@@ -1,31 +1,51 @@
-//! The open files, their projects, and which of them have diagnostics to publish.
+//! The open files and their projects.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::time::Instant;
 
 use lsp_server::ErrorCode;
+use lsp_types::MessageType;
 use mlir_ide::{Features, OpenFile};
-use mlir_project::{Config, Language};
+use mlir_project::{Config, Language, Project};
 use mlir_source::Files;
-use serde_json::{Value, json};
-use tree_sitter_mlir::counted;
 
-use crate::client::{Client, Level};
+use crate::client::Client;
 use crate::encode::Encoder;
 use crate::inbox::Event;
 use crate::params::{Failure, Result};
 use crate::positions::Positions;
 use crate::projects::{Origin, Projects, Wait};
 
-/// More would slow an editor down, and tell its user nothing.
-const MAX_DIAGNOSTICS: usize = 1000;
+/// How a document's diagnostics stand, from the least to the most urgent.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Published,
+    /// A `.td` file was edited, perhaps in a definition that it uses.
+    Doubtful,
+    /// Its project, or a file that it reads, has changed.
+    Stale,
+    Edited,
+}
 
 pub struct Document {
     pub file: OpenFile,
     pub positions: Positions,
-    pub version: Option<i64>,
+    pub version: Option<i32>,
     pub origin: Origin,
+    pub standing: Standing,
+    /// For MLIR, the project that its published diagnostics hold for.
+    pub checked_with: Option<Arc<Project>>,
+}
+
+impl Document {
+    pub fn invalidate(&mut self, standing: Standing) {
+        self.file.invalidate();
+        self.standing = self.standing.max(standing);
+    }
 }
 
 pub struct Workspace<'a> {
@@ -38,8 +58,8 @@ pub struct Workspace<'a> {
     /// The disk, under the `.td` files that are open.
     pub files: Files,
     pub projects: Projects,
-    /// The documents whose diagnostics are out of date, the one that was last edited first.
-    pub unpublished: VecDeque<String>,
+    pub events: Sender<Event>,
+    pub last_edit: Instant,
     /// Whether an edit or a load has changed the answers for other files.
     pub needs_refresh: bool,
 }
@@ -56,8 +76,9 @@ impl<'a> Workspace<'a> {
             documents: BTreeMap::new(),
             uris: HashMap::new(),
             files: Files::default(),
-            projects: Projects::new(events),
-            unpublished: VecDeque::new(),
+            projects: Projects::default(),
+            events,
+            last_edit: Instant::now(),
             needs_refresh: false,
         }
     }
@@ -77,24 +98,42 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    pub fn mark_edited(&mut self, uri: &str) {
-        self.unpublished.retain(|other| other != uri);
-        self.unpublished.push_front(uri.to_owned());
+    /// After a panic, only the texts are trusted.
+    pub fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
+            for document in self.documents.values_mut() {
+                document.file.reset();
+                document.checked_with = None;
+            }
+            let cause = panic.downcast_ref::<String>().map(String::as_str);
+            let cause = cause.or(panic.downcast_ref::<&str>().copied());
+            let message = format!("a bug in mlir-syntax: {}", cause.unwrap_or("a panic"));
+            Err(Failure(ErrorCode::InternalError, message))
+        })
     }
 
     /// Has the documents that `is_affected` accepts analysed again.
     pub fn invalidate(&mut self, is_affected: impl Fn(&Document) -> bool) {
-        for (uri, document) in self
-            .documents
-            .iter_mut()
-            .filter(|(_, document)| is_affected(document))
-        {
-            document.file.invalidate();
-            if !self.unpublished.contains(uri) {
-                self.unpublished.push_back(uri.clone());
-                self.needs_refresh = true;
+        for document in self.documents.values_mut().filter(|it| is_affected(it)) {
+            document.invalidate(Standing::Stale);
+            self.needs_refresh = true;
+        }
+    }
+
+    /// Starts to look for the dialects of a folder that has no settings.
+    pub fn search(&mut self, origin: &Origin) {
+        let mut open = Vec::new();
+        for Document { file, .. } in self.documents.values().filter(|it| it.origin == *origin) {
+            if file.language() == Language::Mlir {
+                open.push(OpenFile::new(
+                    file.path().into(),
+                    Language::Mlir,
+                    file.text().into(),
+                ));
             }
         }
+        self.projects
+            .search(origin, open, &self.files, &self.events, &mut self.client);
     }
 
     pub fn definitions_changed(&mut self) {
@@ -104,7 +143,11 @@ impl<'a> Workspace<'a> {
 
     /// Brings a project's settings up to date, and takes what a search has found.
     pub fn settle(&mut self, origin: &Origin, wait: Wait) {
+        let is_new = !self.projects.has(origin);
         let has_new_settings = self.projects.update(origin, &self.files, &mut self.client);
+        if is_new && !matches!(origin, Origin::Settings(_)) {
+            self.search(origin);
+        }
         if self.projects.adopt(origin, wait, &mut self.client) || has_new_settings {
             self.invalidate(|document| document.origin == *origin);
         }
@@ -112,35 +155,27 @@ impl<'a> Workspace<'a> {
 
     /// Not every client watches files, so the settings are looked for whenever a document has changed.
     pub fn place_in_project(&mut self, uri: &str) {
-        let Some(origin) = self
-            .documents
-            .get(uri)
-            .map(|document| self.origin_of(document.file.path()))
-        else {
+        let Some(document) = self.documents.get(uri) else {
             return;
         };
+        let (former, origin) = (
+            document.origin.clone(),
+            self.origin_of(document.file.path()),
+        );
+        if former != origin
+            && let Some(document) = self.documents.get_mut(uri)
+        {
+            document.origin = origin.clone();
+            document.invalidate(Standing::Edited);
+            self.needs_refresh = true;
+            self.release(&former);
+        }
         self.settle(&origin, Wait::Never);
-        let Some(document) = self
-            .documents
-            .get_mut(uri)
-            .filter(|document| document.origin != origin)
-        else {
-            return;
-        };
-        let former = std::mem::replace(&mut document.origin, origin);
-        document.file.invalidate();
-        self.mark_edited(uri);
-        self.needs_refresh = true;
-        self.release(&former);
     }
 
     /// Frees a project that no open file is in.
     pub fn release(&mut self, origin: &Origin) {
-        if self
-            .documents
-            .values()
-            .all(|document| document.origin != *origin)
-        {
+        if self.documents.values().all(|it| it.origin != *origin) {
             self.projects.forget(origin, &mut self.client);
         }
     }
@@ -152,12 +187,8 @@ impl<'a> Workspace<'a> {
         wait: Wait,
         answer: impl FnOnce(&dyn Features, &mut Encoder<'_>) -> Result<T>,
     ) -> Result<T> {
-        let origin = self
-            .documents
-            .get(uri)
-            .ok_or_else(|| not_open(uri))?
-            .origin
-            .clone();
+        let document = self.documents.get(uri).ok_or_else(|| not_open(uri))?;
+        let origin = document.origin.clone();
         self.settle(&origin, wait);
         let document = self.documents.get_mut(uri).ok_or_else(|| not_open(uri))?;
         // A `.td` file is evaluated from `files`, and needs no dialect.
@@ -179,36 +210,25 @@ impl<'a> Workspace<'a> {
         };
         let answered = answer(&*features, &mut encoder);
         if let Some(notice) = encoder.notice {
-            self.client.show(Level::Warning, &notice);
+            self.client.show(MessageType::Warning, &notice);
         }
         answered
     }
+}
 
-    pub fn diagnostics(&mut self, uri: &str) -> Result<Vec<Value>> {
-        self.place_in_project(uri);
-        self.ask(uri, Wait::Never, |features, encoder| {
-            let problems = features.problems();
-            let mut list: Vec<_> = problems.iter().take(MAX_DIAGNOSTICS).map(|it| encoder.problem(it)).collect();
-            if let Some(next) = problems.get(MAX_DIAGNOSTICS) {
-                let message = format!("not shown, from here on: {}", counted(problems.len() - MAX_DIAGNOSTICS, "more fault"));
-                list.push(json!({ "range": encoder.span(&next.range), "severity": 3, "source": "mlir-syntax", "message": message }));
-            }
-            Ok(list)
-        })
-    }
+#[cfg(test)]
+mod tests {
+    use std::io;
+    use std::sync::mpsc;
 
-    pub fn publish(&mut self, uri: &str, diagnostics: Vec<Value>) {
-        self.unpublished.retain(|other| other != uri);
-        let mut params = json!({ "uri": uri });
-        params["diagnostics"] = diagnostics.into();
-        if let Some(version) = self
-            .documents
-            .get(uri)
-            .and_then(|document| document.version)
-        {
-            params["version"] = version.into();
-        }
-        self.client
-            .notify("textDocument/publishDiagnostics", params);
+    use super::{Client, Failure, Workspace};
+
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let mut workspace = Workspace::new(Client::new(io::sink()), mpsc::channel().0);
+        let failure = workspace.guarded::<()>(|_| panic!("out of {}", "luck"));
+        let Failure(code, message) = failure.unwrap_err();
+        assert_eq!(code as i32, -32603);
+        assert_eq!(message, "a bug in mlir-syntax: out of luck");
     }
 }

@@ -69,8 +69,10 @@ impl Typist {
             .unwrap_or_default()
             .chars()
             .collect();
-        let active = &signature["parameters"]
-            [help["activeParameter"].as_u64().unwrap_or(0) as usize]["label"];
+        let Some(active) = help["activeParameter"].as_u64() else {
+            return label.into_iter().collect();
+        };
+        let active = &signature["parameters"][active as usize]["label"];
         for (end, mark) in [(1, '»'), (0, '«')] {
             active[end]
                 .as_u64()

@@ -48,7 +48,15 @@ pub fn full_capabilities() -> Value {
     json!({
         "window": { "workDoneProgress": true },
         "textDocument": {
-            "completion": { "completionItem": { "snippetSupport": true } },
+            "hover": { "contentFormat": ["markdown"] },
+            "completion": { "completionItem": { "snippetSupport": true }, "completionItemKind": { "valueSet": [] } },
+            "signatureHelp": { "signatureInformation": {
+                "parameterInformation": { "labelOffsetSupport": true },
+                "noActiveParameterSupport": true,
+            } },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+            "publishDiagnostics": { "relatedInformation": true },
+            "rename": { "prepareSupport": true },
             "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
         },
     })
@@ -73,6 +81,10 @@ pub fn each(list: &Value, pointer: &str) -> Vec<String> {
 impl Editor {
     /// A server that has not been greeted, in a folder with these files and a stand-in for MLIR's.
     pub fn launch(files: &[(&str, &str)]) -> Self {
+        Self::launch_with_flags(&[], files)
+    }
+
+    pub fn launch_with_flags(flags: &[&str], files: &[(&str, &str)]) -> Self {
         let folder = tempfile::Builder::new()
             .prefix("é tang ")
             .tempdir()
@@ -80,6 +92,7 @@ impl Editor {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mlir-syntax"));
         let mut server = command
             .arg("lsp")
+            .args(flags)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -118,11 +131,15 @@ impl Editor {
 
     /// In a project that has the `pond` dialect.
     pub fn with(files: &[(&str, &str)]) -> Self {
+        Self::launch_in_pond(files).greeted(full_capabilities())
+    }
+
+    pub fn launch_in_pond(files: &[(&str, &str)]) -> Self {
         let project = [
             (SETTINGS, "dialects = ['Pond.td']\nincludes = ['include']"),
             ("Pond.td", POND),
         ];
-        Self::launch(&[&project, files].concat()).greeted(full_capabilities())
+        Self::launch(&[&project, files].concat())
     }
 
     pub fn showing(name: &str, text: &str) -> Self {
@@ -192,6 +209,12 @@ impl Editor {
                 next.unwrap_or_else(|error| panic!("{error}, after {:?}", self.received)),
             );
         }
+    }
+
+    /// Waits for the offer of a token for progress, and replies with a `result` or an `error`.
+    pub fn answer_token_offer(&mut self, key: &str, value: Value) {
+        let offer = self.wait_for(|it| it["method"] == "window/workDoneProgress/create");
+        self.send_texts(&[json!({ "jsonrpc": "2.0", "id": offer["id"], key: value }).to_string()]);
     }
 
     pub fn reply_to(&mut self, method: &str, params: Value) -> Value {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::editor::{Editor, POND};
-use crate::mlir::{TEXT, padded};
+use crate::mlir::TEXT;
 
 const SCRAPS: &[&str] = &[
     "",
@@ -57,13 +57,9 @@ const OF_THE_FILE: &[&str] = &[
     "formatting",
 ];
 
-/// An offset between two characters, and not in a line's ending or the padding.
+/// An offset between two characters, and not in a line's ending.
 fn offset_in(text: &str, random: &mut fastrand::Rng) -> usize {
-    let fits = |at: &usize| {
-        text.is_char_boundary(*at)
-            && !text[..*at].ends_with('\r')
-            && !text[*at..].starts_with("        ")
-    };
+    let fits = |at: &usize| text.is_char_boundary(*at) && !text[..*at].ends_with('\r');
     random
         .choice((0..=text.len()).filter(fits).collect::<Vec<_>>())
         .unwrap()
@@ -132,16 +128,11 @@ fn edits_leave_no_trace(name: &str, original: &str) {
 }
 
 #[test]
-fn in_a_small_module() {
+fn in_mlir() {
     edits_leave_no_trace(
         "a.mlir",
         &format!("// RUN: mlir-opt -split-input-file %s\n{TEXT}"),
     );
-}
-
-#[test]
-fn in_a_module_that_is_kept_in_pieces() {
-    edits_leave_no_trace("a.mlir", &padded(TEXT));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod editor;
 
+mod capabilities;
 mod completion;
 mod edits;
 mod mlir;

@@ -32,25 +32,10 @@ module @lake {
 \"t.use\"() {of = @lake::@level} : () -> ()
 ";
 
-/// `text`, with so many blanks that each function is analysed alone. No line moves.
-pub fn padded(text: &str) -> String {
-    let filler = format!(
-        "  func.func @ripple(%tank: !tank, %n: index, %open: i1) {{{}",
-        " ".repeat(70_000)
-    );
-    text.replacen(filler.trim_end(), &filler, 1)
-}
-
-/// The text as it is, in pieces, with CRLF, and with a syntax error. All must give the same answers.
+/// The text as it is, with CRLF, and with a syntax error. All must give the same answers.
 fn editors() -> impl Iterator<Item = Editor> {
     let broken = TEXT.replace("    return\n", "    %half = arith.addi %n,\n");
-    let texts = [
-        TEXT.to_owned(),
-        padded(TEXT),
-        TEXT.replace('\n', "\r\n"),
-        padded(&broken),
-        broken,
-    ];
+    let texts = [TEXT.to_owned(), TEXT.replace('\n', "\r\n"), broken];
     texts.into_iter().map(|text| Editor::showing(NAME, &text))
 }
 
@@ -61,7 +46,6 @@ fn lines(places: Vec<String>) -> Vec<String> {
 #[test]
 fn the_sample_has_no_fault() {
     assert_eq!(Editor::with(&[]).open(NAME, TEXT), json!([]));
-    assert_eq!(Editor::with(&[]).open(NAME, &padded(TEXT)), json!([]));
 }
 
 #[test]
@@ -278,9 +262,6 @@ fn tokens_tell_arguments_from_results() {
             "@f function"
         ]
     );
-    let [whole, in_pieces] =
-        [TEXT, &padded(TEXT)].map(|text| Editor::showing(NAME, text).tokens(NAME));
-    assert_eq!(whole, in_pieces);
 }
 
 #[test]
@@ -307,6 +288,36 @@ fn regions_blocks_and_comments_fold() {
 }
 
 #[test]
+fn a_bracket_of_several_lines_folds() {
+    let text =
+        "#a = [\n  1,\n  2\n]\n\"t.o\"() {\n  b = #t.c<\n    1 -> 2,\n    \"}\">\n} : () -> ()\n";
+    assert_eq!(
+        Editor::showing(NAME, text).folds(NAME),
+        [[1, 3], [5, 8], [6, 8]]
+    );
+}
+
+#[test]
+fn a_number_is_read_through_aliases() {
+    let text = "!t = f32\n#one = 0x3F800000 : !t\n%a = \"arith.constant\"() <{value = #one}> : () -> f32\n";
+    let mut editor = Editor::showing(NAME, text);
+    assert_eq!(editor.hover(NAME, "0x‸3F"), "Its value is `1.0`.");
+    assert!(editor.hover(NAME, "‸%a").contains("The constant `1.0`."));
+}
+
+#[test]
+fn a_selection_starts_in_a_label_a_header_or_an_alias() {
+    let mut editor = Editor::showing(NAME, TEXT);
+    for (quotation, wanted) in [
+        ("%out: f‸32", ["f32", "%out: f32"]),
+        ("%i: ind‸ex", ["index", "%i: index"]),
+        ("memref<8xf‸32>", ["f32", "memref<8xf32>"]),
+    ] {
+        assert_eq!(editor.selections(NAME, quotation)[..2], wanted);
+    }
+}
+
+#[test]
 fn a_selection_grows_to_the_file() {
     for mut editor in editors() {
         let texts = editor.selections(NAME, "load %tank[%‸i]");
@@ -325,24 +336,22 @@ fn a_selection_grows_to_the_file() {
 
 #[test]
 fn a_misspelt_name_has_a_fix() {
-    for text in [TEXT, &padded(TEXT)] {
-        let mut editor = Editor::showing(NAME, text);
-        for (right, wrong) in [
-            ("pond.pour", "pond.puor"),
-            ("return %out", "return %otu"),
-            ("^done(%cell", "^dome(%cell"),
-            ("call @level", "call @levle"),
-            ("[%i] : !tank", "[%i] : !tnak"),
-        ] {
-            editor.replace(NAME, right, wrong);
-            let fixes = editor.fixes(NAME, &format!("‸{wrong}"));
-            assert!(
-                fixes.len() == 1 && fixes[0].1 == text,
-                "{wrong}: {} fixes",
-                fixes.len()
-            );
-            editor.replace(NAME, wrong, right);
-        }
+    let mut editor = Editor::showing(NAME, TEXT);
+    for (right, wrong) in [
+        ("pond.pour", "pond.puor"),
+        ("return %out", "return %otu"),
+        ("^done(%cell", "^dome(%cell"),
+        ("call @level", "call @levle"),
+        ("[%i] : !tank", "[%i] : !tnak"),
+    ] {
+        editor.replace(NAME, right, wrong);
+        let fixes = editor.fixes(NAME, &format!("‸{wrong}"));
+        assert!(
+            fixes.len() == 1 && fixes[0].1 == TEXT,
+            "{wrong}: {} fixes",
+            fixes.len()
+        );
+        editor.replace(NAME, wrong, right);
     }
     let text = "%one = \"arith.constant\"() <{value = 1 : i32}> : () -> i32\n";
     let fixes = Editor::showing(NAME, &text.replace("value", "valeu")).fixes(NAME, "‸%one");

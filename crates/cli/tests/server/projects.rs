@@ -75,6 +75,7 @@ fn settings_are_read_again_and_bad_ones_change_nothing() {
 fn with_no_settings_it_finds_the_dialects_and_only_warns() {
     let mut editor = Editor::launch(&[("Pond.td", POND)]).greeted(full_capabilities());
     editor.open("Pond.td", POND);
+    editor.answer_token_offer("result", Value::Null);
     editor.wait_for(|it| it["params"]["value"]["kind"] == "begin");
     editor.wait_for(|it| it["params"]["value"]["kind"] == "end");
     assert_eq!(
@@ -95,4 +96,119 @@ fn with_no_settings_it_finds_the_dialects_and_only_warns() {
             .all(|it| it["severity"] == 2),
         "{found}"
     );
+}
+
+/// The files that get diagnostics before the server has caught up.
+fn republished(mut editor: Editor) -> Vec<String> {
+    editor.request("shutdown", Value::Null);
+    let uris = editor
+        .received
+        .iter()
+        .filter_map(|it| it["params"]["uri"].as_str());
+    uris.map(|uri| editor.name(uri)).collect()
+}
+
+#[test]
+fn a_key_in_a_dialect_checks_only_the_files_that_use_what_changed() {
+    let cases: [(_, _, &[_]); 4] = [
+        ("`into`", "`onto`", &["pour.mlir"]),
+        (
+            "\ndef Pond_PourOp",
+            "\n// A comment moves the rest.\ndef Pond_PourOp",
+            &[],
+        ),
+        ("\"load\"", "\"lod\"", &["load.mlir", "unknown.mlir"]),
+        (
+            "include \"",
+            "includ \"",
+            &["load.mlir", "pour.mlir", "unknown.mlir"],
+        ),
+    ];
+    for (old, new, wanted) in cases {
+        let mut editor = Editor::showing("pour.mlir", POUR);
+        editor.open("load.mlir", "%x = pond.load %t[] : memref<f32> -> f32");
+        editor.open("unknown.mlir", "pond.lod");
+        editor.open("Other.td", "class Other;");
+        editor.open("Pond.td", POND);
+        editor.replace("Pond.td", old, new);
+        assert_eq!(republished(editor), wanted, "{new}");
+    }
+}
+
+#[test]
+fn a_key_in_the_condition_of_a_constraint_counts_as_a_change() {
+    let dialect = POND.to_owned()
+        + r#"
+class CPred<string text> { string predExpr = text; }
+def Cold : Type<"cold"> { CPred predicate = CPred<"$_self.isF32()">; }
+def Pond_ChillOp : Op<Pond_Dialect, "chill"> { let results = (outs Cold:$ice); }
+"#;
+    let mut editor = Editor::with(&[("Pond.td", &dialect)]);
+    assert_eq!(
+        editor.open("a.mlir", "%a = \"pond.chill\"() : () -> f32"),
+        json!([])
+    );
+    editor.open("Pond.td", &dialect);
+    editor.replace("Pond.td", "isF32", "isF64");
+    assert_eq!(each(&editor.diagnostics("a.mlir"), "/code"), ["constraint"]);
+}
+
+#[test]
+fn a_key_in_an_included_file_checks_the_file_that_includes_it() {
+    let mut editor = Editor::with(&[("Base.td", "class Base;")]);
+    editor.open("User.td", "include \"Base.td\"\ndef User : Base;");
+    editor.open("Base.td", "class Base;");
+    editor.replace("Base.td", "Base", "Basis");
+    assert_eq!(each(&editor.diagnostics("User.td"), "/code"), ["tablegen"]);
+}
+
+#[test]
+fn a_folder_that_is_moved_is_noticed() {
+    let settings = "dialects = ['dialects']\nincludes = ['include']";
+    let files = [(SETTINGS, settings), ("dialects/pond/Pond.td", POND)];
+    let mut editor = Editor::launch(&files).greeted(full_capabilities());
+    let found = editor.open("a.mlir", &POUR.replace("into", "onto"));
+    assert_eq!(each(&found, "/code"), ["format"]);
+    let (created, deleted) = (1, 3);
+    let (inside, outside) = (editor.path("dialects/pond"), editor.path(".away"));
+    for (from, to, kind, faults) in [
+        (&inside, &outside, deleted, 0),
+        (&outside, &inside, created, 1),
+    ] {
+        std::fs::rename(from, to).unwrap();
+        let changes = json!([{ "uri": editor.uri("dialects/pond"), "type": kind }]);
+        editor.notify(
+            "workspace/didChangeWatchedFiles",
+            json!({ "changes": changes }),
+        );
+        assert_eq!(each(&editor.diagnostics("a.mlir"), "/code").len(), faults);
+    }
+}
+
+#[test]
+fn a_search_for_symbols_follows_the_disk_and_the_editor() {
+    let mut editor = Editor::with(&[("a.mlir", "module @hour {}"), ("b.mlir", "module @tour {}")]);
+    let found = |editor: &mut Editor| {
+        each(
+            &editor.request("workspace/symbol", json!({ "query": "our" })),
+            "/name",
+        )
+    };
+    assert_eq!(found(&mut editor), ["Pond_PourOp", "hour", "tour"]);
+    editor.write("a.mlir", "module @hourly {}");
+    std::fs::remove_file(editor.path("b.mlir")).unwrap();
+    assert_eq!(found(&mut editor), ["Pond_PourOp", "hourly"]);
+    editor.open("a.mlir", "module @unsaved_hour {}");
+    assert_eq!(found(&mut editor), ["unsaved_hour", "Pond_PourOp"]);
+}
+
+#[test]
+fn a_search_for_symbols_is_answered_before_a_shutdown() {
+    let mut editor = Editor::launch(&[("a.mlir", "module @lake {}")]).greeted(json!({}));
+    let search =
+        json!({ "id": "search", "method": "workspace/symbol", "params": { "query": "lake" } });
+    editor.send_texts(&[search.to_string()]);
+    editor.request("shutdown", Value::Null);
+    let reply = editor.received.iter().find(|it| it["id"] == "search");
+    assert_eq!(each(&reply.unwrap()["result"], "/name"), ["lake"]);
 }

@@ -136,3 +136,27 @@ fn a_file_past_a_limit_is_refused_until_it_is_mended() {
     assert_eq!(editor.ask_file("foldingRange", "a.mlir"), json!([]));
     assert_eq!(editor.replace("a.mlir", &deep, "["), json!([]));
 }
+
+#[test]
+fn the_flags_that_editors_add_are_accepted() {
+    let flags = ["--stdio", "--clientProcessId=1"];
+    let mut editor = Editor::launch_with_flags(&flags, &[]).greeted(json!({}));
+    assert_eq!(editor.request("shutdown", Value::Null), Value::Null);
+}
+
+#[test]
+fn half_a_character_keeps_its_width() {
+    let mut editor = Editor::with(&[]);
+    let document = json!({ "uri": editor.uri("a.mlir"), "text": UNDEFINED });
+    let open = json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    // Each stands for three units of UTF-16, as the text that it replaces does.
+    for halves in [
+        r"\ud83d\ud83d\ude00",
+        r"\ude00a\ud83d",
+        r"\ud83d\ude00\ude00",
+    ] {
+        editor.send_texts(&[open.to_string().replace("é😀", halves)]);
+        let found = editor.diagnostics("a.mlir");
+        assert_eq!(found[0]["range"]["start"]["character"], 37, "{halves}");
+    }
+}
