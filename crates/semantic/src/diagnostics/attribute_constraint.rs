@@ -44,3 +44,18 @@ pub fn check(parts: Parts<'_>, store: &mut Store<'_>, faults: &mut Vec<Diagnosti
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_number_for_a_string() {
+        assert_faults(
+            "
+            reef.label {text = 1}
+            //                 ^ error[attribute]: must be a string, found the integer 1
+            ",
+        );
+    }
+}

@@ -44,3 +44,36 @@ pub fn check(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_value_of_another_type() {
+        assert_faults(
+            "
+            func.func @f(%x: i32) {
+              cf.br ^next(%x : i32)
+              //          ^^ error[type-mismatch]: `^next` takes `f32` here
+            ^next(%y: f32):
+              return
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn too_few_values() {
+        assert_faults(
+            "
+            func.func @f() {
+              cf.br ^next
+              //    ^^^^^ error[count]: `^next` takes 1 value, found 0
+            ^next(%y: f32):
+              return
+            }
+            ",
+        );
+    }
+}

@@ -58,3 +58,39 @@ fn check_callee(
     let gives = || format!("`{}` gives", spelled(symbol));
     passing::compare(results, outputs.iter().map(Option::as_ref), op.name, gives)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn an_argument_of_another_type() {
+        assert_faults(
+            "
+            func.func @f(%x: f32) {
+              call @later(%x) : (f32) -> ()
+              //          ^^ error[type-mismatch]: `@later` takes `i32` here, found `f32`
+              return
+            }
+            func.func private @later(i32)
+            ",
+        );
+    }
+
+    #[test]
+    fn too_few_arguments_or_results() {
+        assert_faults(
+            "
+            func.func private @takes(i32)
+            func.func private @gives() -> i32
+            func.func @f() {
+                call @takes() : () -> ()
+             // ^^^^ error[count]: `@takes` takes 1 value, found 0
+                call @gives() : () -> ()
+             // ^^^^ error[count]: `@gives` gives 1 value, found 0
+                return
+            }
+            ",
+        );
+    }
+}

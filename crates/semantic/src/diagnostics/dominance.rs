@@ -142,3 +142,62 @@ impl Walk<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_use_before_its_definition() {
+        assert_faults(
+            "
+            func.func @f(%x: i32) {
+              %two = arith.addi %one, %x : i32
+              //                ^^^^ error[dominance]: used before it is defined
+              %one = arith.constant 1 : i32
+              return
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_path_that_skips_the_definition() {
+        assert_faults(
+            "
+            func.func @f(%flag: i1) -> i32 {
+              cf.cond_br %flag, ^left, ^join
+            ^left:
+              %one = arith.constant 1 : i32
+              cf.br ^join
+            ^join:
+              return %one : i32
+              //     ^^^^ error[dominance]: not defined on every path
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_value_from_outside_a_function() {
+        assert_faults(
+            "
+            %one = arith.constant 1 : i32
+            func.func @f() -> i32 {
+              return %one : i32
+              //     ^^^^ error[dominance]: `func.func`, which is isolated
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_module_has_no_order() {
+        assert_faults(
+            "
+            %two = arith.addi %one, %one : i32
+            %one = arith.constant 1 : i32
+            ",
+        );
+    }
+}

@@ -22,3 +22,21 @@ fn first_in(data: &Data, block: &BlockData) -> Option<Diagnostic> {
     let fault = Diagnostic::error(Code::Terminator, data.ops[pair[0]].name.range(), message);
     Some(fault.with_related(data.ops[pair[1]].name.range(), "this follows it"))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_return_before_the_end() {
+        assert_faults(
+            "
+            func.func @f() {
+                func.return
+             // ^^^^^^^^^^^ error[terminator]: must be the last
+                func.return
+            }
+            ",
+        );
+    }
+}

@@ -51,3 +51,21 @@ fn problem(parts: Parts<'_>) -> Option<&'static str> {
         .any(differs)
         .then_some("its vectors or tensors must all have the same shape")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_vector_from_a_scalar() {
+        assert_faults(
+            "
+            func.func @f(%x: i8) {
+              %y = arith.extsi %x : i8 to vector<4xi32>
+              //   ^^^^^^^^^^^ error[constraint]: `arith.extsi`
+              return
+            }
+            ",
+        );
+    }
+}

@@ -27,3 +27,18 @@ pub fn check(data: &Data, faults: &mut Vec<Diagnostic>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn braces_with_nothing_in_them() {
+        assert_faults(
+            "
+            reef.func @f(%x: i32) {}
+            //                    ^^ error[terminator]: cannot be empty
+            ",
+        );
+    }
+}

@@ -21,3 +21,21 @@ pub fn check(data: &Data, op: OpId, demands: &Demands, faults: &mut Vec<Diagnost
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn an_argument_of_another_type() {
+        assert_faults(
+            r#"
+            "func.func"() <{sym_name = "f", function_type = (i1) -> ()}> ({
+            ^entry(%x: i8):
+            //     ^^ error[type-mismatch]: takes `i1` here, found `i8`
+              "func.return"() : () -> ()
+            }) : () -> ()
+            "#,
+        );
+    }
+}

@@ -18,3 +18,21 @@ pub fn check(data: &Data, faults: &mut Vec<Diagnostic>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_loop_to_the_first_block() {
+        assert_faults(
+            "
+            func.func @f() {
+            ^entry:
+              cf.br ^entry
+              //    ^^^^^^ error[placement]: the first block
+            }
+            ",
+        );
+    }
+}

@@ -36,3 +36,19 @@ fn unknown_case(part: &Part, attribute: &AttributeData, source: &[u8]) -> Option
         None => fault,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_fix;
+
+    #[test]
+    fn a_misspelt_case_gets_a_fix() {
+        assert_fix(
+            "
+            reef.turn lefft
+            //        ^^^^^ error[attribute]: one of `left`, `right`
+            ",
+            "left",
+        );
+    }
+}

@@ -67,3 +67,45 @@ fn missing(parts: Parts<'_>, slot: Slot) -> Option<Diagnostic> {
         }),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::{assert_faults, assert_fix};
+
+    #[test]
+    fn a_required_attribute() {
+        assert_faults(
+            r#"
+            func.func @f(%x: i32) {
+              %z = "arith.cmpi"(%x, %x) : (i32, i32) -> i1
+              //   ^^^^^^^^^^^^ error[attribute]: needs the attribute `predicate`
+              return
+            }
+            "#,
+        );
+    }
+
+    #[test]
+    fn a_misspelt_key_gets_a_fix() {
+        assert_fix(
+            r#"
+            func.func @f(%x: i32) {
+              %z = "arith.cmpi"(%x, %x) <{predicat = 0}> : (i32, i32) -> i1
+              //                          ^^^^^^^^ error[attribute]: did you mean
+              return
+            }
+            "#,
+            "predicate",
+        );
+    }
+
+    #[test]
+    fn a_near_miss_of_an_optional_key_is_a_warning() {
+        assert_faults(
+            "
+            %m = memref.alloc() {alignmnt = 8} : memref<f32>
+            //                   ^^^^^^^^ warning[attribute]: did you mean `alignment`
+            ",
+        );
+    }
+}

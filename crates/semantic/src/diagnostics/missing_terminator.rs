@@ -42,3 +42,44 @@ fn check_block(data: &Data, block: &BlockData) -> Option<Diagnostic> {
             .with_related(op.name.range(), "it is a block of this"),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_block_that_just_ends() {
+        assert_faults(
+            "
+            func.func @f() {
+              %one = arith.constant 1 : i32
+              //     ^^^^^^^^^^^^^^ error[terminator]: `arith.constant` is none
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn an_empty_block() {
+        assert_faults(
+            "
+            func.func @f() {
+                return
+                ^lost:
+             // ^^^^^ error[terminator]: this one is empty
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn an_unknown_operation_may_be_one() {
+        assert_faults(
+            r#"
+            func.func @f() {
+              "t.end"() : () -> ()
+            }
+            "#,
+        );
+    }
+}

@@ -67,24 +67,29 @@ impl Inspector {
 
 /// Adds the faults that only show across operations.
 pub fn check_module(data: &mut Data, demanded: &[(OpId, Rc<Demands>)], source: &[u8]) {
-    let mut faults = Vec::new();
-    for (op, demands) in demanded {
-        branch::check(data, *op, demands, source, &mut faults);
-        entry_arguments::check(data, *op, demands, &mut faults);
-        yields::check(data, *op, demands, &mut faults);
-        faults.extend(call::check(data, *op, demands));
-    }
-    undefined_symbol::check(data, &mut faults);
-    parent::check(data, &mut faults);
-    public_declaration::check(data, source, &mut faults);
-    empty_function::check(data, &mut faults);
-    early_terminator::check(data, &mut faults);
-    missing_terminator::check(data, &mut faults);
-    entry_branch::check(data, &mut faults);
-    dominance::check(data, source, &mut faults);
+    let (mut faults, mut undominated, mut mistyped) = (Vec::new(), Vec::new(), Vec::new());
+    rayon::in_place_scope(|scope| {
+        // These two visit every use, and take as long as all the others.
+        scope.spawn(|_| {
+            dominance::check(data, source, &mut undominated);
+            use_type::check(data, source, &mut mistyped);
+        });
+        for (op, demands) in demanded {
+            branch::check(data, *op, demands, source, &mut faults);
+            entry_arguments::check(data, *op, demands, &mut faults);
+            yields::check(data, *op, demands, &mut faults);
+            faults.extend(call::check(data, *op, demands));
+        }
+        undefined_symbol::check(data, &mut faults);
+        parent::check(data, &mut faults);
+        public_declaration::check(data, source, &mut faults);
+        empty_function::check(data, &mut faults);
+        early_terminator::check(data, &mut faults);
+        missing_terminator::check(data, &mut faults);
+        entry_branch::check(data, &mut faults);
+    });
     data.verifier_faults.certain.append(&mut faults);
-
-    // MLIR finds this one as it parses.
-    use_type::check(data, source, &mut faults);
-    data.parser_faults.certain.append(&mut faults);
+    data.verifier_faults.certain.append(&mut undominated);
+    // MLIR finds these as it parses.
+    data.parser_faults.certain.append(&mut mistyped);
 }

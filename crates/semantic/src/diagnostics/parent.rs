@@ -34,3 +34,20 @@ fn misplaced(data: &Data, id: OpId) -> Option<Diagnostic> {
     let fault = Diagnostic::error(Code::Placement, data.ops[id].name.range(), message);
     Some(fault.with_related(data.ops[parent].name.range(), "it stands in this"))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_return_in_a_module() {
+        assert_faults(
+            "
+            module {
+                func.return
+             // ^^^^^^^^^^^ error[placement]: must stand in `func.func`
+            }
+            ",
+        );
+    }
+}

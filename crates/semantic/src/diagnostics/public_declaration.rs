@@ -30,3 +30,21 @@ fn is_declaration(data: &Data, id: OpId) -> bool {
     let is_body = |region: RegionId| !op.is_generic || !data.regions[region].blocks.is_empty();
     data.name(id) == "func.func" && op.has_all_attributes && !op.regions.iter().any(is_body)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn only_a_private_function_may_lack_a_body() {
+        assert_faults(
+            "
+            module {
+                func.func @public(i32)
+             // ^^^^^^^^^ error[attribute]: must be `private`
+                func.func private @private(i32)
+            }
+            ",
+        );
+    }
+}

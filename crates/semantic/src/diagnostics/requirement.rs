@@ -41,3 +41,34 @@ pub fn fault(parts: Parts<'_>, problem: &str) -> Diagnostic {
     }
     Diagnostic::error(Code::Constraint, parts.name_range(), message)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_truncation_that_widens() {
+        assert_faults(
+            "
+            func.func @f(%x: i32) {
+              %y = arith.trunci %x : i32 to i64
+              //   ^^^^^^^^^^^^ error[constraint]: narrower
+              return
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn too_few_indices() {
+        assert_faults(
+            "
+            func.func @f(%m: memref<4x4xf32>, %i: index) {
+              %v = memref.load %m[%i] : memref<4x4xf32>
+              //   ^^^^^^^^^^^ error[constraint]: one index for each dimension
+              return
+            }
+            ",
+        );
+    }
+}

@@ -60,3 +60,19 @@ fn fault(parts: Parts<'_>, slot: Slot, item: &Item, typed: &Typed) -> Diagnostic
         message,
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn floats_for_integers() {
+        assert_faults(
+            "
+            %x = arith.constant 1.0 : f32
+            %y = reef.mix %x, %x : f32
+            //                     ^^^ error[constraint]: must be an integer, found `f32`
+            ",
+        );
+    }
+}

@@ -64,3 +64,21 @@ fn is_in_scope(data: &Data, name: NameId, offset: usize) -> bool {
         Owner::Argument(block) => is_open(block),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_fix;
+
+    #[test]
+    fn a_slip_gets_a_fix() {
+        assert_fix(
+            "
+            func.func @f(%count: i32) -> i32 {
+              return %cuont : i32
+              //     ^^^^^^ error[undefined-name]: is not defined
+            }
+            ",
+            "%count",
+        );
+    }
+}

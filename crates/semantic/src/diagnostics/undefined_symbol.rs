@@ -32,3 +32,38 @@ fn closest_in<'a>(data: &'a Data, table: Option<OpId>, name: &str) -> Option<&'a
     let keys = data.symbols.keys().filter(|key| key.0 == table);
     closest(name, 2, keys.filter_map(|key| str::from_utf8(&key.1).ok()))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::{assert_faults, assert_fix};
+
+    #[test]
+    fn a_slip_gets_a_fix() {
+        assert_fix(
+            "
+            func.func @helper() {
+              call @helpr() : () -> ()
+              //   ^^^^^^ error[undefined-symbol]: `@helpr`
+              return
+            }
+            ",
+            "@helper",
+        );
+    }
+
+    #[test]
+    fn a_symbol_outside_the_module() {
+        assert_faults(
+            "
+            func.func private @outer()
+            module {
+              func.func @f() {
+                call @outer() : () -> ()
+                //   ^^^^^^ error[undefined-symbol]: `@outer`
+                return
+              }
+            }
+            ",
+        );
+    }
+}

@@ -42,3 +42,22 @@ fn judge<'d>(name: &str, dialects: &'d Dialects, options: &Options) -> UnknownNa
         verdict => verdict,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_fix;
+
+    #[test]
+    fn a_slip_gets_a_fix() {
+        assert_fix(
+            "
+            func.func @f(%x: i32) {
+              %y = arith.adi %x, %x : i32
+              //   ^^^^^^^^^ error[unknown-operation]: did you mean `arith.addi`
+              return
+            }
+            ",
+            "arith.addi",
+        );
+    }
+}

@@ -38,3 +38,47 @@ pub fn check(data: &Data, source: &[u8], faults: &mut Vec<Diagnostic>) {
         faults.push(fault);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_use_at_another_type() {
+        assert_faults(
+            "
+            func.func @f(%x: i64) {
+              %y = arith.extsi %x : i32 to i64
+              //               ^^ error[type-mismatch]: has the type `i64`, but is used as `i32`
+              return
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn an_alias_stands_for_its_type() {
+        assert_faults(
+            "
+            !row = vector<4 x f32>
+            func.func @f(%x: !row) {
+              %y = arith.negf %x : vector<4xf32>
+              %z = arith.negf %x : vector<8xf32>
+              //              ^^ error[type-mismatch]: `vector<4xf32>`
+              return
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn one_result_of_a_group() {
+        assert_faults(
+            r#"
+            %pair:2 = "t.pair"() : () -> (i1, i8)
+            "t.use"(%pair#1) : (i1) -> ()
+            //      ^^^^^^^ error[type-mismatch]: `%pair#1` has the type `i8`
+            "#,
+        );
+    }
+}

@@ -63,3 +63,35 @@ fn check_last(
     }
     passing::compare(iter::empty(), wanted, around.name, wants)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::diagnostics::marked::assert_faults;
+
+    #[test]
+    fn a_return_of_another_type() {
+        assert_faults(
+            "
+            func.func @f(%x: i32) -> i64 {
+              return %x : i32
+              //     ^^ error[type-mismatch]: `i64` here, found `i32`
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_loop_that_yields_another_type() {
+        assert_faults(
+            "
+            func.func @f(%n: index, %x: f32) {
+              %r = scf.for %i = %n to %n step %n iter_args(%sum = %x) -> f32 {
+                scf.yield %i : index
+                //        ^^ error[type-mismatch]: `f32` here, found `index`
+              }
+              return
+            }
+            ",
+        );
+    }
+}

@@ -89,3 +89,13 @@ def LabelOp : Op<Reef, "label"> {
   let arguments = (ins Text:$text);
   let assemblyFormat = "attr-dict";
 }
+
+class Case<string word> { string str = word; }
+class EnumAttrInfo<list<Case> cases> : Attr<CPred<"true">, "a way", "::mlir::IntegerAttr"> {
+  list<Case> enumerants = cases;
+}
+
+def TurnOp : Op<Reef, "turn"> {
+  let arguments = (ins EnumAttrInfo<[Case<"left">, Case<"right">]>:$way);
+  let hasCustomAssemblyFormat = 1;
+}
