@@ -27,6 +27,8 @@ pub struct Cache {
     folder: PathBuf,
     /// Another build of the program may make something else of the same files.
     program: Stamp,
+    /// Two installed copies keep their entries apart, or each would replace those of the other.
+    program_path: PathBuf,
     /// Most entries depend on the same few files.
     stamps: Arc<Mutex<HashMap<PathBuf, Option<Stamp>>>>,
 }
@@ -88,9 +90,11 @@ impl Cache {
 
     /// `None` if the running program cannot be told from another version.
     pub fn in_folder(folder: PathBuf) -> Option<Self> {
+        let program_path = env::current_exe().ok()?;
         Some(Self {
             folder,
-            program: Stamp::of(&env::current_exe().ok()?)?,
+            program: Stamp::of(&program_path)?,
+            program_path,
             stamps: Arc::default(),
         })
     }
@@ -107,7 +111,7 @@ impl Cache {
             return make(files);
         };
         let mut hasher = DefaultHasher::new();
-        key.hash(&mut hasher);
+        (&key, &self.program_path).hash(&mut hasher);
         let path = self
             .folder
             .join(format!("{:016x}.{EXTENSION}", hasher.finish()));

@@ -1,5 +1,6 @@
 //! The `mlir-syntax` command, run as a user would.
 
+mod cache;
 mod check;
 mod chores;
 mod dialects;
@@ -49,6 +50,7 @@ impl Folder {
         let mut command = cargo_bin_cmd!("mlir-syntax");
         command.current_dir(&self.0).args(arguments);
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command.env("MLIR_SYNTAX_CACHE", env!("CARGO_TARGET_TMPDIR"));
         command
     }
 
