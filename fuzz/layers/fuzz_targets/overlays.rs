@@ -3,9 +3,9 @@
 
 use std::path::Path;
 
-use mlir_dialects::{Dialects};
-use mlir_source::{Files};
+use mlir_dialects::Dialects;
 use mlir_semantic::{Options, verify};
+use mlir_source::Files;
 
 const SAMPLE: &[u8] = include_bytes!("../../../examples/kernels.mlir");
 

@@ -3,9 +3,9 @@
 
 use std::sync::LazyLock;
 
-use mlir_dialects::{Dialects};
-use tree_sitter_mlir::{Document};
+use mlir_dialects::Dialects;
 use mlir_rewrite::{Pattern, Rewrite};
+use tree_sitter_mlir::Document;
 
 static DIALECTS: LazyLock<Dialects> = LazyLock::new(Dialects::default);
 

@@ -3,13 +3,13 @@
 
 use std::sync::LazyLock;
 
-use mlir_dialects::{Dialects};
-use tree_sitter_mlir::{Document};
+use mlir_dialects::Dialects;
 use mlir_edit::Migration;
 use mlir_passes::{Log, Timeline};
 use mlir_project::{Config, Dumps, sections};
 use mlir_rewrite::internal::{Listing, changes, extract};
 use mlir_semantic::Model;
+use tree_sitter_mlir::Document;
 
 static DIALECTS: LazyLock<Dialects> = LazyLock::new(Dialects::default);
 

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use mlir_dialects::{Dialects};
+use mlir_dialects::Dialects;
 use mlir_semantic::{Options, verify};
 
 static DIALECTS: LazyLock<Dialects> = LazyLock::new(Dialects::default);
