@@ -1,5 +1,6 @@
 //! Source text with its tree and its IR.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -73,11 +74,16 @@ pub(crate) fn parser() -> Parser {
 }
 
 fn parse_tree(source: &[u8], old: Option<&Tree>) -> Tree {
-    let mut parser = parser();
-    (parser.set_included_ranges(&ranges_to_parse(source))).expect("the ranges are in order");
-    parser
-        .parse(source, old)
-        .expect("nothing cancels the parser")
+    thread_local! {
+        /// Making a parser costs as much as reading one statement, which the reader does many times.
+        static PARSER: RefCell<Parser> = RefCell::new(parser());
+    }
+    PARSER.with_borrow_mut(|parser| {
+        (parser.set_included_ranges(&ranges_to_parse(source))).expect("the ranges are in order");
+        parser
+            .parse(source, old)
+            .expect("nothing cancels the parser")
+    })
 }
 
 impl Document {

@@ -13,6 +13,10 @@ pub struct FlatScope<'s> {
 }
 
 impl<'s> FlatScope<'s> {
+    pub fn reserve(&mut self, definitions: usize) {
+        self.definitions.reserve(definitions);
+    }
+
     pub fn define(&mut self, table: &mut NameTable, text: &'s [u8], id: NameId) {
         table.link(id, id);
         match self.definitions.entry(text) {

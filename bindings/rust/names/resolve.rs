@@ -90,6 +90,8 @@ impl NameTable {
             resolver.markers = markers_from_last(source);
         }
         resolver.start_section();
+        // A dump with locations has an alias for each operation.
+        resolver.section.aliases.reserve(ir.aliases.len());
         for id in Ids::all_of(&ir.ops).iter() {
             resolver.go_to(ir.ops[id].span.start);
             resolver.enter_operation(id);

@@ -73,6 +73,11 @@ impl<'s> Values<'s> {
 
     pub fn close(&mut self) {
         let first_live = self.scopes.pop().map_or(0, |scope| scope.first_live);
+        // Emptying the table at once is quicker than a look-up for each name, unless it is mostly unused.
+        if first_live == 0 && self.live.len() * 8 >= self.innermost.capacity() {
+            self.live.clear();
+            self.innermost.clear();
+        }
         for live in self.live.drain(first_live..).rev() {
             match live.hides {
                 Some(outer) => self.innermost.insert(live.value.text, outer),

@@ -58,7 +58,7 @@ impl Arguments {
         let outcome = self.dialects.with_near(&self.paths, |dialects| {
             let work = |path: &Path| {
                 let text = input::read_mlir_in_sections(path)?;
-                input::admit_sections(path, &text)?;
+                input::admit_sections(path, &text, crate::limits::check_memory)?;
                 let changes = plan(&text, dialects)?;
                 let warnings = report::warnings(path, &text, &changes.all_warnings());
                 Ok((self.edit(path, &text, &changes)?, warnings, changes))

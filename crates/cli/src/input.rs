@@ -46,13 +46,17 @@ pub fn parse_section(path: &Path, section: &Section<'_>) -> Result<Document> {
     Ok(Document::read(&*section.text)?)
 }
 
-/// Refuses the file at `path` if the tree of one of its sections would not fit in memory.
-pub fn admit_sections(path: &Path, text: &[u8]) -> Result<()> {
-    if limits::check_memory(text).is_ok() {
+/// Refuses the file at `path` if one of its sections would not fit in memory.
+pub fn admit_sections(
+    path: &Path,
+    text: &[u8],
+    check_memory: fn(&[u8]) -> Result<()>,
+) -> Result<()> {
+    if check_memory(text).is_ok() {
         return Ok(());
     }
     for section in mlir_project::sections(text) {
-        limits::check_memory(&section.text).with_context(|| cannot_read(path))?;
+        check_memory(&section.text).with_context(|| cannot_read(path))?;
     }
     Ok(())
 }

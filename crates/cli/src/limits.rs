@@ -12,6 +12,9 @@ pub const MAX_BYTES: u64 = MAX_GIBIBYTES << 30;
 const SMALL_BYTES: usize = 1 << 20;
 /// What a tree takes for each bracket, sigil, `:`, `=` and line, measured on generic operations.
 const TREE_BYTES_PER_MARK: u64 = 140;
+/// What the tables of an analysis take for each line and each `%`, measured on arith and on mixed dialects.
+const TABLE_BYTES_PER_LINE: u64 = 200;
+const TABLE_BYTES_PER_VALUE: u64 = 90;
 const STRETCH_BYTES: usize = 4096;
 
 pub fn help() -> String {
@@ -43,9 +46,14 @@ fn memory_limit() -> u64 {
     limit
 }
 
+/// Counting takes a while, and is of no use if even a text of nothing but marks would fit.
+fn surely_fits(text: &[u8]) -> bool {
+    text.len() < SMALL_BYTES || text.len() as u64 * (1 + TREE_BYTES_PER_MARK) <= memory_limit()
+}
+
 /// Refuses a text whose tree would not fit. Rows of numbers and strings, as in weights, cost little.
 pub fn check_memory(text: &[u8]) -> Result<()> {
-    if text.len() < SMALL_BYTES {
+    if surely_fits(text) {
         return Ok(());
     }
     let is_mark = |byte: &&u8| {
@@ -79,31 +87,40 @@ pub fn check_memory(text: &[u8]) -> Result<()> {
         .map(|stretch| stretch.iter().filter(is_mark).count())
         .sum();
     let needed = text.len() as u64 + TREE_BYTES_PER_MARK * marks as u64;
+    check_needed("tree", needed)
+}
+
+/// Refuses a text whose tables would not fit, or the tree of one function, which an odd layout needs.
+pub fn check_memory_for_tables(text: &[u8]) -> Result<()> {
+    if surely_fits(text) {
+        return Ok(());
+    }
+    let (mut function_start, mut line_start) = (0, 0);
+    for end in memchr::memchr_iter(b'\n', text) {
+        let line = text[line_start..end].trim_ascii();
+        if line.ends_with(b"{") && (line.contains(&b'@') || line.starts_with(b"\"")) {
+            check_memory(&text[function_start..line_start])?;
+            function_start = line_start;
+        }
+        line_start = end + 1;
+    }
+    check_memory(&text[function_start..])?;
+    let count = |byte| memchr::memchr_iter(byte, text).count() as u64;
+    let needed = 2 * text.len() as u64
+        + TABLE_BYTES_PER_LINE * count(b'\n')
+        + TABLE_BYTES_PER_VALUE * count(b'%');
+    check_needed("tables", needed)
+}
+
+fn check_needed(what: &str, needed: u64) -> Result<()> {
     let limit = memory_limit();
     ensure!(
         needed <= limit,
-        "its tree would take about {} MiB, and the limit of memory here is {} MiB",
+        "its {what} would take about {} MiB, and the limit of memory here is {} MiB",
         needed >> 20,
         limit >> 20
     );
     Ok(())
-}
-
-/// As [`check_memory`], for a command that holds the tree of one function or one section at a time.
-pub fn check_memory_by_function(text: &[u8]) -> Result<()> {
-    if text.len() < SMALL_BYTES {
-        return Ok(());
-    }
-    let (mut start, mut line_start) = (0, 0);
-    for end in memchr::memchr_iter(b'\n', text) {
-        let line = text[line_start..end].trim_ascii();
-        if line.starts_with(b"// ---") || (line.ends_with(b"{") && line.contains(&b'@')) {
-            check_memory(&text[start..line_start])?;
-            start = line_start;
-        }
-        line_start = end + 1;
-    }
-    check_memory(&text[start..])
 }
 
 /// From now on a failed allocation, which aborts in Rust and in tree-sitter alike, names the largest

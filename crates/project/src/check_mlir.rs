@@ -11,6 +11,8 @@ use crate::project::Project;
 use crate::report::{Finding, Report};
 use crate::sections::{Section, sections};
 
+const LARGE_BYTES: usize = 1 << 22;
+
 /// An MLIR file with the meaning of each of its sections, and its faults.
 #[derive(Debug, Default)]
 pub struct Analysis {
@@ -46,7 +48,14 @@ impl Project {
 
     /// The faults of a file. Unlike an [`Analysis`], it holds no section's meaning for longer than that takes.
     pub fn check_mlir(&self, text: &[u8]) -> Report {
-        let check = |section: &Section<'_>| self.check_section(section, None).1;
+        let check = |section: &Section<'_>| {
+            let (module, report) = self.check_section(section, None);
+            // Freeing large tables takes a tenth as long as filling them, and nothing need wait for it.
+            if section.text.len() > LARGE_BYTES && rayon::current_num_threads() > 1 {
+                rayon::spawn(|| drop(module));
+            }
+            report
+        };
         let reports: Vec<_> = sections(text).par_iter().map(check).collect();
         reports.into_iter().fold(Report::default(), Report::then)
     }

@@ -1,9 +1,12 @@
 //! Text that is refused before it is parsed.
 
 use crate::language::Language;
+use crate::lines::line_end;
 
 /// Brackets within one another, in MLIR.
 pub const MAX_NESTING: usize = 10_000;
+
+const LONG_BYTES: usize = 1 << 20;
 
 /// Why a text is not analysed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,6 +28,17 @@ pub enum Refusal {
 ///
 /// See [`Refusal`].
 pub fn admit(text: &[u8], language: Language) -> Result<(), Refusal> {
+    // A long text is scanned in two halves at once. Together they nest no deeper than their sum.
+    let middle = line_end(text, text.len() / 2);
+    if middle > LONG_BYTES
+        && let (Ok(first), Ok(second)) = rayon::join(
+            || admitted_depth(&text[..middle], language),
+            || admitted_depth(&text[middle..], language),
+        )
+        && first + second <= MAX_NESTING
+    {
+        return Ok(());
+    }
     admitted_depth(text, language).map(drop)
 }
 
@@ -43,13 +57,22 @@ pub fn admitted_depth(text: &[u8], language: Language) -> Result<usize, Refusal>
     }
 }
 
+/// By byte, whether it may be a bracket or hide one.
+const MATTERS: [bool; 256] = {
+    let (mut table, mut marks) = ([false; 256], b"\"/-()[]{}<>".as_slice());
+    while let [mark, rest @ ..] = marks {
+        (table[*mark as usize], marks) = (true, rest);
+    }
+    table
+};
+
 /// Counts brackets without parsing, so that a refusal comes at once.
 fn check_nesting(text: &[u8]) -> Result<usize, Refusal> {
     let (mut open, mut deepest) = (Vec::new(), 0);
     let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        at += 1;
-        let rest = &text[at..];
+    while let Some(skipped) = (text[at..].iter()).position(|&it| MATTERS[usize::from(it)]) {
+        at += skipped + 1;
+        let (byte, rest) = (text[at - 1], &text[at..]);
         match byte {
             b'"' => at += string_length(rest),
             b'/' if rest.starts_with(b"/") => {
@@ -86,19 +109,28 @@ fn string_length(text: &[u8]) -> usize {
         if text[at - 1] != b'\\' {
             return at;
         }
-        at += 1;
+        // A line's end stops the string even after a backslash.
+        at += usize::from(text.get(at) != Some(&b'\n'));
     }
     text.len()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{MAX_NESTING, check_nesting};
+    use super::*;
 
     #[test]
     fn the_limit_itself_is_allowed() {
         assert!(check_nesting("[".repeat(MAX_NESTING).as_bytes()).is_ok());
         assert!(check_nesting("[".repeat(MAX_NESTING + 1).as_bytes()).is_err());
+    }
+
+    #[test]
+    fn the_halves_of_a_long_text_add_up() {
+        let half = "[".repeat(MAX_NESTING / 2) + &"\n".repeat(LONG_BYTES * 2);
+        let text = half.repeat(2);
+        assert!(admit(text.as_bytes(), Language::Mlir).is_ok());
+        assert!(admit((text + "[").as_bytes(), Language::Mlir).is_err());
     }
 
     #[test]

@@ -7,7 +7,7 @@ use mlir_dialects::Dialects;
 use tree_sitter_mlir::ir::{Answer, Damage, NameTable};
 use tree_sitter_mlir::{Diagnostic, Document, DocumentError};
 
-use crate::build::{Matched, link, list_symbols, match_operations, read_attributes};
+use crate::build::{Matched, add_values, link, list_symbols, match_operations, read_attributes};
 use crate::data::Data;
 use crate::diagnostics;
 use crate::model::Model;
@@ -23,8 +23,12 @@ pub(crate) fn analyse(document: &Document, dialects: &Dialects) -> (Data, Demand
         mut data,
         readings,
         facts,
+        blocks,
     } = match_operations(document, dialects);
-    let names = Arc::new(NameTable::of(ir, source, &facts));
+    let (names, ()) = rayon::join(
+        || Arc::new(NameTable::of(ir, source, &facts)),
+        || add_values(&mut data, document, &readings, &blocks),
+    );
     data.names = Arc::clone(&names);
     data.damage = Damage::of(ir, source, |op| {
         facts.operations[op].is_isolated == Answer::Yes

@@ -226,7 +226,12 @@ impl Data {
     /// The innermost operation that covers this byte.
     pub fn op_at(&self, offset: usize) -> Option<OpId> {
         let after = (self.ops).partition_point(|op| op.span.start as usize <= offset);
-        let last = after.checked_sub(1).map(Id::new);
+        self.op_among_first(after, offset)
+    }
+
+    /// As [`op_at`](Self::op_at), given how many operations start at or before the byte.
+    pub fn op_among_first(&self, started: usize, offset: usize) -> Option<OpId> {
+        let last = started.checked_sub(1).map(Id::new);
         std::iter::successors(last, |&op| self.parent(op))
             .find(|&op| self.ops[op].span.contains(offset))
     }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use mlir_dialects::{Definition, Reading, Subject};
+use mlir_dialects::{Definition, Placed, Reading, Subject};
 use rustc_hash::FxHashMap;
 use tree_sitter_mlir::Document;
-use tree_sitter_mlir::ir::{Anchors, Id, Op, Shape, Span};
+use tree_sitter_mlir::ir::{Anchors, Id, Ir, NameId, Op, Shape, Span};
 
 use crate::data::{KindId, OpId};
 
@@ -35,7 +35,7 @@ pub struct OpReading<'r, 'd> {
     pub shared: Option<(usize, Anchors<'d>)>,
 }
 
-impl OpReading<'_, '_> {
+impl<'r> OpReading<'r, '_> {
     #[inline]
     pub fn span(self, range: &Range<usize>) -> Span {
         let span = Span::from(range.clone());
@@ -43,6 +43,18 @@ impl OpReading<'_, '_> {
             Some((_, anchors)) => span.moved(|it| anchors.absolute(it)),
             None => span,
         }
+    }
+
+    /// The values in the operation's header, each with its place and its name in the IR.
+    #[inline]
+    pub fn values(self, ir: &Ir) -> impl Iterator<Item = (&'r Placed, Span, Option<NameId>)> {
+        let mut near = ir.ops[self.syntax].first_mention;
+        self.reading.values.iter().map(move |placed| {
+            let span = self.span(&placed.range);
+            let name = ir.mention_starting_at(span.start, near);
+            near = name.unwrap_or(near);
+            (placed, span, name)
+        })
     }
 
     pub fn offset(self, offset: usize) -> usize {

@@ -5,7 +5,7 @@ mod output;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mlir_project::Language;
 use mlir_source::Files;
 
@@ -74,8 +74,7 @@ impl<'a> Checker<'a> {
         let mut text = input::read_text(path)?;
         let report = match Language::of(path) {
             Language::Mlir => {
-                limits::check_memory_by_function(&text)
-                    .with_context(|| input::cannot_read(path))?;
+                input::admit_sections(path, &text, limits::check_memory_for_tables)?;
                 project.check_mlir(&text)
             }
             Language::TableGen => {

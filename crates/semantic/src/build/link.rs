@@ -142,13 +142,18 @@ fn link_successors(data: &mut Data) {
 
 /// The attributes must have been read.
 pub fn list_symbols(data: &mut Data, readings: &Readings<'_>, facts: &Facts, source: &[u8]) {
+    let mut started = 0;
     for id in data
         .names
         .ids()
         .filter(|&id| data.names[id].kind == NameKind::Symbol)
     {
         let range = data.names[id].range();
-        let Some(op) = data.op_at(range.start) else {
+        let later = data.ops[started..].iter();
+        started += later
+            .take_while(|it| it.span.start as usize <= range.start)
+            .count();
+        let Some(op) = data.op_among_first(started, range.start) else {
             continue;
         };
         let text = &source[range];

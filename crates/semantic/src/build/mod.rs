@@ -5,7 +5,9 @@ mod defined_symbol;
 mod link;
 mod operations;
 mod regions;
+mod values;
 
 pub use attributes::read_attributes;
 pub use link::{link, list_symbols};
 pub use operations::{Matched, match_operations};
+pub use values::add_values;

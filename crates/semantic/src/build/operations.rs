@@ -8,16 +8,17 @@ use tree_sitter_mlir::lexer::unquote;
 
 use super::defined_symbol::defined_symbol;
 use super::regions::add_regions;
-use crate::data::{
-    BlockId, Data, KindId, OpData, OpId, OpKind, Owner, SuccessorData, UseData, ValueData,
-};
+use super::values::group_size;
+use crate::data::{BlockId, Data, KindId, OpData, OpId, OpKind, SuccessorData};
 use crate::readings::{OpReading, Readings};
 
-/// What matching leaves for the later steps. `data.uses` still holds the values that headers define.
+/// What matching leaves for the later steps. `data` has no values and no uses yet.
 pub struct Matched<'d> {
     pub data: Data,
     pub readings: Readings<'d>,
     pub facts: Facts,
+    /// For each block of the IR, ours. It has none if a format takes its braces for something else.
+    pub blocks: Vec<Option<BlockId>>,
 }
 
 type Kind<'d> = (KindId, Option<&'d Definition>);
@@ -29,17 +30,12 @@ struct Matcher<'d> {
     matched: Matched<'d>,
     kinds: FxHashMap<Box<[u8]>, Kind<'d>>,
     defaults: DefaultDialects,
-    /// For each block of the IR, ours. It has none if a format takes its braces for something else.
-    blocks: Vec<Option<BlockId>>,
-    /// How many more values the groups such as `%r:9` may stand for.
-    spare_values: usize,
 }
 
 pub fn match_operations<'d>(document: &'d Document, dialects: &'d Dialects) -> Matched<'d> {
     let ir = document.ir();
     let data = Data {
         ops: Vec::with_capacity(ir.ops.len()),
-        defined: vec![None; ir.mentions.len()],
         ..Data::default()
     };
     let facts = Facts {
@@ -55,14 +51,13 @@ pub fn match_operations<'d>(document: &'d Document, dialects: &'d Dialects) -> M
             data,
             readings: Readings::new(document),
             facts,
+            blocks: vec![None; ir.blocks.len()],
         },
         kinds: FxHashMap::default(),
         defaults: DefaultDialects::default(),
-        blocks: vec![None; ir.blocks.len()],
-        spare_values: document.source().len() + 1024,
     };
     for id in Ids::all_of(&ir.ops).iter() {
-        match ir.ops[id].block.map(|block| matcher.blocks[block]) {
+        match ir.ops[id].block.map(|block| matcher.matched.blocks[block]) {
             Some(None) => {}
             block => matcher.add_operation(id, block.flatten()),
         }
@@ -74,7 +69,9 @@ impl<'d> Matcher<'d> {
     fn add_operation(&mut self, syntax: Id<ir::Op>, block: Option<BlockId>) {
         let (row, source) = (&self.ir.ops[syntax], self.document.source());
         let id = Id::next_in(&self.matched.data.ops);
-        let results = self.add_results(syntax, id);
+        let groups = self.ir.results_of(syntax).iter();
+        let results =
+            (groups.map(|name| group_size(self.document, name))).fold(0, usize::saturating_add);
         let is_generic = row.syntax == OpSyntax::Generic;
         let is_bare = row.syntax != OpSyntax::Arith
             && !is_generic
@@ -90,6 +87,7 @@ impl<'d> Matcher<'d> {
             data,
             readings,
             facts,
+            blocks,
         } = &mut self.matched;
         readings.add(syntax, kind, definition);
         let read = readings.of(id);
@@ -109,9 +107,9 @@ impl<'d> Matcher<'d> {
                 document: self.document,
                 id: syntax,
             };
-            if let Some(fault) =
-                self.dialects
-                    .misfit(subject, definition, read.reading, results.len())
+            if let Some(fault) = self
+                .dialects
+                .misfit(subject, definition, read.reading, results)
             {
                 if has_certain_name {
                     data.parser_faults.add(is_trusted, fault);
@@ -124,6 +122,10 @@ impl<'d> Matcher<'d> {
                 symbol: defined_symbol(definition, read, source),
                 is_guessed: !is_trusted,
             };
+        }
+
+        if row.syntax != OpSyntax::Arith {
+            note_header_roles(facts, self.ir, read);
         }
 
         let parent = block.map(|block| data.holder(block));
@@ -139,39 +141,18 @@ impl<'d> Matcher<'d> {
             block,
             depth: parent.map_or(0, |parent| data.ops[parent].depth + 1),
             table: parent.and_then(|parent| table_inside(data, parent)),
-            results,
+            results: Ids::default(),
             bindings: Ids::default(),
-            uses: add_header_values(data, facts, self.ir, id, read),
+            uses: Ids::default(),
             successors: add_successors(data, read),
             attributes: Ids::default(),
-            regions: add_regions(data, &mut self.blocks, self.ir, id, read, definition),
+            regions: add_regions(data, blocks, self.ir, id, read, definition),
         };
         data.ops.push(op);
         match block {
             Some(block) => data.blocks[block].ops.push(id),
             None => data.top_level.push(id),
         }
-    }
-
-    fn add_results(&mut self, syntax: Id<ir::Op>, op: OpId) -> Ids<ValueData> {
-        let data = &mut self.matched.data;
-        let first = data.values.len();
-        for name in self.ir.results_of(syntax).iter() {
-            let count = self.ir.mentions[name]
-                .number(self.document.source())
-                .unwrap_or(1);
-            let count = count.clamp(1, self.spare_values.max(1));
-            self.spare_values = self.spare_values.saturating_sub(count - 1);
-            data.defined[name] = Some(Id::next_in(&data.values));
-            data.values.extend((0..count as u32).map(|index| ValueData {
-                owner: Owner::Result(op),
-                name,
-                index,
-                count: count as u32,
-                typed: None,
-            }));
-        }
-        (first..data.values.len()).into()
     }
 
     /// `written` is a full name, perhaps in quotes.
@@ -201,12 +182,7 @@ fn table_inside(data: &Data, parent: OpId) -> Option<OpId> {
 }
 
 /// A bare word may be a clause of the operation above, and its dialect is inferred.
-fn is_certainly_named(
-    data: &Data,
-    name: &str,
-    block: Option<BlockId>,
-    results: Ids<ValueData>,
-) -> bool {
+fn is_certainly_named(data: &Data, name: &str, block: Option<BlockId>, results: usize) -> bool {
     let (dialect, mnemonic) = name.split_once('.').unwrap_or(("", name));
     let (siblings, parent) = match block.map(|block| &data.blocks[block]) {
         Some(block) => (&block.ops, Some(&data.regions[block.region])),
@@ -222,35 +198,15 @@ fn is_certainly_named(
     let follows_whole = siblings.last().is_none_or(|&last| data.ops[last].fits());
     (stated == Some(dialect) || name == "builtin.module")
         && is_in_region
-        && (follows_whole || !results.is_empty() || mnemonic == "return")
+        && (follows_whole || results > 0 || mnemonic == "return")
 }
 
-fn add_header_values(
-    data: &mut Data,
-    facts: &mut Facts,
-    ir: &Ir,
-    op: OpId,
-    read: OpReading<'_, '_>,
-) -> Ids<UseData> {
-    let (first, mut near) = (data.uses.len(), ir.ops[read.syntax].first_mention);
-    for placed in &read.reading.values {
-        let span = read.span(&placed.range);
-        let name = ir.mention_starting_at(span.start, near);
+fn note_header_roles(facts: &mut Facts, ir: &Ir, read: OpReading<'_, '_>) {
+    for (placed, _, name) in read.values(ir) {
         if let Some(name) = name {
             facts.header_roles[name] = placed.role;
-            near = name;
         }
-        data.uses.push(UseData {
-            op,
-            span,
-            name,
-            part: placed.part,
-            role: placed.role,
-            value: None,
-            typed: None,
-        });
     }
-    (first..data.uses.len()).into()
 }
 
 fn add_successors(data: &mut Data, read: OpReading<'_, '_>) -> Ids<SuccessorData> {

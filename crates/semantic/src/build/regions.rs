@@ -4,7 +4,7 @@ use mlir_dialects::{Definition, Form, Slot};
 use smallvec::SmallVec;
 use tree_sitter_mlir::ir::{self, Id, Ids, Ir, Span};
 
-use crate::data::{BlockData, BlockId, Data, OpId, Owner, RegionData, RegionId, ValueData};
+use crate::data::{BlockData, BlockId, Data, OpId, RegionData, RegionId};
 use crate::readings::OpReading;
 
 struct Braces {
@@ -18,7 +18,7 @@ struct Braces {
 #[inline]
 pub fn add_regions(
     data: &mut Data,
-    blocks: &mut Vec<Option<BlockId>>,
+    blocks: &mut [Option<BlockId>],
     ir: &Ir,
     op: OpId,
     read: OpReading<'_, '_>,
@@ -31,7 +31,7 @@ pub fn add_regions(
     for Braces { span, part, syntax } in braces(ir, read, definition) {
         let (region, first_block) = (Id::next_in(&data.regions), data.blocks.len());
         for block in syntax.into_iter().flat_map(|it| ir.blocks_of(it)) {
-            blocks[block] = Some(add_block(data, ir, &ir.blocks[block], region));
+            blocks[block.index()] = Some(add_block(data, &ir.blocks[block], region));
         }
         data.regions.push(RegionData {
             op,
@@ -80,29 +80,13 @@ fn braces(
     all
 }
 
-/// Its arguments get their types once the aliases are known.
-fn add_block(data: &mut Data, ir: &Ir, block: &ir::Block, region: RegionId) -> BlockId {
-    let (id, first_value) = (Id::next_in(&data.blocks), data.values.len());
-    let mut near = Id::new(0);
-    for argument in &ir.arguments[block.arguments.range()] {
-        let Some(name) = ir.mention_starting_at(argument.name.start, near) else {
-            continue;
-        };
-        near = name;
-        data.defined[name] = Some(Id::next_in(&data.values));
-        data.values.push(ValueData {
-            owner: Owner::Argument(id),
-            name,
-            index: 0,
-            count: 1,
-            typed: None,
-        });
-    }
+fn add_block(data: &mut Data, block: &ir::Block, region: RegionId) -> BlockId {
+    let id = Id::next_in(&data.blocks);
     data.blocks.push(BlockData {
         region,
         span: block.span,
         label: block.label,
-        arguments: (first_value..data.values.len()).into(),
+        arguments: Ids::default(),
         ops: Vec::new(),
     });
     id
