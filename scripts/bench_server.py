@@ -178,7 +178,8 @@ def measure_large_file(commands: dict[str, list[str]], folder: Path, table: Tabl
             for server in servers.values():
                 server.open("large.mlir", text)
             time_keys(servers, f"A key in a name, in {label}", "x", in_name, table)
-            time_keys(servers, f"A stray `(`, in {label}", "(", in_name, table)
+            for bracket in "({":
+                time_keys(servers, f"A stray `{bracket}`, in {label}", bracket, in_name, table)
             if functions > 1:
                 time_keys(servers, "A key in an alias", "0", lambda *_: len(ALIAS) - 1, table)
                 time_questions(servers, table)
@@ -188,15 +189,17 @@ def measure_large_file(commands: dict[str, list[str]], folder: Path, table: Tabl
 
 def measure_first_keys(command: list[str], folder: Path, table: Table) -> None:
     """With no settings, the dialects arrive from a search while the keys are typed."""
-    with Server(command, folder) as server:
-        text, times = module(1000, OPERATIONS // 1000), []
-        server.open("large.mlir", text)
-        for _ in range(2 * KEYS):
-            server.replace("large.mlir", len(text), len(text), "\n")
-            times.append(server.milliseconds())
-    table["With no settings, the first key (ms)"]["ours"] = times[:1]
-    table["With no settings, the slowest key (ms)"]["ours"] = [max(times)]
-    table["With no settings, the usual key (ms)"]["ours"] = times
+    text = module(1000, OPERATIONS // 1000)
+    for _ in range(OPENS):
+        with Server(command, folder) as server:
+            server.open("large.mlir", text)
+            times = []
+            for _ in range(KEYS):
+                server.replace("large.mlir", len(text), len(text), "\n")
+                times.append(server.milliseconds())
+        table["With no settings, the first key (ms)"]["ours"].append(times[0])
+        table["With no settings, the slowest key (ms)"]["ours"].append(max(times))
+        table["With no settings, the usual key (ms)"]["ours"].extend(times)
 
 
 def measure_project(command: list[str], folder: Path, table: Table) -> None:

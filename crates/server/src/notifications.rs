@@ -1,7 +1,6 @@
 //! What the client tells.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use lsp_types::{self as lsp, FileChangeType, FileEvent};
 use mlir_ide::OpenFile;
@@ -111,7 +110,6 @@ impl Workspace<'_> {
             file.edit(range.clone(), text);
             positions.edit(file.text(), range, text.len());
         }
-        self.last_edit = Instant::now();
         self.text_changed(uri);
         Ok(())
     }

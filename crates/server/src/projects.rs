@@ -34,7 +34,7 @@ pub enum Origin {
 }
 
 struct Search {
-    result: Receiver<Arc<Project>>,
+    result: Receiver<(Arc<Project>, Vec<OpenFile>)>,
     started: Instant,
     generation: u64,
     progress: Option<RequestId>,
@@ -176,7 +176,7 @@ impl Projects {
     pub fn search(
         &mut self,
         origin: &Origin,
-        open: Vec<OpenFile>,
+        mut open: Vec<OpenFile>,
         files: &Files,
         events: &Sender<Event>,
         client: &mut Client<'_>,
@@ -195,10 +195,10 @@ impl Projects {
                     .unwrap_or_default(),
             };
             let (project, _) = load(&origin, config, &files);
-            for mut file in open {
+            for file in &mut open {
                 file.analyze(&project, &files);
             }
-            project
+            (project, open)
         });
         let progress = entry.search.take().map_or_else(
             || client.begin_progress("Looking for dialects"),
@@ -212,31 +212,36 @@ impl Projects {
         });
     }
 
-    /// Takes the result of a search if it has ended, or does within `wait`. Says whether it has.
-    pub fn adopt(&mut self, origin: &Origin, wait: Wait, client: &mut Client<'_>) -> bool {
-        let Some(entry) = self.entries.get_mut(origin) else {
-            return false;
-        };
-        let Some(search) = entry.search.take() else {
-            return false;
-        };
+    /// Takes the result of a search if it has ended, or does within `wait`. Gives the files that it analysed.
+    pub fn adopt(
+        &mut self,
+        origin: &Origin,
+        wait: Wait,
+        client: &mut Client<'_>,
+    ) -> Option<Vec<OpenFile>> {
+        let entry = self.entries.get_mut(origin)?;
+        let search = entry.search.take()?;
         let timeout = match wait {
             Wait::Never => Duration::ZERO,
             Wait::Briefly => PATIENCE.saturating_sub(search.started.elapsed()),
             Wait::ToTheEnd => Duration::MAX,
         };
-        match search.result.recv_timeout(timeout) {
-            Ok(project) => (entry.project, entry.generation) = (project, search.generation),
+        let analysed = match search.result.recv_timeout(timeout) {
+            Ok((project, analysed)) => {
+                (entry.project, entry.generation) = (project, search.generation);
+                analysed
+            }
             Err(mpsc::RecvTimeoutError::Timeout) => {
                 entry.search = Some(search);
-                return false;
+                return None;
             }
             Err(mpsc::RecvTimeoutError::Disconnected) => {
-                client.show(MessageType::Error, "the search for dialects failed")
+                client.show(MessageType::Error, "the search for dialects failed");
+                Vec::new()
             }
-        }
+        };
         client.end_progress(search.progress);
-        true
+        Some(analysed)
     }
 
     /// Loads the definitions again if they may have changed.

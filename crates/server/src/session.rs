@@ -1,7 +1,7 @@
 //! From `initialize` to `exit`.
 
 use std::io::{self, BufRead, Write};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lsp_server::{ErrorCode, Message, Notification, Request};
 use lsp_types::MessageType;
@@ -32,6 +32,8 @@ struct Session<'a> {
     workspace: Workspace<'a>,
     searches: SymbolSearches,
     stage: Stage,
+    /// When an edit last got its diagnostics.
+    last_edit: Instant,
 }
 
 /// Serves one client until it says `exit` or goes. Says whether it had asked for a `shutdown`.
@@ -47,6 +49,7 @@ pub fn serve(input: impl BufRead + Send + 'static, output: impl Write) -> io::Re
         workspace,
         searches: SymbolSearches::default(),
         stage: Stage::Starting,
+        last_edit: Instant::now(),
     };
     while session.step() {
         if let Some(error) = session.workspace.client.error.take() {
@@ -66,9 +69,10 @@ impl Session<'_> {
         if self.stage == Stage::Running && self.inbox.is_empty() {
             if let Some(uri) = workspace.next_that_is(Standing::Edited) {
                 workspace.publish(&uri);
+                self.last_edit = Instant::now();
                 return true;
             }
-            if self.inbox.stays_empty(workspace.last_edit + PAUSE) && workspace.catch_up() {
+            if self.inbox.stays_empty(self.last_edit + PAUSE) && workspace.catch_up() {
                 return true;
             }
         }
@@ -132,8 +136,12 @@ impl Session<'_> {
                 // The answer needs the same analysis, and a stream of requests must not starve them.
                 let uri: &str = get(params, DOCUMENT).unwrap_or_default();
                 let document = workspace.documents.get(uri);
-                if document.is_some_and(|it| it.standing != Standing::Published) {
+                let standing = document.map_or(Standing::Published, |it| it.standing);
+                if standing != Standing::Published {
                     workspace.publish(uri);
+                }
+                if standing == Standing::Edited {
+                    self.last_edit = Instant::now();
                 }
                 workspace.guarded(|it| it.answer(method, params)).map(Some)
             }

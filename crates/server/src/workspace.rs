@@ -5,7 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::time::Instant;
 
 use lsp_server::ErrorCode;
 use lsp_types::MessageType;
@@ -59,7 +58,6 @@ pub struct Workspace<'a> {
     pub files: Files,
     pub projects: Projects,
     pub events: Sender<Event>,
-    pub last_edit: Instant,
     /// Whether an edit or a load has changed the answers for other files.
     pub needs_refresh: bool,
 }
@@ -78,7 +76,6 @@ impl<'a> Workspace<'a> {
             files: Files::default(),
             projects: Projects::default(),
             events,
-            last_edit: Instant::now(),
             needs_refresh: false,
         }
     }
@@ -148,8 +145,19 @@ impl<'a> Workspace<'a> {
         if is_new && !matches!(origin, Origin::Settings(_)) {
             self.search(origin);
         }
-        if self.projects.adopt(origin, wait, &mut self.client) || has_new_settings {
+        let analysed = self.projects.adopt(origin, wait, &mut self.client);
+        if analysed.is_some() || has_new_settings {
             self.invalidate(|document| document.origin == *origin);
+        }
+        for file in analysed.into_iter().flatten() {
+            let is_same =
+                |open: &OpenFile| open.path() == file.path() && open.text() == file.text();
+            let mut documents = self.documents.values_mut();
+            if let Some(document) = documents.find(|it| it.origin == *origin && is_same(&it.file)) {
+                document.file = file;
+                // Its sections are kept if the dialects are still the ones that it was analysed with.
+                document.file.invalidate();
+            }
         }
     }
 

@@ -98,6 +98,18 @@ fn with_no_settings_it_finds_the_dialects_and_only_warns() {
     );
 }
 
+#[test]
+fn dialects_that_arrive_apply_to_the_present_text() {
+    for (name, summary) in [("pour", "Adds to one cell"), ("load", "Reads one cell")] {
+        let mut editor = Editor::launch(&[("Pond.td", POND)]).greeted(full_capabilities());
+        editor.open("a.mlir", POUR);
+        editor.replace("a.mlir", "pour", name);
+        // References wait for the end of the search.
+        editor.ask("references", "a.mlir", "‸%x");
+        assert!(editor.hover("a.mlir", "pond‸.").contains(summary));
+    }
+}
+
 /// The files that get diagnostics before the server has caught up.
 fn republished(mut editor: Editor) -> Vec<String> {
     editor.request("shutdown", Value::Null);
