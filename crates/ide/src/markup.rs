@@ -62,11 +62,6 @@ impl Markup {
         self
     }
 
-    /// Whether it says nothing.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// For a reader that shows Markdown.
     pub fn to_markdown(&self) -> String {
         self.joined(|block| match block {

@@ -298,6 +298,12 @@ fn a_bracket_of_several_lines_folds() {
 }
 
 #[test]
+fn each_region_of_a_list_folds_alone() {
+    let text = "\"t.o\"() ({\n  t.a\n}, {\n  t.b\n}) : () -> ()\n";
+    assert_eq!(Editor::showing(NAME, text).folds(NAME), [[1, 2], [3, 4]]);
+}
+
+#[test]
 fn a_number_is_read_through_aliases() {
     let text = "!t = f32\n#one = 0x3F800000 : !t\n%a = \"arith.constant\"() <{value = #one}> : () -> f32\n";
     let mut editor = Editor::showing(NAME, text);

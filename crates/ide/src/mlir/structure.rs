@@ -82,8 +82,10 @@ fn folds_in(section: Section<'_>, text: &str, folds: &mut Vec<Fold>) {
             line_end = end_of_line(source, range.start);
         }
         let closed = brackets.take(&source[range.clone()], (range.start, line_end));
+        // In a list of regions, the first line is left to the first region.
         if let Some((start, first_line_end)) = closed
             && first_line_end < line_end
+            && !source[start..].starts_with(b"({")
         {
             folds.extend(fold(text, section.outer(start..range.end)));
         }
