@@ -34,6 +34,8 @@ pub use crate::default_dialect::DefaultDialects;
 pub use crate::facts::{Answer, DefinedSymbol, Facts, HeaderRole, OperationFacts};
 pub use crate::names::{NameId, NameTable, Occurrence};
 
+use crate::arith::clauses::Keyword;
+use crate::arith::{FloatPredicate, IntegerPredicate};
 use crate::{Diagnostic, Document};
 
 /// The tables of one text. Each is in source order, so an operation comes before those in its regions.
@@ -150,6 +152,15 @@ impl Ir {
             .or_else(|| in_table(&self.aliases, &other.aliases))
             .or_else(|| in_table(&self.literals, &other.literals))
             .or_else(|| in_table(&self.faults, &other.faults))
+    }
+}
+
+/// The keywords of the predicates of `arith.cmpi` or `arith.cmpf`, in the order of their numbers.
+pub fn predicate_keywords(operation: &str) -> Vec<&'static str> {
+    match operation {
+        "arith.cmpi" => IntegerPredicate::ALL.iter().map(|it| it.1).collect(),
+        "arith.cmpf" => FloatPredicate::ALL.iter().map(|it| it.1).collect(),
+        _ => Vec::new(),
     }
 }
 
