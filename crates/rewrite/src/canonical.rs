@@ -7,7 +7,9 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 use mlir_dialects::Dialects;
+use mlir_semantic::Ty;
 use rustc_hash::FxHashMap;
+use tree_sitter_mlir::ir::NameTable;
 use tree_sitter_mlir::lexer::{self, TokenKind, unquote};
 use tree_sitter_mlir::{Document, FloatFormat};
 
@@ -23,9 +25,12 @@ const LEAST_GROWTH: usize = 1 << 20;
 /// What stands for a hole in a canonical text. It is no byte of UTF-8.
 pub const HOLE: u8 = 0xFF;
 
+/// Spells the tokens of one document. The default one knows no alias, and takes tokens of any text.
 #[derive(Default)]
-pub struct Aliases<'a> {
-    values: FxHashMap<&'a [u8], (Vec<u8>, u64)>,
+pub struct Speller<'a> {
+    names: Option<&'a NameTable>,
+    /// The canonical text of each of the IR's aliases, with its digest.
+    aliases: Vec<(Vec<u8>, u64)>,
     spare_bytes: Cell<usize>,
 }
 
@@ -51,30 +56,34 @@ pub fn digest(value: &(impl Hash + ?Sized)) -> u64 {
     hasher.finish()
 }
 
-impl<'a> Aliases<'a> {
-    pub fn of(document: &'a Document) -> Self {
-        let (source, root) = (document.source(), document.tree().root_node());
-        let mut aliases = Self::default();
-        let budget = source
-            .len()
-            .saturating_mul(GROWTH)
-            .saturating_add(LEAST_GROWTH);
-        aliases.spare_bytes.set(budget);
-        for node in root.children(&mut root.walk()) {
-            let field = |name| node.child_by_field_name(name).map(|it| it.byte_range());
-            if node.kind().ends_with("alias_definition")
-                && let (Some(name), Some(value)) = (field("name"), field("value"))
-            {
-                let text = aliases.canonical(&Vec::from_iter(tokens::compact(source, value)));
-                let digest = digest(&text);
-                aliases.values.insert(&source[name], (text, digest));
-            }
+pub fn of_type(ty: &Ty) -> Vec<u8> {
+    let text = ty.text().as_bytes();
+    Speller::default().canonical(&Vec::from_iter(tokens::compact(text, 0..text.len())))
+}
+
+impl<'a> Speller<'a> {
+    pub fn of(document: &Document, names: &'a NameTable) -> Self {
+        let source = document.source();
+        let budget = source.len().saturating_mul(GROWTH);
+        let mut speller = Self {
+            names: Some(names),
+            aliases: Vec::new(),
+            spare_bytes: budget.saturating_add(LEAST_GROWTH).into(),
+        };
+        for alias in &document.ir().aliases {
+            let value = Vec::from_iter(tokens::compact(source, alias.value.range()));
+            let text = speller.canonical(&value);
+            let digest = digest(&text);
+            speller.aliases.push((text, digest));
         }
-        aliases
+        speller
     }
 
-    pub fn of_text(&self, text: &[u8]) -> Vec<u8> {
-        self.canonical(&Vec::from_iter(tokens::compact(text, 0..text.len())))
+    fn alias(&self, name: &Token<'_>) -> Option<&(Vec<u8>, u64)> {
+        if !matches!(name.kind, TokenKind::BangName | TokenKind::HashName) {
+            return None;
+        }
+        self.aliases.get(self.names?.alias_index(name.start)?)
     }
 
     pub fn canonical(&self, tokens: &[Token<'_>]) -> Vec<u8> {
@@ -101,15 +110,15 @@ impl<'a> Aliases<'a> {
         if !colon.is(":") {
             return None;
         }
-        if let Some((aliased, _)) = self.values.get(name.text) {
+        if let Some((aliased, _)) = self.alias(name) {
             return float_in(aliased);
         }
         if !matches!(name.text, b"tensor" | b"vector" | b"memref") {
             return FloatFormat::named(name.text);
         }
         let shape = rest.iter().take_while(|it| !it.is(">") && !it.is(","));
-        let element = shape.take(numbers::MAX_SHAPE_TOKENS).last()?.text;
-        float_in(self.values.get(element).map_or(element, |it| &it.0))
+        let element = shape.take(numbers::MAX_SHAPE_TOKENS).last()?;
+        float_in(self.alias(element).map_or(element.text, |it| &it.0))
     }
 
     /// What holds inside the bracket at `open`.
@@ -167,9 +176,7 @@ impl<'a> Aliases<'a> {
                 }
                 TokenKind::Symbol => write_symbol(token.text, out),
                 TokenKind::String if !context.is_opaque => write_string(token.text, out),
-                TokenKind::BangName | TokenKind::HashName if !has_body() => {
-                    self.expand(token.text, out)
-                }
+                TokenKind::BangName | TokenKind::HashName if !has_body() => self.expand(token, out),
                 _ => out.extend_from_slice(token.text),
             }
             let step = token.nesting(rest.first());
@@ -226,9 +233,9 @@ impl<'a> Aliases<'a> {
         2
     }
 
-    fn expand(&self, name: &[u8], out: &mut Vec<u8>) {
-        let Some((text, digest)) = self.values.get(name) else {
-            return out.extend_from_slice(name);
+    fn expand(&self, name: &Token<'_>, out: &mut Vec<u8>) {
+        let Some((text, digest)) = self.alias(name) else {
+            return out.extend_from_slice(name.text);
         };
         match self.spare_bytes.get().checked_sub(text.len()) {
             Some(rest) => {

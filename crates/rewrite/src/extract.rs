@@ -6,11 +6,10 @@ use mlir_semantic::{Model, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter_mlir::NameKind;
 use tree_sitter_mlir::ir::{NameId, NameTable};
-use tree_sitter_mlir::lexer::{TokenKind, unquote};
-use tree_sitter_mlir::tree_sitter::Node;
+use tree_sitter_mlir::lexer::unquote;
 
+use crate::metadata;
 use crate::text::{indent_of, line_ending};
-use crate::tokens;
 
 /// Why nothing was extracted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,12 +25,10 @@ struct Needs<'m> {
     names: &'m NameTable,
     source: &'m [u8],
     symbols: FxHashMap<Vec<u8>, Vec<NameId>>,
-    /// The statements that are not operations, in order.
-    aliases: Vec<Range<usize>>,
     whole: FxHashSet<Op<'m>>,
     /// Operations that are needed only for what stands in them.
     shells: FxHashSet<Op<'m>>,
-    used_aliases: FxHashSet<usize>,
+    used_aliases: FxHashSet<Range<usize>>,
     pending: Vec<Range<usize>>,
 }
 
@@ -60,25 +57,18 @@ impl<'m> Needs<'m> {
         let mut symbols = FxHashMap::<_, Vec<_>>::default();
         for id in names
             .ids()
-            .filter(|&id| names[id].kind == NameKind::Symbol && names[id].definition == Some(id))
+            .filter(|&id| names[id].kind == NameKind::Symbol && names.is_definition(id))
         {
             symbols
                 .entry(bare(&source[names[id].range()]))
                 .or_default()
                 .push(id);
         }
-        let root = model.document().tree().root_node();
-        let aliases = Vec::from_iter(
-            (root.children(&mut root.walk()))
-                .filter(|node| node.kind().ends_with("alias_definition"))
-                .map(|node| node.byte_range()),
-        );
         Self {
             model,
             names,
             source,
             symbols,
-            aliases,
             whole: FxHashSet::default(),
             shells: FxHashSet::default(),
             used_aliases: FxHashSet::default(),
@@ -157,9 +147,8 @@ impl<'m> Needs<'m> {
     }
 
     fn defines_symbol(&self, op: Op<'_>) -> bool {
-        (self.names_in(op.range())).any(|id| {
-            self.names[id].kind == NameKind::Symbol && self.names[id].definition == Some(id)
-        })
+        (self.names_in(op.range()))
+            .any(|id| self.names[id].kind == NameKind::Symbol && self.names.is_definition(id))
     }
 
     fn follow_names(&mut self, range: Range<usize>) {
@@ -168,9 +157,12 @@ impl<'m> Needs<'m> {
             let definers = match name.definition.map(|id| self.names[id].range().start) {
                 Some(at) if range.contains(&at) => continue,
                 Some(at) if matches!(name.kind, NameKind::TypeAlias | NameKind::AttributeAlias) => {
-                    let alias = self.aliases.partition_point(|alias| alias.end <= at);
-                    if self.used_aliases.insert(alias) {
-                        self.pending.extend(self.aliases.get(alias).cloned());
+                    if let Some(index) = self.names.alias_index(at) {
+                        let alias = self.model.document().ir().aliases[index];
+                        let statement = at..alias.value.range().end;
+                        if self.used_aliases.insert(statement.clone()) {
+                            self.pending.push(statement);
+                        }
                     }
                     continue;
                 }
@@ -183,20 +175,17 @@ impl<'m> Needs<'m> {
                 .trim_ascii_start()
                 .starts_with(b"::");
             for op in definers {
-                match leads_on || op.range().contains(&range.start) {
-                    true => self.keep_shell(Some(op)),
-                    false => self.keep_whole(op),
+                if leads_on || op.range().contains(&range.start) {
+                    self.keep_shell(Some(op));
+                } else {
+                    self.keep_whole(op);
                 }
             }
         }
     }
 
     fn print(&self) -> Vec<u8> {
-        let mut ranges = Vec::from_iter(
-            self.used_aliases
-                .iter()
-                .filter_map(|&alias| self.aliases.get(alias).cloned()),
-        );
+        let mut ranges = Vec::from_iter(self.used_aliases.iter().cloned());
         let mut reach = 0;
         for op in self.model.operations() {
             let range = op.range();
@@ -224,65 +213,7 @@ impl<'m> Needs<'m> {
                 .concat(),
             );
         }
-        let resources = self.resources(&out);
-        if !resources.is_empty() {
-            let lines = [
-                &b"{-#"[..],
-                b"  dialect_resources: {",
-                &resources,
-                b"  }",
-                b"#-}",
-                b"",
-            ];
-            out.extend(lines.join(ending));
-        }
+        out.extend(metadata::resources_for(&out, self.model.document()));
         out
-    }
-
-    /// The groups of `dialect_resources`, with the entries that `kept` names.
-    fn resources(&self, kept: &[u8]) -> Vec<u8> {
-        let root = self.model.document().tree().root_node();
-        let field = |node: Node<'m>, name| node.child_by_field_name(name);
-        let key = |entry: Node<'m>| {
-            field(entry, "key").map_or(&[][..], |key| &self.source[key.byte_range()])
-        };
-        let entries =
-            |node: Node<'m>| Vec::from_iter(node.children_by_field_name("entry", &mut node.walk()));
-        let inner = |entry: Node<'m>| field(entry, "value").map(entries).unwrap_or_default();
-        let metadata = Vec::from_iter(
-            root.children(&mut root.walk())
-                .filter(|it| it.kind() == "file_metadata"),
-        );
-        if metadata.is_empty() {
-            return Vec::new();
-        }
-        let words = tokens::code(kept, 0..kept.len())
-            .filter(|it| matches!(it.kind, TokenKind::Word | TokenKind::String));
-        let words: FxHashSet<_> = words.map(|token| unquote(token.text)).collect();
-        let sections = metadata
-            .into_iter()
-            .flat_map(entries)
-            .filter(|it| key(*it) == b"dialect_resources");
-        let ending = line_ending(self.source).as_bytes();
-        let separator = [b",", ending].concat();
-        let groups = sections.flat_map(inner).filter_map(|dialect| {
-            let used = inner(dialect)
-                .into_iter()
-                .filter(|blob| words.contains(&unquote(key(*blob))));
-            let lines = Vec::from_iter(
-                used.map(|blob| [b"      ", &self.source[blob.byte_range()]].concat()),
-            );
-            let parts = [
-                b"    ",
-                key(dialect),
-                b": {",
-                ending,
-                &lines.join(&*separator),
-                ending,
-                b"    }",
-            ];
-            (!lines.is_empty()).then(|| parts.concat())
-        });
-        Vec::from_iter(groups).join(&*separator)
     }
 }

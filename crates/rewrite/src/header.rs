@@ -3,8 +3,7 @@
 
 use std::ops::Range;
 
-use tree_sitter_mlir::float_width;
-use tree_sitter_mlir::lexer::{TokenKind, unquote};
+use tree_sitter_mlir::lexer::{TokenKind, is_scalar_type, unquote};
 
 use crate::tokens::{self, Token, extent, group_end};
 
@@ -110,15 +109,6 @@ pub fn terms<'t, 'a>(expression: Tokens<'t, 'a>) -> Vec<Item<'t, 'a>> {
         at = end;
     }
     terms
-}
-
-fn is_type_word(word: &[u8]) -> bool {
-    let is_width = |digits: &[u8]| !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
-    match word {
-        b"index" | b"none" | b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple" => true,
-        [b'i', width @ ..] | [b's' | b'u', b'i', width @ ..] => is_width(width),
-        _ => float_width(word).is_some(),
-    }
 }
 
 struct Reader<'t, 'a> {
@@ -348,7 +338,8 @@ impl<'t, 'a> Reader<'t, 'a> {
             b"(" => self.closed_group(at, "("),
             b"<" => self.closed_group(at, "<"),
             [b'!' | b'$', ..] => Some(self.literal_end(at)),
-            word => is_type_word(word).then(|| self.literal_end(at)),
+            b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple" => Some(self.literal_end(at)),
+            word => is_scalar_type(word).then(|| self.literal_end(at)),
         }
     }
 

@@ -39,6 +39,7 @@ mod tokens;
 mod dictionaries;
 mod faults;
 mod header;
+mod metadata;
 mod numbers;
 
 mod canonical;

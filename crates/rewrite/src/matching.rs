@@ -3,7 +3,7 @@
 use mlir_semantic::{Model, Op, Ty, Value};
 use rustc_hash::FxHashMap;
 
-use crate::canonical::{HOLE, outer_offsets, without_type};
+use crate::canonical::{self, HOLE, outer_offsets, without_type};
 use crate::pattern::{HoleName, Pattern, Piece, Shape, Template};
 use crate::text::lossy;
 use crate::view::{Atom, Origin, Role, Thing, View, Viewer};
@@ -469,12 +469,6 @@ impl<'v, 'm> Search<'v, 'm> {
         false
     }
 
-    fn canonical_types(&self, types: impl Iterator<Item = Option<&'m Ty>>) -> Option<Vec<Vec<u8>>> {
-        types
-            .map(|ty| Some(self.viewer.aliases.of_text(ty?.text().as_bytes())))
-            .collect()
-    }
-
     fn types(
         &mut self,
         template: &Template,
@@ -482,8 +476,8 @@ impl<'v, 'm> Search<'v, 'm> {
         view: &View<'m>,
         then: Then<'_, 'v, 'm>,
     ) -> bool {
-        let inputs = self.canonical_types(op.operands().map(|it| it.ty()));
-        let outputs = self.canonical_types(op.results().map(Value::ty));
+        let inputs = canonical_types(op.operands().map(|it| it.ty()));
+        let outputs = canonical_types(op.results().map(Value::ty));
         let mut spellings = Vec::new();
         if let Some(written) = view.types.as_ref().map(|it| &it.canonical) {
             let is_separator =
@@ -529,12 +523,7 @@ impl<'v, 'm> Search<'v, 'm> {
             0 => op.operands().map(|it| it.ty()).collect(),
             _ => op.results().map(Value::ty).collect(),
         };
-        let mut texts = Vec::from_iter(
-            types
-                .iter()
-                .flatten()
-                .map(|ty| self.viewer.aliases.of_text(ty.text().as_bytes())),
-        );
+        let mut texts = Vec::from_iter(types.iter().flatten().map(|ty| canonical::of_type(ty)));
         if types.contains(&None) {
             // Of an unknown operation's types, the last one written is most often its result's.
             let written = self
@@ -557,6 +546,10 @@ impl<'v, 'm> Search<'v, 'm> {
             .iter()
             .any(|theirs| self.text(&template.text, &template.holes, theirs, &|_| true))
     }
+}
+
+fn canonical_types<'m>(types: impl Iterator<Item = Option<&'m Ty>>) -> Option<Vec<Vec<u8>>> {
+    types.map(|ty| ty.map(canonical::of_type)).collect()
 }
 
 /// A pattern may leave out the types after its last. This bounds the work on a long list.

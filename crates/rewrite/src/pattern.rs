@@ -7,7 +7,7 @@ use tree_sitter_mlir::FloatFormat;
 use tree_sitter_mlir::lexer::{TokenKind, unquote};
 use wildmatch::WildMatch;
 
-use crate::canonical::Aliases;
+use crate::canonical::Speller;
 use crate::dictionaries;
 use crate::header::{Header, Item, Tokens, terms};
 use crate::text::lossy;
@@ -118,7 +118,7 @@ impl Template {
         let has_number = tokens.iter().any(|it| it.kind == TokenKind::Number);
         let sorted = dictionaries::sorted(tokens);
         Self {
-            text: Aliases::default().canonical(tokens),
+            text: Speller::default().canonical(tokens),
             holes: sorted.iter().filter_map(HoleName::of).collect(),
             numbers: has_number.then(|| words(tokens)),
         }
@@ -127,7 +127,7 @@ impl Template {
     /// Its text with its numbers read as this type, if it has any.
     pub fn as_float(&self, float: FloatFormat) -> Option<Vec<u8>> {
         let tokens = tokens::with_holes(self.numbers.as_ref()?);
-        Some(Aliases::default().canonical_as(&tokens, Some(float)))
+        Some(Speller::default().canonical_as(&tokens, Some(float)))
     }
 }
 

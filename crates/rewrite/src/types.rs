@@ -5,6 +5,7 @@ use std::ops::Range;
 use mlir_semantic::{Op, Ty, Value};
 use rustc_hash::FxHashMap;
 
+use crate::canonical::{self, Speller};
 use crate::header::Tokens;
 use crate::text::lossy;
 use crate::tokens::{self, extent, group_end};
@@ -66,7 +67,14 @@ pub fn function_type<'t>(
 }
 
 /// What becomes of the types that `op` has `written` after its `:`, if it gets the operands `new`.
-pub fn inherit<'m>(viewer: &Viewer<'m>, op: Op<'m>, written: &str, new: &[Input<'m>]) -> Inherited {
+/// `start` is where the source has that text, if it does.
+pub fn inherit<'m>(
+    viewer: &Viewer<'m>,
+    op: Op<'m>,
+    written: &str,
+    start: Option<usize>,
+    new: &[Input<'m>],
+) -> Inherited {
     let old = inputs_of(op);
     let is_alike = |(old, new): (&Input<'m>, &Input<'m>)| {
         (old.value.is_some() && old.value == new.value) || (old.ty.is_some() && old.ty == new.ty)
@@ -75,7 +83,17 @@ pub fn inherit<'m>(viewer: &Viewer<'m>, op: Op<'m>, written: &str, new: &[Input<
         return Inherited::Same;
     }
     let tokens = Vec::from_iter(tokens::code(written.as_bytes(), 0..written.len()));
-    if let Some((list, range)) = operand_types(viewer, op, &tokens, &old) {
+    let spell = |tokens: Tokens<'_, '_>| {
+        let Some(start) = start else {
+            return Speller::default().canonical(tokens);
+        };
+        let mut in_source = tokens.to_vec();
+        for token in &mut in_source {
+            token.start += start;
+        }
+        viewer.speller.canonical(&in_source)
+    };
+    if let Some((list, range)) = operand_types(spell, op, &tokens, &old) {
         let text_of = |tokens: Tokens<'_, '_>| lossy(&written.as_bytes()[extent(tokens)]);
         let key = |value: Value<'m>| (value.range().start, value.index());
         let by_value: FxHashMap<_, _> = (old.iter().zip(list))
@@ -119,7 +137,7 @@ fn leading_list<'t, 'a>(tokens: Tokens<'t, 'a>) -> Tokens<'t, 'a> {
 
 /// The type of each of the `old` operands, and the bytes of that list, if the types start with one.
 fn operand_types<'t, 'a, 'm>(
-    viewer: &Viewer<'m>,
+    spell: impl Fn(Tokens<'_, '_>) -> Vec<u8>,
     op: Op<'m>,
     tokens: Tokens<'t, 'a>,
     old: &[Input<'m>],
@@ -135,9 +153,9 @@ fn operand_types<'t, 'a, 'm>(
     // A type that stands alone is most often the result's too.
     let is_alone = list.len() == 1 && leading.len() == tokens.len() && op.results().len() > 0;
     let is_its_type = |(written, input): (&Tokens<'_, '_>, &Input<'m>)| {
-        let aliases = &viewer.aliases;
-        (input.ty)
-            .is_some_and(|ty| aliases.of_text(ty.text().as_bytes()) == aliases.canonical(written))
+        input
+            .ty
+            .is_some_and(|ty| canonical::of_type(ty) == spell(written))
     };
     let fits = !is_alone && list.len() == old.len() && list.iter().zip(old).all(is_its_type);
     fits.then(|| (list, extent(leading)))

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use tree_sitter_mlir::ir::{Id, Ids, Ir, NameId, Op, Role};
 use tree_sitter_mlir::lexer::{TokenKind, is_word_byte, unquote};
-use tree_sitter_mlir::{Document, Name, NameKind, Operation, TypedNode};
+use tree_sitter_mlir::{Document, NameKind};
 
-use crate::canonical::{Aliases, digest, with_splats};
+use crate::canonical::{Speller, digest, with_splats};
+use crate::metadata;
 use crate::text::lossy;
 use crate::tokens::{self, Token, group_end};
 
@@ -59,8 +61,9 @@ pub struct Listing {
     pub(crate) scopes: Vec<Scope>,
 }
 
-enum Start<'a> {
-    Operation(Operation<'a>),
+/// What starts at a place where one unit ends.
+enum Start {
+    Operation(Id<Op>),
     Alias,
     Other,
 }
@@ -68,47 +71,47 @@ enum Start<'a> {
 impl Listing {
     /// Adds a module that stands at `offset` in its file.
     pub fn add(&mut self, document: &Document, offset: usize) {
-        let mut starts = Vec::new();
-        let root = document.tree().root_node();
-        for node in root.children(&mut root.walk()) {
-            if node.kind().ends_with("alias_definition") {
-                self.has_aliases = true;
-                starts.extend([
-                    (node.start_byte(), 0, Start::Alias),
-                    (node.end_byte(), 0, Start::Other),
-                ]);
-            } else if node.kind() == "file_metadata" {
-                starts.push((node.start_byte(), 0, Start::Other));
-            }
+        let ir = document.ir();
+        self.operations += ir.ops.len();
+        self.has_aliases |= !ir.aliases.is_empty();
+        let mut starts = vec![(0, 0, Start::Other)];
+        for alias in &ir.aliases {
+            starts.push((alias.name.range().start, 0, Start::Alias));
+            starts.push((alias.value.range().end, 0, Start::Other));
         }
-        let (mut around, mut scopes) = (Vec::<Operation<'_>>::new(), Vec::new());
-        for operation in document.operations() {
-            let range = operation.range();
-            while around.pop_if(|it| it.range().end <= range.start).is_some() {}
-            let parent = around.last().copied();
+        for block in metadata::blocks(document) {
+            starts.push((block.start, 0, Start::Other));
+        }
+        let (mut around, mut scopes) = (Vec::<Id<Op>>::new(), Vec::new());
+        for op in Ids::all_of(&ir.ops).iter() {
+            let span = ir.ops[op].span;
+            while around
+                .pop_if(|it| ir.ops[*it].span.end <= span.start)
+                .is_some()
+            {}
             let depth = around.len() as u32;
-            starts.push((range.start, depth, Start::Operation(operation)));
-            self.operations += 1;
-            let mut has_region = false;
-            if memchr::memchr(b'{', operation.bytes()).is_some() {
-                for region in operation.regions() {
-                    has_region = true;
-                    let labels = region.blocks().filter_map(|block| block.label());
-                    starts.extend(labels.map(|label| (label.range().start, depth, Start::Other)));
-                    starts.push((region.range().end - 1, depth, Start::Other));
+            starts.push((span.range().start, depth, Start::Operation(op)));
+            for region in ir.regions_of(op) {
+                for label in ir.blocks_of(region).filter_map(|it| ir.blocks[it].label) {
+                    starts.push((label.range().start, depth, Start::Other));
                 }
-                around.push(operation);
+                starts.push((ir.regions[region].span.range().end - 1, depth, Start::Other));
             }
-            let symbol = (has_region || depth == 0)
-                .then(|| symbol_of(operation))
-                .flatten();
-            if symbol.is_some() || depth == 0 || (has_region && stands_alone(operation, parent)) {
-                let name = operation.name().into_owned();
-                scopes.push((symbol.unwrap_or_default(), name, range));
+            if depth > 0 && ir.regions_of(op).next().is_none() {
+                continue;
             }
+            let symbol = symbol_of(document, op);
+            if symbol.is_some()
+                || around
+                    .last()
+                    .is_none_or(|&it| stands_alone(document, op, it))
+            {
+                let name = document.operation_name(op).into_owned();
+                scopes.push((symbol.unwrap_or_default(), name, span.range()));
+            }
+            around.push(op);
         }
         starts.sort_by_key(|(at, ..)| *at);
-        starts.insert(0, (0, 0, Start::Other));
 
         let mut reader = Reader::new(document, offset);
         let ends = starts
@@ -163,31 +166,51 @@ impl Listing {
 
 const MAX_SHOWN_DEPTH: usize = 40;
 
+/// The names that an operation has outside its regions.
+fn own_names(document: &Document, op: Id<Op>) -> impl Iterator<Item = NameId> {
+    let ir = document.ir();
+    let Range { mut start, end } = ir.ops[op].span.range();
+    let regions = ir.regions_of(op).map(|it| ir.regions[it].span.range());
+    regions.chain(Some(end..end)).flat_map(move |region| {
+        let before = std::mem::replace(&mut start, region.end)..region.start;
+        document.name_table().starting_in(before).iter()
+    })
+}
+
 /// Whether it is a module, or stands in one and has neither operands nor results.
-fn stands_alone(operation: Operation<'_>, parent: Option<Operation<'_>>) -> bool {
-    let is_module = |operation: Operation<'_>| operation.name().ends_with("module");
-    (is_module(operation) || parent.is_some_and(is_module))
-        && operation.results().next().is_none()
-        && operation.operands().next().is_none()
+fn stands_alone(document: &Document, op: Id<Op>, parent: Id<Op>) -> bool {
+    let (ir, names) = (document.ir(), document.name_table());
+    let is_module = |op| document.operation_name(op).ends_with("module");
+    let is_result_or_operand = |name: NameId| {
+        ir.mentions[name].role == Role::Result
+            || (names[name].kind == NameKind::Value && !names.is_definition(name))
+    };
+    (is_module(op) || is_module(parent)) && !own_names(document, op).any(is_result_or_operand)
 }
 
 /// The symbol among the first words after its name, or in its `sym_name`.
-fn symbol_of(operation: Operation<'_>) -> Option<String> {
-    let rest = operation.name_node()?.range().end..operation.range().end;
-    let mut words = tokens::code(operation.document().source(), rest);
+fn symbol_of(document: &Document, op: Id<Op>) -> Option<String> {
+    let (ir, source) = (document.ir(), document.source());
+    let rest = ir.ops[op].name.range().end..ir.ops[op].span.range().end;
+    let mut words = tokens::code(source, rest);
     let first = words.find(|token| !matches!(token.kind, TokenKind::Word | TokenKind::String))?;
-    let name = match first.kind {
-        TokenKind::Symbol => &first.text[1..],
-        _ => operation.attribute("sym_name")?.value()?.bytes(),
+    let name = if first.kind == TokenKind::Symbol {
+        &first.text[1..]
+    } else {
+        let mut own = own_names(document, op).map(|name| ir.mentions[name]);
+        &source[own.find(|it| it.role == Role::SymbolString)?.span.range()]
     };
     Some(format!("@{}", lossy(&unquote(name))))
 }
 
 struct Reader<'a> {
+    document: &'a Document,
+    ir: &'a Ir,
     source: &'a [u8],
     offset: usize,
-    aliases: Aliases<'a>,
-    names: std::iter::Peekable<Box<dyn Iterator<Item = Name<'a>> + 'a>>,
+    speller: Speller<'a>,
+    /// The last name that was read. The next one is most often right after it.
+    last_name: NameId,
     /// By the offset of each definition.
     defined: FxHashMap<usize, Target>,
     /// A name that nothing defines counts as defined where a function first has it.
@@ -200,14 +223,13 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(document: &'a Document, offset: usize) -> Self {
-        let names = document
-            .names()
-            .filter(|name| matches!(name.kind(), NameKind::Value | NameKind::Block));
         Self {
+            document,
+            ir: document.ir(),
             source: document.source(),
             offset,
-            aliases: Aliases::of(document),
-            names: (Box::new(names) as Box<dyn Iterator<Item = _>>).peekable(),
+            speller: Speller::of(document, document.name_table()),
+            last_name: Id::new(0),
             defined: FxHashMap::default(),
             undefined: FxHashMap::default(),
             uses: Vec::new(),
@@ -217,16 +239,12 @@ impl<'a> Reader<'a> {
     }
 
     fn definition_of(&mut self, token: Token<'a>) -> Option<usize> {
-        while self
-            .names
-            .next_if(|name| name.range().start < token.start)
-            .is_some()
-        {}
-        let name = self
-            .names
-            .next_if(|name| name.range().start == token.start)?;
-        Some(match name.definition() {
-            Some(definition) => definition.range().start,
+        self.last_name = self
+            .ir
+            .mention_starting_at(token.start as u32, self.last_name)?;
+        let names = self.document.name_table();
+        Some(match names[self.last_name].definition {
+            Some(definition) => names[definition].range().start,
             None => *self.undefined.entry(token.text).or_insert(token.start),
         })
     }
@@ -235,7 +253,7 @@ impl<'a> Reader<'a> {
         &mut self,
         range: Range<usize>,
         depth: u32,
-        operation: Option<Operation<'a>>,
+        operation: Option<Id<Op>>,
         listing: &mut Listing,
     ) {
         let has_mark = range.start == 0 && self.source.starts_with("\u{feff}".as_bytes());
@@ -250,7 +268,12 @@ impl<'a> Reader<'a> {
         if all.is_empty() {
             return;
         }
-        let name = operation.and_then(|it| Some((it.name_node()?.range().start, it.name())));
+        let name = operation.map(|op| {
+            (
+                self.ir.ops[op].name.range().start,
+                self.document.operation_name(op),
+            )
+        });
         if all.last().is_some_and(|last| last.is("{"))
             && all.iter().any(|it| it.kind == TokenKind::Symbol)
         {
@@ -275,7 +298,7 @@ impl<'a> Reader<'a> {
                 at += 1;
                 continue;
             }
-            self.aliases.write(&all[written..at], &mut self.text);
+            self.speller.write(&all[written..at], &mut self.text);
             at = location_end.unwrap_or(at + 1);
             let number = |at: usize, mark: &[u8]| -> Option<u64> {
                 str::from_utf8(all.get(at)?.text.strip_prefix(mark)?)
@@ -313,13 +336,20 @@ impl<'a> Reader<'a> {
             }
             written = at;
         }
-        self.aliases.write(&all[written..], &mut self.text);
+        self.speller.write(&all[written..], &mut self.text);
         let extent = tokens::extent(&all);
+        let shape_of = |text: &[u8]| digest(&(text, count));
+        let (strict, loose) = (with_splats(&self.text), without_dialect_names(&self.text));
+        let shape = shape_of(&strict);
         listing.units.push(Unit {
             range: self.offset + extent.start..self.offset + extent.end,
             depth,
-            shape: digest(&(with_splats(&self.text), count)),
-            loose_shape: digest(&(without_dialect_names(&self.text), count)),
+            shape,
+            loose_shape: if loose == strict {
+                shape
+            } else {
+                shape_of(&loose)
+            },
             head: name.map_or_else(|| digest(&all[0].text[0]), |(_, name)| digest(&name)),
             uses: first_use as u32..(listing.targets.len() + self.uses.len()) as u32,
         });

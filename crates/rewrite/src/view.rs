@@ -5,12 +5,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use mlir_dialects::{Arity, Definition, Kind, Piece, Slot, Target, outline};
-use mlir_semantic::{Model, Op, Operand, Ty, Value};
+use mlir_semantic::{AttrKind, Model, Op, Operand, Ty, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter_mlir::FloatFormat;
-use tree_sitter_mlir::lexer::TokenKind;
+use tree_sitter_mlir::ir::predicate_keywords;
+use tree_sitter_mlir::lexer::{TokenKind, unquote};
 
-use crate::canonical::{Aliases, without_type};
+use crate::canonical::{Speller, without_type};
 use crate::header::{Header, Item, Tokens, terms};
 use crate::numbers::float_in;
 use crate::text::lossy;
@@ -32,6 +33,30 @@ pub struct Thing<'m> {
     pub float: Option<FloatFormat>,
     /// It is arithmetic on values, such as `%i + 1`.
     pub is_expression: bool,
+}
+
+impl Thing<'_> {
+    /// A text that has no alias in it.
+    fn spelled(text: &[u8]) -> Self {
+        let tokens = Vec::from_iter(tokens::compact(text, 0..text.len()));
+        Self::of(text, &tokens, &Speller::default())
+    }
+
+    fn of(text: &[u8], tokens: Tokens<'_, '_>, speller: &Speller<'_>) -> Self {
+        let mut canonical = speller.canonical(tokens);
+        let float = float_in(&canonical[without_type(&canonical).len()..]);
+        // A number has the type that follows it.
+        if float.is_some() && matches!(canonical[..], [b'-' | b'0'..=b'9', ..]) {
+            let tokens = Vec::from_iter(tokens::code(&canonical, 0..canonical.len()));
+            canonical = Speller::default().canonical_as(&tokens, float);
+        }
+        Self {
+            text: lossy(text),
+            float,
+            canonical,
+            ..Self::default()
+        }
+    }
 }
 
 /// Where an operation has what a piece of a pattern matches.
@@ -73,6 +98,10 @@ impl<'m> Atom<'m> {
             terms: Vec::new(),
         }
     }
+
+    fn mark(role: Role, text: &[u8]) -> Self {
+        Self::new(role, Thing::spelled(text), Origin::Format)
+    }
 }
 
 pub struct View<'m> {
@@ -83,12 +112,14 @@ pub struct View<'m> {
     pub entries: Vec<(Vec<u8>, Thing<'m>)>,
     /// The types that follow its `:` in the custom form, if that is known.
     pub types: Option<Thing<'m>>,
+    /// Where the source has those types, unless they are made from a format.
+    pub types_start: Option<usize>,
 }
 
 pub struct Viewer<'m> {
     pub model: &'m Model<'m>,
     pub source: &'m [u8],
-    pub aliases: Aliases<'m>,
+    pub speller: Speller<'m>,
     /// The format of each operation that has been asked for, by its name.
     outlines: RefCell<FxHashMap<&'m str, Option<Rc<[Piece]>>>>,
 }
@@ -98,39 +129,13 @@ impl<'m> Viewer<'m> {
         Self {
             model,
             source: model.document().source(),
-            aliases: Aliases::of(model.document()),
+            speller: Speller::of(model.document(), model.names()),
             outlines: RefCell::default(),
         }
     }
 
-    fn thing(text: &[u8], canonical: Vec<u8>) -> Thing<'m> {
-        let ty = &canonical[without_type(&canonical).len()..];
-        Thing {
-            text: lossy(text),
-            float: float_in(ty),
-            canonical,
-            ..Thing::default()
-        }
-    }
-
-    pub fn spelled(&self, text: &[u8]) -> Thing<'m> {
-        let tokens = Vec::from_iter(tokens::compact(text, 0..text.len()));
-        Self::thing(text, self.attribute_text(&tokens))
-    }
-
     fn written(&self, tokens: Tokens<'_, '_>) -> Thing<'m> {
-        Self::thing(&self.source[extent(tokens)], self.attribute_text(tokens))
-    }
-
-    /// The canonical text of one attribute, whose numbers have the type that it ends with.
-    fn attribute_text(&self, tokens: Tokens<'_, '_>) -> Vec<u8> {
-        let text = self.aliases.canonical(tokens);
-        let float = float_in(&text[without_type(&text).len()..]);
-        if float.is_none() || !text.first().is_some_and(|it| b"-0123456789".contains(it)) {
-            return text;
-        }
-        let tokens = Vec::from_iter(tokens::code(&text, 0..text.len()));
-        self.aliases.canonical_as(&tokens, float)
+        Thing::of(&self.source[extent(tokens)], tokens, &self.speller)
     }
 
     /// A literal of a custom form, whose type may follow it.
@@ -139,12 +144,14 @@ impl<'m> Viewer<'m> {
         let mut after = after.peekable();
         let mut float = None;
         if after.peek().is_some_and(|next| next.is(":")) {
-            float = (self.aliases).float_after(&Vec::from_iter(after.take(MAX_TYPE_TOKENS)));
+            float = self
+                .speller
+                .float_after(&Vec::from_iter(after.take(MAX_TYPE_TOKENS)));
         }
         let mut thing = match float {
             Some(_) if tokens[0].kind != TokenKind::HashName => Thing {
                 text: lossy(&self.source[extent(tokens)]),
-                canonical: self.aliases.canonical_as(tokens, float),
+                canonical: self.speller.canonical_as(tokens, float),
                 float,
                 ..Thing::default()
             },
@@ -162,7 +169,7 @@ impl<'m> Viewer<'m> {
         }
         Thing {
             value: Some(value),
-            ..self.spelled(text.as_bytes())
+            ..Thing::spelled(text.as_bytes())
         }
     }
 
@@ -170,7 +177,7 @@ impl<'m> Viewer<'m> {
         let thing = Thing {
             value: operand.value(),
             ty: operand.ty(),
-            ..self.spelled(&self.source[operand.range()])
+            ..Thing::spelled(&self.source[operand.range()])
         };
         Atom::new(Role::Operand, thing, Origin::Text(operand.range()))
     }
@@ -197,9 +204,13 @@ impl<'m> Viewer<'m> {
             atoms: Vec::new(),
             is_spelled_out: !op.is_generic(),
             entries: self.entries(op, &header),
+            types_start: None,
             types: (!op.is_generic() && !header.types.is_empty())
                 .then(|| self.written(header.types)),
         };
+        if view.types.is_some() {
+            view.types_start = Some(header.types[0].start);
+        }
         let format = op.definition().and_then(|it| Some((it, self.outline(op)?)));
         match format {
             _ if is_for_generic_pattern => view.atoms = self.generic_atoms(op),
@@ -222,21 +233,29 @@ impl<'m> Viewer<'m> {
         outlines.entry(op.name()).or_insert_with(read).clone()
     }
 
+    /// The keyword and the number of a comparison's predicate, whichever of them it writes.
+    fn predicate(&self, op: Op<'m>) -> Option<(&'static str, usize)> {
+        let keywords = predicate_keywords(op.name());
+        let number = if op.is_generic() {
+            let AttrKind::Integer(number) = op.attribute("predicate")?.value().kind() else {
+                return None;
+            };
+            usize::try_from((*number)?).ok()?
+        } else {
+            let first = tokens::code(self.source, op.name_range().end..op.range().end).next()?;
+            keywords
+                .iter()
+                .position(|it| it.as_bytes() == &*unquote(first.text))?
+        };
+        Some((keywords.get(number)?, number))
+    }
+
     fn entries(&self, op: Op<'m>, header: &Header<'_, 'm>) -> Vec<(Vec<u8>, Thing<'m>)> {
         let mut entries = Vec::new();
-        let arith = op
-            .name()
-            .starts_with("arith.cmp")
-            .then(|| op.syntax()?.arith())
-            .flatten();
-        let predicate = arith.and_then(|it| {
-            let integer = it.integer_predicate().map(|it| (it.keyword(), it as u8));
-            integer.or_else(|| it.float_predicate().map(|it| (it.keyword(), it as u8)))
-        });
-        if let Some((name, number)) = predicate {
-            let spellings = [name.to_owned(), format!("{number} : i64")];
-            entries
-                .extend(spellings.map(|it| (b"predicate".to_vec(), self.spelled(it.as_bytes()))));
+        if let Some((keyword, number)) = self.predicate(op) {
+            for text in [keyword, &format!("{number} : i64")] {
+                entries.push((b"predicate".to_vec(), Thing::spelled(text.as_bytes())));
+            }
         }
         let listed = header.entries.iter();
         entries.extend(listed.map(|it| (it.key.clone(), self.written(it.value))));
@@ -246,7 +265,8 @@ impl<'m> Viewer<'m> {
                 continue;
             };
             if !keys.contains(name) {
-                entries.push((name.to_vec(), self.spelled(&self.source[attribute.range()])));
+                let value = Vec::from_iter(tokens::compact(self.source, attribute.range()));
+                entries.push((name.to_vec(), self.written(&value)));
             }
         }
         entries
@@ -307,14 +327,10 @@ impl<'m> Viewer<'m> {
             Item::Literal(tokens) | Item::Nested(tokens) => {
                 Atom::new(Role::Other, self.literal(tokens), Origin::Format)
             }
-            Item::Hole(token, _) => self.mark(Role::Other, token.text),
-            Item::OpenSquare => self.mark(Role::OpenSquare, b"["),
-            Item::CloseSquare => self.mark(Role::CloseSquare, b"]"),
+            Item::Hole(token, _) => Atom::mark(Role::Other, token.text),
+            Item::OpenSquare => Atom::mark(Role::OpenSquare, b"["),
+            Item::CloseSquare => Atom::mark(Role::CloseSquare, b"]"),
         }
-    }
-
-    fn mark(&self, role: Role, text: &[u8]) -> Atom<'m> {
-        Atom::new(role, self.spelled(text), Origin::Format)
     }
 
     /// An attribute as a custom form would most likely spell it.
@@ -330,13 +346,13 @@ impl<'m> Viewer<'m> {
         if let Some(list) = list {
             let items = Vec::from_iter(tokens::code(list, 0..list.len()));
             let items = tokens::split(&items, ",").into_iter();
-            atoms.push(self.mark(Role::OpenSquare, b"["));
+            atoms.push(Atom::mark(Role::OpenSquare, b"["));
             atoms.extend(
-                items.map(|item| self.mark(Role::Other, without_type(&list[extent(item)]))),
+                items.map(|item| Atom::mark(Role::Other, without_type(&list[extent(item)]))),
             );
-            atoms.push(self.mark(Role::CloseSquare, b"]"));
+            atoms.push(Atom::mark(Role::CloseSquare, b"]"));
         } else if let (b"sym_name", [b'"', name @ .., b'"']) = (key, text) {
-            atoms.push(self.mark(role, &[b"@", name].concat()));
+            atoms.push(Atom::mark(role, &[b"@", name].concat()));
         } else {
             let mut untyped = thing.clone();
             if text.len() < thing.canonical.len() {
@@ -399,7 +415,7 @@ impl<'m> Viewer<'m> {
                         "]" => Role::CloseSquare,
                         _ => Role::Other,
                     };
-                    view.atoms.push(self.mark(role, text.as_bytes()));
+                    view.atoms.push(Atom::mark(role, text.as_bytes()));
                     continue;
                 }
                 Piece::All(Kind::Operand) => {
@@ -444,7 +460,7 @@ impl<'m> Viewer<'m> {
                 Kind::Successor => {
                     for label in successors.by_ref().take(count) {
                         let (thing, origin) =
-                            (self.spelled(label.text), Origin::Text(label.range()));
+                            (Thing::spelled(label.text), Origin::Text(label.range()));
                         view.atoms.push(Atom::new(Role::Required, thing, origin));
                     }
                 }
@@ -462,7 +478,8 @@ impl<'m> Viewer<'m> {
         if placed.count() != op.operands().len() {
             (view.atoms, view.is_spelled_out) = (self.loose_atoms(op, &view.entries), false);
         }
-        view.types = types_by_format(op, definition, format).map(|it| self.spelled(it.as_bytes()));
+        view.types =
+            types_by_format(op, definition, format).map(|it| Thing::spelled(it.as_bytes()));
     }
 }
 

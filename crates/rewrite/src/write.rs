@@ -183,7 +183,7 @@ impl<'m> Writer<'_, 'm> {
     fn amend_types(&mut self, inputs: &[Input<'m>]) {
         let (op, rest) = (self.op(), &self.choice.rest);
         if rest.has_inner_types {
-            let inherited = inherit(self.viewer, op, "", inputs);
+            let inherited = inherit(self.viewer, op, "", None, inputs);
             self.written.has_unsure_types |= !matches!(inherited, Inherited::Same);
         }
         let Some(range) = rest.types.clone() else {
@@ -191,9 +191,10 @@ impl<'m> Writer<'_, 'm> {
         };
         let written = self.text(range.clone());
         let types = written.strip_prefix(':').unwrap_or(&written).trim_start();
-        match inherit(self.viewer, op, types, inputs) {
+        let start = range.start + written.len() - types.len();
+        match inherit(self.viewer, op, types, Some(start), inputs) {
             Inherited::Same => {}
-            Inherited::Changed(new) => self.replace(range.end - types.len()..range.end, new),
+            Inherited::Changed(new) => self.replace(start..range.end, new),
             Inherited::Unsure => self.written.has_unsure_types = true,
         }
     }
@@ -307,7 +308,8 @@ impl<'m> Writer<'_, 'm> {
             return function_type(inputs.iter().map(|it| it.ty), op.results().map(Value::ty));
         }
         let own = || own_type(op).map(|ty| ty.text().to_owned());
-        let Some(written) = self.viewer.view(op, false).types.map(|it| it.text) else {
+        let view = self.viewer.view(op, false);
+        let Some(written) = view.types.map(|it| it.text) else {
             if !op.is_generic() {
                 return None;
             }
@@ -319,7 +321,7 @@ impl<'m> Writer<'_, 'm> {
         if !shares_types(op, inputs.len(), &written) {
             return own().or(Some(written));
         }
-        match inherit(self.viewer, op, &written, &inputs) {
+        match inherit(self.viewer, op, &written, view.types_start, &inputs) {
             Inherited::Same => {}
             Inherited::Changed(new) => return Some(new),
             Inherited::Unsure => self.written.has_unsure_types = true,
