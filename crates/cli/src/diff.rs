@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use mlir_rewrite::internal::{Change, Listing, changes};
+use mlir_rewrite::{Change, Listing, changes};
 use mlir_source::LineIndex;
 
 use crate::{Outcome, input, patch, terminal};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use annotate_snippets::Level;
 use anyhow::{Result, bail};
 use mlir_dialects::Dialects;
-use mlir_rewrite::internal::{ExtractError, extract};
+use mlir_rewrite::{ExtractError, extract};
 use mlir_semantic::Model;
 
 use crate::report::{self, Source};

@@ -7,8 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use mlir_dialects::Dialects;
 use mlir_passes::{Effect, FirstMatch, Log, Row, Step, Timeline};
 use mlir_project::Moment;
-use mlir_rewrite::Pattern;
-use mlir_rewrite::internal::Listing;
+use mlir_rewrite::{Listing, Pattern};
 use serde::Serialize;
 
 use crate::diff::{self, Side};

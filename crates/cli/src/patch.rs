@@ -7,7 +7,7 @@ use std::path::{Component, Path};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use mlir_rewrite::internal::{Change, differences};
+use mlir_rewrite::{Change, differences};
 use mlir_source::Files;
 
 use crate::{input, terminal};

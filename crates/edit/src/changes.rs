@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mlir_rewrite::internal::edited;
+use mlir_rewrite::edited;
 use tree_sitter_mlir::Edit;
 
 /// Something that the user must look at. Its range counts bytes in the text before the edit.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use memchr::memchr_iter;
 use mlir_dialects::Dialects;
 use mlir_project::{CheckKind, Commands, Directive, PartKind, Purpose, Word};
-use mlir_rewrite::internal::edited;
+use mlir_rewrite::edited;
 use mlir_source::LineIndex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter_mlir::lexer::{self, TokenKind};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memchr_iter;
 use mlir_dialects::Dialects;
 use mlir_project::{Commands, Directive, Purpose, Section, directives, sections, spelled_places};
-use mlir_rewrite::internal::{added_faults, edited};
+use mlir_rewrite::{added_faults, edited};
 use mlir_semantic::{Options, verify};
 use rustc_hash::FxHashSet;
 use tree_sitter_mlir::Edit;

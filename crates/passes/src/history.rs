@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
-use mlir_rewrite::internal::{ScopeSummary, Summary};
+use mlir_rewrite::{ScopeSummary, Summary};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::runs::Run;

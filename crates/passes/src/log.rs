@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use mlir_project::{Dump, Dumps, Language};
-use mlir_rewrite::internal::Listing;
+use mlir_rewrite::Listing;
 use tree_sitter_mlir::Document;
 use walkdir::WalkDir;
 

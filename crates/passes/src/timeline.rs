@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use mlir_project::{Dump, DumpHeader, Moment};
-use mlir_rewrite::internal::Summary;
+use mlir_rewrite::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::history::{History, Sighting, Step};

@@ -34,6 +34,7 @@ pub struct ScopeSummary {
 
 /// What is kept of a dump.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Summary {
     /// How many operations it has.
     pub operations: usize,
@@ -46,7 +47,12 @@ pub struct Summary {
 }
 
 impl Listing {
-    /// The units of a scope, with only the first of each scope inside it.
+    /// The units of a scope, with only the first of each scope inside it. Scopes have the numbers
+    /// that they have in the [`Summary`].
+    ///
+    /// # Panics
+    ///
+    /// If there is no such scope.
     pub fn own_units(&self, scope: usize) -> Vec<usize> {
         let Range { mut start, end } = self.scopes[scope].units;
         let (mut units, mut later) = (Vec::new(), &self.scopes[scope + 1..]);

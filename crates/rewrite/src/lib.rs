@@ -26,6 +26,10 @@
 //! assert!(str::from_utf8(document.source())?.contains("return %a : i32"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`changes`] compares two [`Listing`]s, whatever their names, aliases, locations and spacing. A
+//! [`Summary`] is small enough to keep for each of many texts. [`extract`] takes one symbol out of a
+//! module, with all that it needs.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -73,20 +77,16 @@ mod units;
 mod diff;
 mod history;
 
+pub use align::{Change, differences};
+pub use diff::changes;
+pub use extract::{ExtractError, extract};
+pub use faults::added_faults;
+pub use history::{ScopeSummary, Summary};
 pub use matching::{Hole, Match};
 pub use pattern::{Pattern, PatternError};
 pub use rewrite::{Rewrite, Rewritten, Skipped};
-
-/// What the command builds on. It is no part of the stable API.
-pub mod internal {
-    pub use crate::align::{Change, differences};
-    pub use crate::diff::changes;
-    pub use crate::extract::{ExtractError, extract};
-    pub use crate::faults::added_faults;
-    pub use crate::history::{ScopeSummary, Summary};
-    pub use crate::text::edited;
-    pub use crate::units::{Listing, Unit};
-}
+pub use text::edited;
+pub use units::{Listing, Unit};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/chores.md")]

@@ -8,7 +8,11 @@ pub fn lossy(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-/// `text` after `edits`, which are in order and apart.
+/// `text` after `edits`.
+///
+/// # Panics
+///
+/// Unless the edits are in order, apart and within the text.
 pub fn edited(text: &[u8], edits: &[Edit]) -> Vec<u8> {
     let (mut out, mut copied) = (Vec::with_capacity(text.len()), 0);
     for edit in edits {

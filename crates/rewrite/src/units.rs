@@ -148,6 +148,10 @@ impl Listing {
     }
 
     /// A unit of `text`, which is the file, on one line and without comments.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such unit, or `text` is too short to have it.
     pub fn line(&self, unit: usize, text: &[u8]) -> Vec<u8> {
         let Unit { range, depth, .. } = &self.units[unit];
         let (mut line, mut end) = (

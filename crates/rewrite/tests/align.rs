@@ -1,4 +1,4 @@
-use mlir_rewrite::internal::differences;
+use mlir_rewrite::differences;
 
 /// How many items go or come, having checked that the changes lead from `old` to `new`.
 fn changed(old: &[u32], new: &[u32]) -> usize {

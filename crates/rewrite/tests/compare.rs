@@ -1,4 +1,4 @@
-use mlir_rewrite::internal::{Listing, changes};
+use mlir_rewrite::{Listing, changes};
 use tree_sitter_mlir::Document;
 
 /// The lines that go and come.

@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use mlir_dialects::Dialects;
-use mlir_rewrite::internal::extract;
-use mlir_rewrite::{Pattern, Rewrite};
+use mlir_rewrite::{Pattern, Rewrite, extract};
 use mlir_semantic::{Model, Options, verify};
 use tree_sitter_mlir::Document;
 

@@ -7,7 +7,7 @@ use mlir_dialects::Dialects;
 use mlir_edit::Migration;
 use mlir_passes::{Log, Timeline};
 use mlir_project::{Config, Dumps, sections};
-use mlir_rewrite::internal::{Listing, changes, extract};
+use mlir_rewrite::{Listing, changes, extract};
 use mlir_semantic::Model;
 use tree_sitter_mlir::Document;
 
