@@ -106,16 +106,6 @@ pub fn list_to_edit(paths: &[PathBuf]) -> Result<Vec<Result<PathBuf>>> {
     Ok(files)
 }
 
-/// [`run_on`] the [`list`] of `paths`.
-pub fn run<T: Send>(
-    paths: &[PathBuf],
-    languages: &[Language],
-    work: impl Fn(&Path) -> Result<T> + Sync,
-    collect: impl FnMut(T) -> Result<Outcome>,
-) -> Result<Outcome> {
-    run_on(list(paths, languages)?, work, collect)
-}
-
 /// Calls `work` on each file, and then `collect` on the results in order. A file that fails is
 /// reported and does not stop the others.
 pub fn run_on<T: Send>(

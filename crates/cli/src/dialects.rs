@@ -79,13 +79,27 @@ impl Arguments {
         }
     }
 
-    /// Runs `work` with the dialects of the flags and of the project that the first of `paths` is in.
+    /// Runs `work` on `files`, which were found at `paths`, with the project of each.
+    pub fn with_projects<T>(
+        &self,
+        paths: &[PathBuf],
+        files: Vec<Result<PathBuf>>,
+        work: impl FnOnce(Vec<Result<PathBuf>>, &Projects) -> Result<T>,
+    ) -> Result<T> {
+        // A fault in the flags is told even where a folder has no file.
+        let all = files.iter().flatten().chain(paths);
+        let projects = Projects::of(all, |config| self.load(config))?;
+        let result = work(files, &projects);
+        projects.tell_warnings();
+        result
+    }
+
+    /// Runs `work` with the dialects of the flags and of the project that `path` is in.
     pub fn with_near<T>(
         &self,
-        paths: &[impl AsRef<Path>],
+        path: &Path,
         work: impl FnOnce(&Dialects) -> Result<T>,
     ) -> Result<T> {
-        let path = paths.first().map_or(Path::new("."), AsRef::as_ref);
         let project = self.load(Config::clone(&*settings::nearest(path)?))?;
         let result = work(project.dialects());
         tell_warnings(&project);
@@ -94,6 +108,6 @@ impl Arguments {
 
     /// As [`with_near`](Self::with_near), for the project of the working directory.
     pub fn with<T>(&self, work: impl FnOnce(&Dialects) -> Result<T>) -> Result<T> {
-        self.with_near(&["."], work)
+        self.with_near(Path::new("."), work)
     }
 }

@@ -55,18 +55,18 @@ impl Arguments {
             "--in-place needs files, not standard input"
         );
         let (mut totals, mut files) = (Totals::default(), 0);
-        let outcome = self.dialects.with_near(&self.paths, |dialects| {
-            let work = |path: &Path| {
-                let text = input::read_mlir_in_sections(path)?;
-                input::admit_sections(path, &text, crate::limits::check_memory)?;
-                let changes = plan(&text, dialects)?;
-                let warnings = report::warnings(path, &text, &changes.all_warnings());
-                Ok((self.edit(path, &text, &changes)?, warnings, changes))
-            };
-            batch::run_on(
-                batch::list_to_edit(&self.paths)?,
-                work,
-                |(diff, warnings, changes)| {
+        let listed = batch::list_to_edit(&self.paths)?;
+        let outcome = self
+            .dialects
+            .with_projects(&self.paths, listed, |listed, projects| {
+                let work = |path: &Path| {
+                    let text = input::read_mlir_in_sections(path)?;
+                    input::admit_sections(path, &text, crate::limits::check_memory)?;
+                    let changes = plan(&text, projects.near(path)?.dialects())?;
+                    let warnings = report::warnings(path, &text, &changes.all_warnings());
+                    Ok((self.edit(path, &text, &changes)?, warnings, changes))
+                };
+                batch::run_on(listed, work, |(diff, warnings, changes)| {
                     patch::print(&diff)?;
                     terminal::tell(&warnings);
                     totals.changed += changes.count;
@@ -74,9 +74,8 @@ impl Arguments {
                     totals.left += changes.left.len();
                     files += usize::from(changes.count > 0);
                     Ok(Outcome::Clean)
-                },
-            )
-        })?;
+                })
+            })?;
         let verb = if self.in_place {
             "Changed"
         } else {

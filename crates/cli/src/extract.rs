@@ -98,5 +98,5 @@ fn listed(lines: impl IntoIterator<Item = usize>) -> String {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    (arguments.dialects).with_near(&[&arguments.file], |dialects| print(arguments, dialects))
+    (arguments.dialects).with_near(&arguments.file, |dialects| print(arguments, dialects))
 }

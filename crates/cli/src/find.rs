@@ -145,20 +145,21 @@ fn search(
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let pattern = arguments.filters.apply_to(&arguments.pattern)?;
     let mut total = 0;
-    let outcome = arguments.dialects.with_near(&arguments.paths, |dialects| {
-        batch::run(
-            &arguments.paths,
-            &[Language::Mlir],
-            |path| search(path, &pattern, arguments, dialects),
-            |(text, count)| {
-                total += count;
-                match arguments.json {
-                    true => std::io::stdout().write_all(text.as_bytes())?,
-                    false => anstream::stdout().write_all(text.as_bytes())?,
-                }
-                Ok(Outcome::Clean)
-            },
-        )
-    })?;
+    let print = |(text, count): (String, usize)| {
+        total += count;
+        if arguments.json {
+            std::io::stdout().write_all(text.as_bytes())?;
+        } else {
+            anstream::stdout().write_all(text.as_bytes())?;
+        }
+        Ok(Outcome::Clean)
+    };
+    let files = batch::list(&arguments.paths, &[Language::Mlir])?;
+    let outcome =
+        (arguments.dialects).with_projects(&arguments.paths, files, |files, projects| {
+            let work =
+                |path: &Path| search(path, &pattern, arguments, projects.near(path)?.dialects());
+            batch::run_on(files, work, print)
+        })?;
     Ok(outcome.max(Outcome::faults_if(total == 0)))
 }

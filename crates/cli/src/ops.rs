@@ -11,10 +11,9 @@ use mlir_dialects::Dialects;
 use mlir_semantic::{Model, Op, Ty};
 use serde::Serialize;
 use tree_sitter_mlir::Document;
-
-use crate::dialects::Projects;
 use tree_sitter_mlir::ir::Ids;
 
+use crate::dialects::Projects;
 use crate::input::{self, Language};
 use crate::terminal::{self, printable_line};
 use crate::{Outcome, batch, dialects, report};
@@ -221,9 +220,7 @@ fn list(
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let files = batch::list(&arguments.paths, &[Language::Mlir])?;
-    let paths = files.iter().flatten().chain(&arguments.paths);
-    let projects = Projects::of(paths, |config| arguments.dialects.load(config))?;
-    let outcome = list(arguments, files, &projects);
-    projects.tell_warnings();
-    outcome
+    (arguments.dialects).with_projects(&arguments.paths, files, |files, projects| {
+        list(arguments, files, projects)
+    })
 }

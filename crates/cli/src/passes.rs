@@ -284,7 +284,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     ensure_dumps(&arguments.log, timeline.rows.len())?;
     match (arguments.diff, pattern) {
         (Some(number), _) => diff(&log, &timeline, number),
-        (_, Some(pattern)) => (arguments.dialects).with_near(&[&arguments.log], |dialects| {
+        (_, Some(pattern)) => (arguments.dialects).with_near(&arguments.log, |dialects| {
             first(&log, &timeline, &pattern, dialects)
         }),
         _ if arguments.json => list_as_json(&log, &timeline.rows),

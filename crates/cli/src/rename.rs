@@ -112,5 +112,5 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         old.starts_with(['%', '^', '@', '!', '#']),
         "write the present name with its sigil, as in `%{old}` or `@{old}`"
     );
-    (arguments.dialects).with_near(&[file], |dialects| rename(arguments, dialects))
+    (arguments.dialects).with_near(file, |dialects| rename(arguments, dialects))
 }

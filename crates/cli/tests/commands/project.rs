@@ -62,6 +62,40 @@ fn after_init_commands_need_no_flags() {
 }
 
 #[test]
+fn each_file_is_read_under_its_own_settings() {
+    // Only the overlay tells the type of `%r`.
+    let overlay =
+        "[op.\"t.each\"]\nresults = \"out\"\nformat = \"attr-dict\"\ntypes = { out = \"i8\" }\n";
+    let text = b"func.func @f() {\n%r = t.each\nreturn\n}\n";
+    let settings = b"overlays = [\"t.toml\"]\n[format]\nindent-width = 4\n";
+    let folder = Folder::with(&[
+        ("a/x.mlir", text),
+        ("b/x.mlir", text),
+        ("b/t.toml", overlay.as_bytes()),
+        ("b/mlir-syntax.toml", settings),
+    ]);
+    for paths in [&["a", "b"][..], &["b", "a"], &["."]] {
+        let run = |arguments: &[&str]| folder.run(&[arguments, paths].concat());
+        for arguments in [
+            &["find", "t.each", "--type", "i8"][..],
+            &["rewrite", "t.each", "t.other", "--type", "i8"],
+        ] {
+            let Run { stdout, stderr, .. } = run(arguments);
+            assert!(stdout.contains("b/x.mlir"), "{stderr}");
+            assert!(!stdout.contains("a/x.mlir"), "{stdout}");
+        }
+        let formatted = run(&["fmt", "--diff"]).stdout;
+        assert!(formatted.contains("\n+  return") && formatted.contains("\n+    return"));
+    }
+    // An overlay that does not load shows which settings the other commands read.
+    fs::write(folder.path("b/t.toml"), "[op").unwrap();
+    let broken = |arguments: &[&str]| folder.run(arguments).assert_fails(2, "t.toml");
+    broken(&["migrate", "t", "u", "a", "b"]);
+    broken(&["rename", "b/x.mlir", "%r", "s"]);
+    assert_eq!(folder.run(&["rename", "a/x.mlir", "%r", "s"]).status, 0);
+}
+
+#[test]
 fn init_overwrites_only_when_asked() {
     let folder = Folder::with(&[("mlir-syntax.toml", b"# mine")]);
     folder.run(&["init"]).assert_fails(2, "--force");
