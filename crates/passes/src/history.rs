@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 use mlir_rewrite::{ScopeSummary, Summary};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::namesakes::{Namesakes, StateId};
 use crate::runs::Run;
 
 /// One function, or a module without its functions, in one dump.
@@ -46,8 +47,6 @@ pub struct Sighting<'a> {
 /// That an operation is due for a pass weighs as much as this many lines in common, of at most 16.
 const WEIGHT_OF_BEING_DUE: usize = 4;
 
-type StateId = usize;
-
 struct State {
     summary: ScopeSummary,
     place: Place,
@@ -68,8 +67,7 @@ struct State {
 #[derive(Default)]
 pub struct History {
     states: Vec<State>,
-    /// The states that no pass has deleted, by their keys.
-    live: FxHashMap<u64, Vec<StateId>>,
+    namesakes: Namesakes,
     /// For each dump, the state of its outermost operation.
     subjects: Vec<Option<StateId>>,
     /// Every `course` so far. Operations of one name mostly go through the same passes.
@@ -93,8 +91,11 @@ impl History {
         std::iter::successors(self.states[id].parent, |&id| self.states[id].parent)
     }
 
-    fn of_key(&self, key: u64) -> impl Iterator<Item = StateId> + Clone {
-        self.live.get(&key).into_iter().flatten().copied()
+    /// Lets later dumps find a state by what it is like now.
+    fn file(&mut self, id: StateId) {
+        let state = &self.states[id];
+        let (has_parent, dump) = (state.parent.is_some(), state.place.dump);
+        (self.namesakes).file(id, &state.summary, state.whole, has_parent, dump);
     }
 
     fn course_after(&self, id: StateId, header: usize) -> u64 {
@@ -128,22 +129,24 @@ impl History {
     fn subject_of(&self, sighting: &Sighting<'_>, whole: u64) -> Option<StateId> {
         let scope = &sighting.summary.scopes[0];
         if let Some(id) = sighting.previous.and_then(|dump| self.subjects[dump])
-            && self.of_key(scope.key).any(|live| live == id)
+            && self.namesakes.contains(scope.key, id)
         {
             return Some(id);
         }
         // A pass cannot replace the operation that it runs on.
-        let candidates =
-            (self.of_key(scope.key)).filter(|&id| self.states[id].summary.kind == scope.kind);
-        let found = self.most_alike(candidates.clone(), scope, whole, Some(sighting.header))?;
+        let like = |whole| {
+            let namesakes = self.namesakes.like(scope, whole).into_iter();
+            namesakes.filter(|&id| self.states[id].summary.kind == scope.kind)
+        };
+        let found = self.most_alike(like(whole), scope, whole, Some(sighting.header))?;
         // If this pass has just made the same of an equal operation, it is now the other one's turn.
         if let Some((header, before)) = self.states[found].last_pass
             && header == sighting.header
             && before != whole
             && self.states[found].whole == whole
         {
-            let mut waiting = candidates.filter(|&id| self.states[id].whole == before);
-            return waiting.next().or(Some(found));
+            let waiting = like(before).find(|&id| self.states[id].whole == before);
+            return waiting.or(Some(found));
         }
         Some(found)
     }
@@ -164,10 +167,10 @@ impl History {
     /// The earlier states of the scopes directly in one scope: among the children of its `old` state,
     /// or else among those that have only been dumped alone.
     fn pair_children(
-        &self,
+        &mut self,
         old: Option<StateId>,
         children: &[(&ScopeSummary, u64)],
-        taken: &mut Vec<StateId>,
+        taken: &mut FxHashSet<StateId>,
     ) -> Vec<Option<StateId>> {
         let known = old.map_or(&[][..], |id| &self.states[id].children);
         let mut equal = FxHashMap::<_, VecDeque<StateId>>::default();
@@ -192,8 +195,12 @@ impl History {
             if pair.is_none() {
                 let is_free =
                     |id: &StateId| self.states[*id].parent.is_none() && !taken.contains(id);
-                *pair = self.most_alike(self.of_key(scope.key).filter(is_free), scope, whole, None);
-                taken.extend(*pair);
+                let namesakes = self.namesakes.like(scope, whole).into_iter();
+                *pair = self.most_alike(namesakes.filter(is_free), scope, whole, None);
+                if let Some(id) = *pair {
+                    taken.insert(id);
+                    self.namesakes.set_aside(id);
+                }
             }
         }
         pairs
@@ -201,7 +208,7 @@ impl History {
 
     /// The earlier state of each scope of a dump whose outermost operation had the state `subject`.
     fn pair(
-        &self,
+        &mut self,
         scopes: &[ScopeSummary],
         wholes: &[u64],
         subject: Option<StateId>,
@@ -215,7 +222,7 @@ impl History {
         let mut olds = vec![None; scopes.len()];
         olds[0] = subject;
         // Nothing may come to be inside itself.
-        let mut taken = Vec::from_iter(subject);
+        let mut taken = FxHashSet::from_iter(subject);
         taken.extend(subject.and_then(|id| self.ancestors(id).last()));
         for (index, inside) in inside.iter().enumerate().filter(|it| !it.1.is_empty()) {
             let children: Vec<_> = inside.iter().map(|&it| (&scopes[it], wholes[it])).collect();
@@ -229,7 +236,6 @@ impl History {
 
     fn create(&mut self, summary: ScopeSummary, place: Place) -> StateId {
         let id = self.states.len();
-        self.live.entry(summary.key).or_default().push(id);
         self.states.push(State {
             summary,
             place,
@@ -248,9 +254,7 @@ impl History {
     fn delete(&mut self, mut pending: Vec<StateId>) {
         while let Some(id) = pending.pop() {
             pending.append(&mut self.states[id].children);
-            if let Some(live) = self.live.get_mut(&self.states[id].summary.key) {
-                live.retain(|&other| other != id);
-            }
+            self.namesakes.delete(self.states[id].summary.key, id);
         }
     }
 
@@ -274,6 +278,7 @@ impl History {
                 (state.parent, state.course) = (Some(parent), summary.key);
                 self.states[parent].children.push(id);
             }
+            self.file(id);
             ids.push(id);
         }
         former_children.retain(|&id| self.states[id].place.dump != sighting.dump);
@@ -284,6 +289,7 @@ impl History {
             let change = wholes[0].wrapping_sub(before);
             for id in self.ancestors(ids[0]).collect::<Vec<_>>() {
                 self.states[id].whole = self.states[id].whole.wrapping_add(change);
+                self.file(id);
             }
         }
         ids[0]
@@ -319,7 +325,10 @@ impl History {
         }
 
         if is_in_doubt && sighting.run == Run::MayJoin {
-            olds.fill(None);
+            // They stay as they were, and `pair` may have set some aside.
+            for id in olds.iter_mut().filter_map(Option::take) {
+                self.file(id);
+            }
         }
         let id = self.record(sighting, &wholes, &olds);
         self.states[id].course = self.course_after(id, sighting.header);

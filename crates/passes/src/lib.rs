@@ -12,6 +12,7 @@
 // The layers, in order. Each sees only those above it.
 
 mod log;
+mod namesakes;
 mod runs;
 
 mod history;

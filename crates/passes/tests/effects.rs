@@ -187,3 +187,28 @@ fn dumps_of_the_whole_module_tell_inputs_apart_too() {
     let on_module = "M ('builtin.module' operation)";
     assert_eq!(effects(&[(on_f, a), (on_module, a), (on_f, b)]), "-=c");
 }
+
+#[test]
+fn each_of_very_many_namesakes_is_compared_with_its_own_past() {
+    const COUNT: usize = 300;
+    let body = |index: usize, last: &str| {
+        kernel(&format!("t.a {index}\nt.b {index}\nt.c {index}\n{last}"))
+    };
+    let module = |last: &str| {
+        let inner =
+            (0..COUNT).map(|index| nest(&format!("module @m{index}"), &[&body(index, last)]));
+        let inner = Vec::from_iter(inner);
+        nest("module", &Vec::from_iter(inner.iter().map(String::as_str)))
+    };
+    let mut order = Vec::from_iter(0..COUNT);
+    fastrand::Rng::with_seed(1).shuffle(&mut order);
+    let mut dumps = Vec::new();
+    for (pass, last) in [("Keep", "t.old"), ("Change", "t.new"), ("Again", "t.new")] {
+        dumps.extend(order.iter().map(|&index| (pass, body(index, last))));
+    }
+    dumps.insert(0, ("First", module("t.old")));
+    dumps.push(("Last", module("t.new")));
+    let dumps = Vec::from_iter(dumps.iter().map(|(pass, text)| (*pass, &**text)));
+    let [same, changed] = ["=", "c"].map(|mark| mark.repeat(COUNT));
+    assert_eq!(effects(&dumps), format!("-{same}{changed}{same}="));
+}

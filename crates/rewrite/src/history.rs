@@ -171,6 +171,13 @@ impl ScopeSummary {
             || (self.has_aliases == other.has_aliases && self.spelling != other.spelling)
     }
 
+    /// At most 32 numbers. The greater the [`likeness`](Self::likeness) of two, the more they share.
+    pub fn marks(&self) -> impl Iterator<Item = u64> {
+        let least = self.lines.0.into_iter().chain(self.inner_keys.0);
+        let filled = (0..).zip(least).filter(|(_, least)| *least != u16::MAX);
+        filled.map(|(class, least)| class << u16::BITS | u64::from(least))
+    }
+
     /// How alike the two are: first in the functions that they hold, and then in their own lines.
     pub fn likeness(&self, other: &Self) -> [usize; 2] {
         [
