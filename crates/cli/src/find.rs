@@ -130,7 +130,10 @@ fn search(
         let model = Model::of(&document, dialects);
         let matches = pattern.find(&model);
         count += matches.len();
-        for found in matches.iter().filter(|_| !arguments.count) {
+        if arguments.count {
+            continue;
+        }
+        for found in &matches {
             print(found, section.range.start)?;
         }
     }

@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use mlir_dialects::Dialects;
 use mlir_semantic::Ty;
 use rustc_hash::FxHashMap;
@@ -378,8 +379,9 @@ pub fn without_type(text: &[u8]) -> &[u8] {
 
 /// A canonical text with `dense<1>` for `dense<[1,1]>`, as MLIR prints it.
 pub fn with_splats(text: &[u8]) -> Cow<'_, [u8]> {
+    static LISTS: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(b"dense<["));
     let (mut out, mut copied) = (Vec::new(), 0);
-    for found in memchr::memmem::find_iter(text, b"dense<[") {
+    for found in LISTS.find_iter(text) {
         let start = found + "dense<".len();
         let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || b"[],.+-".contains(byte);
         let list = &text[start..start + text[start..].iter().take_while(is_plain).count()];

@@ -4,11 +4,11 @@
 //! each name in it refers to units that are paired too. So a change does not spread to its users.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::align::{Change, equal_pairs, gaps};
-use crate::canonical::digest;
 use crate::units::{Listing, Target};
 
 /// The changes from `old` to `new`, in order.
@@ -21,21 +21,24 @@ pub fn changes(old: &Listing, new: &Listing) -> Vec<Change> {
 fn deepened(listing: &Listing, units: &[usize], of: impl Fn(&[u64], usize) -> u64) -> Vec<u64> {
     let mut digests = Vec::with_capacity(units.len());
     for &unit in units {
-        let targets =
-            listing
-                .targets(unit)
-                .iter()
-                .fold(listing.units[unit].shape, |sum, target| {
-                    let there = position(units, target).map(|at| of(&digests, at));
-                    digest(&(sum, there, target.ordinal))
-                });
-        digests.push(targets);
+        let mut sum = listing.units[unit].shape;
+        for target in listing.targets(unit) {
+            let there = position(units, target).map(|at| of(&digests, at));
+            // A quick hash will do, since these only propose pairs.
+            sum = FxBuildHasher.hash_one((sum, there, target.ordinal));
+        }
+        digests.push(sum);
     }
     digests
 }
 
 pub(crate) fn position(units: &[usize], target: &Target) -> Option<usize> {
-    units.binary_search(&(target.unit as usize)).ok()
+    let unit = target.unit as usize;
+    // A list of all units needs no search.
+    if units.get(unit) == Some(&unit) {
+        return Some(unit);
+    }
+    units.binary_search(&unit).ok()
 }
 
 /// The place among the [`likenesses`] of the one that goes by a unit's own text.

@@ -603,8 +603,10 @@ fn with_default_type(text: &[u8]) -> Option<Vec<u8>> {
 
 /// `kind<add>` and `<add>` for `#vector.kind<add>`, and `add` for `#d<kind add>`.
 fn short_spellings(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let angle =
-        memchr::memchr(b'<', text).filter(|_| text.starts_with(b"#") && text.ends_with(b">"));
+    let mut angle = None;
+    if text.starts_with(b"#") && text.ends_with(b">") {
+        angle = memchr::memchr(b'<', text);
+    }
     angle.into_iter().flat_map(move |angle| {
         let dot = memchr::memchr(b'.', &text[..angle]);
         let body = &text[angle + 1..text.len() - 1];
@@ -622,8 +624,8 @@ fn short_spellings(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// A canonical text, spaced as MLIR would print it, near enough.
 fn readable(canonical: &[u8]) -> String {
     let text = lossy(canonical);
-    match text.contains(['"', '!', '#']) {
-        true => text,
-        false => text.replace(',', ", ").replace("->", " -> "),
+    if text.contains(['"', '!', '#']) {
+        return text;
     }
+    text.replace(',', ", ").replace("->", " -> ")
 }

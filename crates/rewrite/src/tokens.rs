@@ -26,10 +26,9 @@ impl<'a> Token<'a> {
 
     /// The `x` of `$x` or `$$x`.
     pub fn hole_name(&self) -> Option<&'a str> {
-        let name = self
-            .text
-            .strip_prefix(b"$")
-            .filter(|_| self.kind == TokenKind::Word)?;
+        let (TokenKind::Word, [b'$', name @ ..]) = (self.kind, self.text) else {
+            return None;
+        };
         str::from_utf8(name.strip_prefix(b"$").unwrap_or(name)).ok()
     }
 
@@ -76,18 +75,16 @@ pub fn compact(source: &[u8], range: Range<usize>) -> impl Iterator<Item = Token
     let (mut previous, mut is_in_literal) = (&b""[..], false);
     std::iter::from_fn(move || {
         let is_number = |byte: &&u8| byte.is_ascii_hexdigit() || b"[](),.+-x \t\r\n".contains(byte);
-        let rest = source
-            .get(at..)
-            .filter(|_| is_in_literal)
-            .unwrap_or_default();
+        let rest = if is_in_literal { &source[at..] } else { &[] };
         let length = rest.iter().take_while(is_number).count();
-        let token = match length > LONG_LITERAL_BYTES && rest.get(length) == Some(&b'>') {
-            true => Token {
+        let token = if length > LONG_LITERAL_BYTES && rest.get(length) == Some(&b'>') {
+            Token {
                 kind: ELEMENTS,
                 text: &rest[..length],
                 start: at,
-            },
-            false => next_code(source, &mut tokens)?,
+            }
+        } else {
+            next_code(source, &mut tokens)?
         };
         is_in_literal = token.is("<") && matches!(previous, b"dense" | b"sparse");
         (previous, at) = (token.text, token.end());

@@ -37,6 +37,11 @@ pub struct Target {
     pub ordinal: u64,
 }
 
+const NOWHERE: Target = Target {
+    unit: u32::MAX,
+    ordinal: 0,
+};
+
 /// An operation that a pass may run on: the outermost one, one with a symbol and a region, a module, or
 /// one that stands by itself in a module.
 #[derive(Clone, Debug)]
@@ -215,12 +220,12 @@ struct Reader<'a> {
     speller: Speller<'a>,
     /// The last name that was read. The next one is most often right after it.
     last_name: NameId,
-    /// By the offset of each definition.
-    defined: FxHashMap<usize, Target>,
+    /// What each name defines.
+    defined: Vec<Target>,
     /// A name that nothing defines counts as defined where a function first has it.
-    undefined: FxHashMap<&'a [u8], usize>,
-    /// For each use, the offset of its definition, and its `#1`.
-    uses: Vec<(usize, u64)>,
+    undefined: FxHashMap<&'a [u8], NameId>,
+    /// For each use, its definition and its `#1`.
+    uses: Vec<(NameId, u64)>,
     tokens: Vec<Token<'a>>,
     text: Vec<u8>,
 }
@@ -234,7 +239,7 @@ impl<'a> Reader<'a> {
             offset,
             speller: Speller::of(document, document.name_table()),
             last_name: Id::new(0),
-            defined: FxHashMap::default(),
+            defined: vec![NOWHERE; document.ir().mentions.len()],
             undefined: FxHashMap::default(),
             uses: Vec::new(),
             tokens: Vec::new(),
@@ -242,30 +247,25 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn definition_of(&mut self, token: Token<'a>) -> Option<usize> {
+    fn definition_of(&mut self, token: Token<'a>) -> Option<NameId> {
         self.last_name = self
             .ir
             .mention_starting_at(token.start as u32, self.last_name)?;
-        let names = self.document.name_table();
-        Some(match names[self.last_name].definition {
-            Some(definition) => names[definition].range().start,
-            None => *self.undefined.entry(token.text).or_insert(token.start),
-        })
+        let name = self.last_name;
+        let definition = self.document.name_table()[name].definition;
+        Some(definition.unwrap_or_else(|| *self.undefined.entry(token.text).or_insert(name)))
     }
 
     fn read(
         &mut self,
-        range: Range<usize>,
+        mut range: Range<usize>,
         depth: u32,
         operation: Option<Id<Op>>,
         listing: &mut Listing,
     ) {
-        let has_mark = range.start == 0 && self.source.starts_with("\u{feff}".as_bytes());
-        let range = if has_mark {
-            range.end.min(3)..range.end
-        } else {
-            range
-        };
+        if range.start == 0 && self.source.starts_with("\u{feff}".as_bytes()) {
+            range.start = range.end.min(3);
+        }
         let mut all = std::mem::take(&mut self.tokens);
         all.clear();
         all.extend(tokens::compact(self.source, range));
@@ -311,25 +311,23 @@ impl<'a> Reader<'a> {
                     .ok()
             };
             match definition {
-                Some(start) if start == token.start => {
-                    self.defined.insert(
-                        start,
-                        Target {
-                            unit,
-                            ordinal: count,
-                        },
-                    );
-                    count = count.saturating_add(
-                        number(at + 1, b"")
-                            .filter(|_| is_result && all[at].is(":"))
-                            .unwrap_or(1),
-                    );
-                    self.text.extend((!is_result).then_some(b'='));
+                Some(name) if name == self.last_name => {
+                    self.defined[name] = Target {
+                        unit,
+                        ordinal: count,
+                    };
+                    let mut size = 1;
+                    if !is_result {
+                        self.text.push(b'=');
+                    } else if all.get(at).is_some_and(|it| it.is(":")) {
+                        size = number(at + 1, b"").unwrap_or(1);
+                    }
+                    count = count.saturating_add(size);
                 }
-                Some(start) => {
+                Some(name) => {
                     let index = number(at, b"#");
                     at += usize::from(index.is_some());
-                    self.uses.push((start, index.unwrap_or(0)));
+                    self.uses.push((name, index.unwrap_or(0)));
                     self.text.push(token.text[0]);
                 }
                 None => self.text.extend(
@@ -361,19 +359,11 @@ impl<'a> Reader<'a> {
     }
 
     fn link(self, listing: &mut Listing) {
-        let nowhere = Target {
-            unit: u32::MAX,
-            ordinal: 0,
-        };
-        listing
-            .targets
-            .extend(self.uses.iter().map(|(start, index)| {
-                let first = self.defined.get(start).unwrap_or(&nowhere);
-                Target {
-                    unit: first.unit,
-                    ordinal: first.ordinal.saturating_add(*index),
-                }
-            }));
+        for (name, index) in self.uses {
+            let Target { unit, ordinal } = self.defined[name];
+            let ordinal = ordinal.saturating_add(index);
+            listing.targets.push(Target { unit, ordinal });
+        }
     }
 }
 
