@@ -105,10 +105,10 @@ fn row<'a>(
 }
 
 /// Also says whether there is a syntax error.
-fn json_lines(path: &Path, dialects: &Dialects) -> Result<(Vec<u8>, bool)> {
+fn write_json(out: &mut impl Write, path: &Path, dialects: &Dialects) -> Result<bool> {
     let (file, text) = (path.to_string_lossy(), input::read_mlir(path)?);
-    let (mut lines, mut is_broken) = (Vec::new(), false);
-    let (mut counted, mut line) = (0, 1);
+    let (mut is_broken, mut counted, mut line) = (false, 0, 1);
+    let mut json = Vec::new();
     for section in mlir_project::sections(&text) {
         let document = Document::read(section.text)?;
         is_broken |= document.has_syntax_error();
@@ -117,14 +117,16 @@ fn json_lines(path: &Path, dialects: &Dialects) -> Result<(Vec<u8>, bool)> {
             let start = section.range.start + op.range().start;
             line += memchr::memchr_iter(b'\n', &text[counted..start]).count();
             counted = start;
+            json.clear();
             serde_json::to_writer(
-                &mut lines,
+                &mut json,
                 &row(&file, &model, op, section.range.start, line),
             )?;
-            lines.push(b'\n');
+            json.push(b'\n');
+            out.write_all(&json)?;
         }
     }
-    Ok((lines, is_broken))
+    Ok(is_broken)
 }
 
 type Counts = BTreeMap<String, usize>;
@@ -172,47 +174,46 @@ fn write_table(out: &mut impl Write, counts: &Counts) -> io::Result<()> {
 }
 
 /// A file with a syntax error still gives the operations that it has, and a warning.
-fn for_each_document<T: Send>(
-    files: Vec<Result<PathBuf>>,
-    work: impl Fn(&Path) -> Result<(T, bool)> + Sync,
-    mut collect: impl FnMut(T) -> io::Result<()>,
-) -> Result<Outcome> {
-    let read = |path: &Path| {
-        let (result, is_broken) = work(path)?;
-        Ok((result, is_broken.then(|| terminal::printable_path(path))))
+fn outcome_of(path: &Path, is_broken: bool) -> Outcome {
+    if is_broken {
+        terminal::tell(&report::warning(&format!(
+            "{} has a syntax error, so operations may be missing; `check` shows it",
+            terminal::printable_path(path)
+        )));
+    }
+    Outcome::faults_if(is_broken)
+}
+
+fn print_json(files: Vec<Result<PathBuf>>, projects: &Projects) -> Result<Outcome> {
+    let mut out = terminal::stdout();
+    // The rows are several times the size of their file, and those of a lone file need not wait.
+    if let [Ok(path)] = &files[..] {
+        let is_broken = write_json(&mut out, path, projects.near(path)?.dialects())?;
+        out.flush()?;
+        return Ok(outcome_of(path, is_broken));
+    }
+    let work = |path: &Path| {
+        let mut lines = Vec::new();
+        let is_broken = write_json(&mut lines, path, projects.near(path)?.dialects())?;
+        Ok((path.to_owned(), lines, is_broken))
     };
-    batch::run_on(files, read, |(result, broken)| {
-        collect(result)?;
-        if let Some(path) = &broken {
-            terminal::tell(&report::warning(&format!(
-                "{path} has a syntax error, so operations may be missing; `check` shows it"
-            )));
-        }
-        Ok(Outcome::faults_if(broken.is_some()))
+    batch::run_on(files, work, |(path, lines, is_broken)| {
+        out.write_all(&lines)?;
+        out.flush()?;
+        Ok(outcome_of(&path, is_broken))
     })
 }
 
-fn list(
-    arguments: &Arguments,
-    files: Vec<Result<PathBuf>>,
-    projects: &Projects,
-) -> Result<Outcome> {
-    let mut out = terminal::stdout();
-    if arguments.json {
-        let work = |path: &Path| json_lines(path, projects.near(path)?.dialects());
-        return for_each_document(files, work, |lines| {
-            out.write_all(&lines)?;
-            out.flush()
-        });
-    }
+fn print_table(files: Vec<Result<PathBuf>>) -> Result<Outcome> {
     let mut totals = Counts::new();
-    let add = |counts: Counts| {
-        counts
-            .into_iter()
-            .for_each(|(name, count)| *totals.entry(name).or_default() += count);
-        Ok(())
-    };
-    let outcome = for_each_document(files, count, add)?;
+    let work = |path: &Path| Ok((path.to_owned(), count(path)?));
+    let outcome = batch::run_on(files, work, |(path, (counts, is_broken))| {
+        for (name, count) in counts {
+            *totals.entry(name).or_default() += count;
+        }
+        Ok(outcome_of(&path, is_broken))
+    })?;
+    let mut out = terminal::stdout();
     write_table(&mut out, &totals)?;
     out.flush()?;
     Ok(outcome)
@@ -221,6 +222,10 @@ fn list(
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let files = batch::list(&arguments.paths, &[Language::Mlir])?;
     (arguments.dialects).with_projects(&arguments.paths, files, |files, projects| {
-        list(arguments, files, projects)
+        if arguments.json {
+            print_json(files, projects)
+        } else {
+            print_table(files)
+        }
     })
 }
