@@ -58,3 +58,17 @@ t.a $x => $x => %r = t.a %a {k} : i32 =>
 t.a => => t.a {\n  t.b\n} => ";
     assert_cases(cases, Rewrite::dropping_rest);
 }
+
+#[test]
+fn types_that_are_aliases_follow_their_operands() {
+    let text = "!small = i8\n%a = \"t.in\"() : () -> i8\n%b = \"t.in\"() : () -> i64\nt.pair %a, %b : !small, i64";
+    for name in ["t.pair", "t.other"] {
+        let pattern = Pattern::parse("t.pair $x, $y").unwrap();
+        let rewrite = Rewrite::new(pattern, &format!("{name} $y, $x")).unwrap();
+        let mut document = Document::read(text).unwrap();
+        let done = rewrite.apply(&document, &Dialects::default());
+        document.edit(&done.edits).unwrap();
+        let last = str::from_utf8(document.source()).unwrap().lines().last();
+        assert_eq!(last.unwrap(), format!("{name} %b, %a : i64, !small"));
+    }
+}

@@ -158,3 +158,14 @@ fn a_list_of_equal_elements_is_a_splat() {
     assert_eq!(diff(&constant("[[1], [1]]"), &constant("1")), [""; 0]);
     assert_eq!(diff(&constant("[[1], [2]]"), &constant("1")).len(), 2);
 }
+
+#[test]
+fn resources_are_a_line_of_their_own() {
+    let old = "t.a \"{-#\" // {-#\n{-# dialect_resources: {t: {one: \"0x01\"}} #-}\nt.b";
+    let changed = diff(old, &old.replace("0x01", "0x02"));
+    assert_eq!(
+        changed[0],
+        "-{-# dialect_resources: {t: {one: \"0x01\"}} #-}"
+    );
+    assert_eq!(changed.len(), 2);
+}
