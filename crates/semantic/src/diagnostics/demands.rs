@@ -3,6 +3,7 @@
 
 use mlir_dialects::{Arity, Kind, Slot, Traits};
 
+use super::shapes;
 use crate::eval::evaluate;
 use crate::parts::{Item, Parts};
 use crate::solve::Solution;
@@ -41,6 +42,9 @@ impl Demands {
                 .entries
                 .extend(entry_types(parts, region).map(|types| (region, types)));
         }
+        demands
+            .entries
+            .extend(shapes::block_arguments(parts, store).map(|types| (0, types)));
         for (index, wanted) in definition.details.yields.iter().enumerate() {
             if let Some(items) = evaluate(&wanted.types, store, Some(parts), None).as_list() {
                 demands

@@ -9,6 +9,7 @@ mod demands;
 mod marked;
 mod passing;
 
+mod affine_index;
 mod attribute_constraint;
 mod branch;
 mod call;
@@ -24,6 +25,7 @@ mod missing_terminator;
 mod parent;
 mod public_declaration;
 mod requirement;
+mod shapes;
 mod type_constraint;
 pub mod undefined_name;
 mod undefined_symbol;
@@ -59,7 +61,8 @@ impl Inspector {
         enum_case::check(parts, store.source(), &mut faults);
         // The rest take it for granted that the constraints hold.
         if faults.is_empty() {
-            faults.extend(requirement::check(parts, store).or_else(|| elementwise::check(parts)));
+            let fault = requirement::check(parts, store).or_else(|| elementwise::check(parts));
+            faults.extend(fault.or_else(|| shapes::check(parts, store)));
         }
         faults
     }
@@ -87,6 +90,7 @@ pub fn check_module(data: &mut Data, demanded: &[(OpId, Rc<Demands>)], source: &
         early_terminator::check(data, &mut faults);
         missing_terminator::check(data, &mut faults);
         entry_branch::check(data, &mut faults);
+        affine_index::check(data, &mut faults);
     });
     data.verifier_faults.certain.append(&mut faults);
     data.verifier_faults.certain.append(&mut undominated);

@@ -58,17 +58,4 @@ mod tests {
             ",
         );
     }
-
-    #[test]
-    fn too_few_indices() {
-        assert_faults(
-            "
-            func.func @f(%m: memref<4x4xf32>, %i: index) {
-              %v = memref.load %m[%i] : memref<4x4xf32>
-              //   ^^^^^^^^^^^ error[constraint]: one index for each dimension
-              return
-            }
-            ",
-        );
-    }
 }

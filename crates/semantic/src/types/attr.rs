@@ -13,6 +13,7 @@ struct Data {
     kind: AttrKind,
     ty: Option<Ty>,
     depth: usize,
+    short_text: Option<Box<str>>,
 }
 
 /// What sort of attribute it is.
@@ -80,7 +81,25 @@ pub enum ElementsForm {
 impl Attr {
     pub(crate) fn new(kind: AttrKind, ty: Option<Ty>) -> Self {
         let depth = 1 + children(&kind).map(Self::depth).max().unwrap_or(0);
-        Self(Arc::new(Data { kind, ty, depth }))
+        Self(Arc::new(Data {
+            kind,
+            ty,
+            depth,
+            short_text: None,
+        }))
+    }
+
+    /// Keeps the text of a new affine map or literal of elements, whose kind does not say all of it.
+    pub(crate) fn with_text(mut self, text: &[u8]) -> Self {
+        const MAX_BYTES: usize = 512;
+        if let Some(data) = Arc::get_mut(&mut self.0).filter(|_| text.len() <= MAX_BYTES) {
+            data.short_text = str::from_utf8(text.trim_ascii()).ok().map(Box::from);
+        }
+        self
+    }
+
+    pub(crate) fn short_text(&self) -> Option<&str> {
+        self.0.short_text.as_deref()
     }
 
     pub(crate) fn unknown() -> Self {

@@ -57,10 +57,15 @@ impl Reader<'_, '_> {
                 let entries = self.entries()?.into_iter();
                 AttrKind::Dictionary(entries.map(|entry| (entry.key, entry.value)).collect())
             }
-            (_, word @ (b"dense" | b"sparse" | b"dense_resource")) => return self.elements(word),
+            (_, word @ (b"dense" | b"sparse" | b"dense_resource")) => {
+                return Some(self.elements(word)?.with_text(&self.text[start..self.at]));
+            }
             (_, b"unit") => AttrKind::Unit,
             (_, b"array") => self.dense_array()?,
-            (_, b"affine_map") => self.affine(true)?,
+            (_, b"affine_map") => {
+                let map = Attr::new(self.affine(true)?, None);
+                return Some(map.with_text(&self.text[start..self.at]));
+            }
             (_, b"affine_set") => self.affine(false)?,
             (_, b"strided") => self.body().map(|_| AttrKind::Strided)?,
             (_, b"loc") => self.group().map(|_| AttrKind::Location)?,

@@ -59,6 +59,19 @@ impl<'s> Store<'s> {
         Some((reader.ty()?, start..reader.at))
     }
 
+    /// The attribute that comes next after this offset, and its place.
+    pub fn leading_attribute(&mut self, after: usize) -> Option<(Attr, Range<usize>)> {
+        let mut reader = Reader {
+            text: self.source,
+            store: self,
+            at: after,
+            depth: 0,
+        };
+        reader.peek();
+        let start = reader.at;
+        Some((reader.attribute()?, start..reader.at))
+    }
+
     /// The type called `name`, of which only the `<…>` is written.
     pub fn ty_with_name(&mut self, name: &str, body: Range<usize>) -> Ty {
         let start = body.start;
