@@ -54,7 +54,8 @@ pub fn analyze(name: impl AsRef<Path>, text: impl Into<String>, options: &Option
         let text = source::preprocess(&mut sources, options, Includes::Follow, Some(&mut faults))?;
         let (tree, error) = syntax::parse_leniently(&text, &sources)?;
         faults.extend(error.filter(|_| faults.is_empty()).map(|error| *error));
-        let trace = Trace::with_gap(!faults.is_empty());
+        let mut trace = Trace::with_gap(!faults.is_empty());
+        trace.forgives = options.forgives;
         let (store, trace) = build::analyze(&tree, options.work_limit, &mut dumps, trace);
         faults.extend(trace.faults);
         names.extend(trace.names);

@@ -13,6 +13,7 @@ pub struct Options {
     pub(crate) defines: Vec<String>,
     pub(crate) work_limit: u64,
     pub(crate) files: Files,
+    pub(crate) forgives: bool,
 }
 
 impl Options {
@@ -23,6 +24,7 @@ impl Options {
             defines: Vec::new(),
             work_limit: limits::WORK,
             files: Files::default(),
+            forgives: false,
         }
     }
 
@@ -44,6 +46,15 @@ impl Options {
     #[must_use]
     pub fn files(mut self, files: Files) -> Self {
         self.files = files;
+        self
+    }
+
+    /// Makes [`analyze`](crate::analyze) keep more of a record that has a fault. An argument too many is
+    /// left out, and so is a list's element or a later parent that fails. A dag's argument that fails
+    /// becomes a string of its text.
+    #[must_use]
+    pub fn forgiving(mut self) -> Self {
+        self.forgives = true;
         self
     }
 

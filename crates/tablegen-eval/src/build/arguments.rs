@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Builder;
 use super::expression::Place;
 use super::resolve::{Binding, Substitution};
-use crate::fault::{Result, fail};
+use crate::fault::{Fault, Result, fail};
 use crate::store::{NameKind, Parameters};
 use crate::syntax::{Kind, Node, Role};
 use crate::value::{ClassId, Heap, Shape, Symbol, Type, Value, Values};
@@ -65,15 +65,16 @@ impl Builder<'_> {
             };
             let parameters = self.parameters(template);
             let Some(index) = parameter_index(&self.store.heap, parameters, key) else {
-                if is_named {
-                    let name = self
-                        .store
-                        .heap
-                        .as_symbol(key)
-                        .map_or("", |name| self.text(name));
-                    fail!(at argument.span(), "unknown parameter `{name}`");
-                }
-                fail!(at argument.span(), "too many arguments: `{}` takes {}", owner.text(), parameters.len());
+                let message = match self.store.heap.as_symbol(key).filter(|_| is_named) {
+                    Some(name) => format!("unknown parameter `{}`", self.text(name)),
+                    None => format!(
+                        "too many arguments: `{}` takes {}",
+                        owner.text(),
+                        parameters.len()
+                    ),
+                };
+                self.forgive(Fault::new(message, Some(argument.span())))?;
+                continue;
             };
             let (name, (ty, _)) = parameters.entries()[index];
             if std::mem::replace(&mut is_given[index], true) {

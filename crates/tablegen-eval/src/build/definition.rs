@@ -96,8 +96,13 @@ impl Builder<'_> {
     /// Gives the subject its parents, the enclosing `let`s and its body.
     fn record_contents(&mut self, node: Node, name: Value, span: Span) -> Result<()> {
         self.with_fields(|this| {
-            for reference in node.list(Role::Parents) {
-                let parent = this.parent(reference)?;
+            for (number, reference) in node.list(Role::Parents).enumerate() {
+                // The first parent says what a record is, and the others only add to it.
+                let parent = match number {
+                    0 => Some(this.parent(reference)?),
+                    _ => this.forgiving(|this| this.parent(reference))?,
+                };
+                let Some(parent) = parent else { continue };
                 this.edit_subject(|this, body| this.inherit(body, name, &parent))?;
                 if let Some(Subject::Class(class)) = this.subject {
                     let types = &mut this.store.heap.types;

@@ -120,7 +120,10 @@ impl Builder<'_> {
         let mut elements = Values::new();
         let mut common = Type::UNSET;
         for element in node.all(Role::Element) {
-            let value = self.value_in(element, Place::wanting(wanted))?;
+            let evaluate = |this: &mut Self| this.value_in(element, Place::wanting(wanted));
+            let Some(value) = self.forgiving(evaluate)? else {
+                continue;
+            };
             let heap = &mut self.store.heap;
             let ty = heap.type_of(value);
             let fits = |expected: &Type| ty == Type::UNSET || heap.types.converts(ty, *expected);
@@ -155,11 +158,19 @@ impl Builder<'_> {
         let mut parts = Values::new();
         parts.extend([self.value(operator)?, self.dag_name(node)]);
         for argument in node.all(Role::Argument) {
-            let value = argument.optional(Role::Value);
-            let value = value.map_or(Ok(Value::UNSET), |value| self.value(value))?;
+            let value = match argument.optional(Role::Value) {
+                Some(value) => self.dag_argument(value)?,
+                None => Value::UNSET,
+            };
             parts.extend([value, self.dag_name(argument)]);
         }
         Ok(self.store.heap.dag(&parts))
+    }
+
+    /// Where a fault is forgiven, the argument keeps its place, with its text as a string.
+    fn dag_argument(&mut self, node: Node) -> Result<Value> {
+        let value = self.forgiving(|this| this.value(node))?;
+        Ok(value.unwrap_or_else(|| self.store.heap.string(node.text(), false)))
     }
 
     fn dag_name(&mut self, node: Node) -> Value {

@@ -12,6 +12,7 @@ mod expand;
 mod expression;
 mod fields;
 mod finish;
+mod forgive;
 mod inherit;
 mod operation;
 mod resolve;

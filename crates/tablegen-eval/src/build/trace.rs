@@ -19,11 +19,13 @@ pub struct Trace {
     pub names: FxHashSet<(Span, Span, NameKind)>,
     /// Definitions are missing whose names are not known, so no later fault is certain.
     pub has_gap: bool,
+    /// A fault in a part of a statement costs only that part.
+    pub forgives: bool,
     places: FxHashMap<(NameKind, Symbol), Span>,
     /// The names whose definitions had a fault, or used such a name.
     broken: FxHashSet<Symbol>,
     /// The current statement has met something broken.
-    is_doubtful: bool,
+    pub(super) is_doubtful: bool,
     /// The current body has lost a `let`, which does not bear on the others.
     is_damaged: bool,
 }
@@ -33,6 +35,13 @@ impl Trace {
         Self {
             has_gap,
             ..Self::default()
+        }
+    }
+
+    /// Keeps a fault, unless it may follow from an earlier one.
+    pub(super) fn add(&mut self, fault: Fault) {
+        if !self.is_doubtful && !self.has_gap && self.faults.len() < limits::FAULTS {
+            self.faults.push(fault);
         }
     }
 }
@@ -61,10 +70,8 @@ impl Builder<'_> {
             Ok(()) => {}
             Err(fault) if fault.is_limit => return Err(fault),
             Err(fault) => {
-                let is_certain =
-                    !trace.is_doubtful && !trace.has_gap && node.kind() != Kind::Broken;
-                if is_certain && trace.faults.len() < limits::FAULTS {
-                    trace.faults.push(*fault);
+                if node.kind() != Kind::Broken {
+                    trace.add(*fault);
                 }
                 match node.kind() {
                     Kind::FieldOverride => trace.is_damaged = true,
