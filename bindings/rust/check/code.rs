@@ -82,6 +82,12 @@ codes! {
     Limit, "limit", "A type is too deep or too large to be checked.",
     "!a = tuple<i1, i1, i1, i1, i1, i1, i1, i1>\n!b = tuple<!a, !a, !a, !a, !a, !a, !a, !a>\n!c = tuple<!b, !b, !b, !b, !b, !b, !b, !b>\n!d = tuple<!c, !c, !c, !c, !c, !c, !c, !c>\n!e = tuple<!d, !d, !d, !d, !d, !d, !d, !d>\n!f = tuple<!e, !e, !e, !e, !e, !e, !e, !e>\n!g = tuple<!f, !f, !f, !f, !f, !f, !f, !f>\n";
 
+    Tool, "tool", "The program that `check --tool` names reports a fault.",
+    "%zero = llvm.mlir.constant(0 : i32) : !llvm.ptr\n";
+
+    Unchecked, "unchecked", "Something was not checked, because a definition did not load or a tool failed.",
+    "include \"mlir/IR/OpBase.td\"\ndef Pond : Dialect { let name = \"pond\"; }\ndef Pond_DrainOp : Op<Pond, \"drain\", [NewerTrait]>;\n";
+
     TableGen, "tablegen", "A TableGen file cannot be parsed or evaluated.",
     "class Shape { int sides = \"three\"; }\n";
 }

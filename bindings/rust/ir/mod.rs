@@ -33,6 +33,7 @@ pub use crate::check::Damage;
 pub use crate::default_dialect::DefaultDialects;
 pub use crate::facts::{Answer, DefinedSymbol, Facts, HeaderRole, OperationFacts};
 pub use crate::names::{NameId, NameTable, Occurrence};
+pub use crate::values::scalars::integer_problem;
 
 use crate::arith::clauses::Keyword;
 use crate::arith::{FloatPredicate, IntegerPredicate};

@@ -6,7 +6,7 @@ mod float_types;
 mod floats;
 mod literal;
 mod nesting;
-mod scalars;
+pub(crate) mod scalars;
 mod sparse;
 mod strings;
 mod types;

@@ -207,6 +207,11 @@ fn from_pattern(pattern: BigUint, width: u32, signedness: Signedness) -> BigInt 
     pattern.into()
 }
 
+/// Why MLIR refuses the literal that `text` starts with as an integer of this type, if it does.
+pub fn integer_problem(text: &[u8], width: u32, signedness: Signedness) -> Option<&'static str> {
+    read_integer(literals(text).next()?, width, signedness).err()
+}
+
 fn read_integer(
     literal: Literal<'_>,
     width: u32,

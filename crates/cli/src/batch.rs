@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
+use mlir_project::Config;
 use mlir_source::Files;
 use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
@@ -44,9 +45,11 @@ fn is_hidden(entry: &DirEntry) -> bool {
 }
 
 /// Links to folders are not followed, so there are no cycles. A pipe would block the reader.
-fn is_source(entry: &DirEntry, languages: &[Language]) -> bool {
+fn is_source(entry: &DirEntry, languages: &[Language], config: &Config) -> bool {
     let path = entry.path();
-    Language::named_by(path).is_some_and(|language| languages.contains(&language))
+    config
+        .language_of(path)
+        .is_some_and(|language| languages.contains(&language))
         && (path.is_file() || !path.exists())
 }
 
@@ -65,10 +68,10 @@ fn files_in(folder: &Path, languages: &[Language]) -> Result<Vec<Result<PathBuf>
             }
         };
         let is_dir = entry.file_type().is_dir();
+        let config = settings::nearest(entry.path().parent().unwrap_or(folder))?;
         let is_wanted = !is_hidden(&entry)
-            && (is_dir || is_source(&entry, languages))
-            && !settings::nearest(entry.path().parent().unwrap_or(folder))?
-                .excludes(entry.path(), is_dir);
+            && (is_dir || is_source(&entry, languages, &config))
+            && !config.excludes(entry.path(), is_dir);
         match (is_wanted, is_dir) {
             (true, false) => files.push(Ok(entry.into_path())),
             (false, true) => entries.skip_current_dir(),

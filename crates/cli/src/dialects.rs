@@ -24,7 +24,7 @@ pub struct Arguments {
 /// Warnings come after the work, as a folder's files load on demand.
 pub fn tell_warnings(project: &Project) {
     for warning in project.dialects().warnings() {
-        terminal::tell(&report::warning(warning));
+        terminal::tell(&report::unchecked(warning));
     }
 }
 

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use mlir_project::{CONFIG_NAME, Discovery, discover, installed_llvm};
-use mlir_source::{Files, replace_file};
+use mlir_source::{Cache, Files, replace_file};
 use tree_sitter_mlir::counted;
 
-use crate::{Outcome, terminal};
+use crate::{Outcome, report, terminal};
 
 /// How many names a line lists.
 const MAX_LISTED: usize = 8;
@@ -25,7 +25,7 @@ pub struct Arguments {
     force: bool,
 }
 
-fn listed(names: impl IntoIterator<Item: ToString>) -> String {
+pub fn listed(names: impl IntoIterator<Item: ToString>) -> String {
     let mut names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
     if names.len() > MAX_LISTED + 1 {
         let rest = names.split_off(MAX_LISTED);
@@ -94,6 +94,14 @@ fn account(found: &Discovery) -> Result<String> {
         let count = counted(found.missing_includes.len(), "included file");
         writeln!(text, "Missing {count}: {}", listed(&found.missing_includes))?;
     }
+    if !found.outdated.is_empty() {
+        let count = counted(found.outdated.len(), "guessed definition");
+        writeln!(
+            text,
+            "The tests contradict {count}: {}",
+            listed(&found.outdated)
+        )?;
+    }
     if !found.excludes.is_empty() {
         writeln!(text, "Left out of checks: {}", paths(&found.excludes))?;
     }
@@ -109,7 +117,11 @@ pub fn run(Arguments { folder, force }: &Arguments) -> Result<Outcome> {
         "{} is there already; --force replaces it",
         path.display()
     );
-    let found = discover(folder, installed_llvm(), &Files::default());
+    let files = Files::default().with_cache(Cache::of_user());
+    let mut found = discover(folder, installed_llvm(), &files);
+    for cause in found.learn_from_tests(&files) {
+        terminal::tell(&report::unchecked(&cause));
+    }
     let text = found.to_toml();
     let written = match exists {
         true => fs::read(&path).and_then(|old| replace_file(&path, &old, text.as_bytes())),

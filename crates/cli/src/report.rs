@@ -194,6 +194,10 @@ pub fn failure(error: &anyhow::Error) -> String {
     placeless(Level::ERROR, &format!("{error:#}"))
 }
 
+pub fn unchecked(message: &str) -> String {
+    placeless(Level::WARNING.with_name("warning[unchecked]"), message)
+}
+
 pub fn warning(message: &str) -> String {
     placeless(Level::WARNING, message)
 }

@@ -66,6 +66,8 @@ pub struct Details {
     pub default_dialect: Option<String>,
     /// It may be of another version than the text, and so causes no error.
     pub is_guessed: bool,
+    /// A part of its record could not be evaluated, so it is never more than a guess.
+    pub is_incomplete: bool,
     /// It is meant for several versions, so only a custom form that fits it is judged by it.
     pub is_approximate: bool,
 }
@@ -98,6 +100,10 @@ bitflags::bitflags! {
         const EXTENSIBLE = 1 << 10;
         /// It has neither a format nor a parser.
         const GENERIC_ONLY = 1 << 11;
+        /// It hands its operands to the operation around it.
+        const RETURN_LIKE = 1 << 12;
+        /// It calls something.
+        const CALL = 1 << 13;
     }
 }
 
@@ -212,6 +218,11 @@ impl Definition {
     /// The format that its custom form is read by: the declared one, or else an overlay's.
     pub fn format(&self) -> Option<&str> {
         (self.assembly_format()).or(self.syntax.overlay_format.as_deref())
+    }
+
+    /// Whether its declared format writes this part's type in full, as `qualified(type($part))` does.
+    pub fn qualifies(&self, part: &str) -> bool {
+        (self.assembly_format()).is_some_and(|it| it.contains(&format!("qualified(type(${part}))")))
     }
 
     /// Whether the operation has any of the traits.

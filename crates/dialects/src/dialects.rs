@@ -56,6 +56,7 @@ struct Derived {
     completed: FrozenMap<String, Arc<Definition>>,
     /// The `.td` files beside the loaded ones and in the include folders.
     in_reach: OnceLock<Folder>,
+    as_if_certain: OnceLock<Box<Dialects>>,
 }
 
 /// Operations' definitions, by name. It is `Send` and `Sync`.
@@ -71,8 +72,11 @@ pub struct Dialects {
     from_guessed_files: Definitions,
     file_warnings: Vec<String>,
     /// The guessed ones come last.
-    folders: Vec<Folder>,
-    overlays: Overlays,
+    folders: Vec<Arc<Folder>>,
+    /// One of the files has faults, so definitions may be missing.
+    has_partial_file: bool,
+    trusts_guesses: bool,
+    overlays: Arc<Overlays>,
     derived: Derived,
 }
 
@@ -97,6 +101,7 @@ impl Dialects {
     ///
     /// A folder serves as an include folder for its own files. They are evaluated later, in parallel,
     /// and only for the dialects that are asked for; one that fails gives a [warning](Self::warnings).
+    /// A fault in a file costs only the definitions that depend on it, as long as an operation is left.
     /// If a name is defined twice, a file wins over a folder, and otherwise the first one loaded wins.
     ///
     /// # Errors
@@ -109,7 +114,7 @@ impl Dialects {
     }
 
     /// As [`load`](Self::load), for definitions that may be of another version than the text's. They
-    /// name things, never cause an error, and give way to any others. They stay guessed where another
+    /// name things, cause only warnings, and give way to any others. They stay guessed where another
     /// loaded file includes theirs.
     ///
     /// # Errors
@@ -135,7 +140,8 @@ impl Dialects {
         let text =
             bytes.and_then(|bytes| String::from_utf8(bytes).map_err(|error| error.to_string()));
         self.derived = Derived::default();
-        text.and_then(|text| self.overlays.add(&text))
+        let overlays = Arc::get_mut(&mut self.overlays).expect("only what is derived shares them");
+        text.and_then(|text| overlays.add(&text))
             .map_err(|problem| Error::Overlay {
                 path: path.to_owned(),
                 problem,
@@ -155,12 +161,13 @@ impl Dialects {
             if folder.is_empty() {
                 return Err(Error::NoDialects(path.to_owned()));
             }
-            self.folders.push(folder);
+            self.folders.push(Arc::new(folder));
             self.folders.sort_by_key(|folder| folder.is_guessed);
             return Ok(());
         }
         let loaded = Loaded::from_file(path, &self.include_dirs, &self.disk, is_guessed)?;
         self.file_warnings.extend_from_slice(loaded.warnings());
+        self.has_partial_file |= loaded.is_partial();
         if !loaded.names().any(is_operation) {
             (self.file_warnings).push(format!("{} defines no operations", path.display()));
         }
@@ -181,6 +188,9 @@ impl Dialects {
 
     /// Whether it was loaded as a guess, or the nearest loaded path that holds its file was.
     pub(crate) fn is_guessed(&self, declared: &Definition) -> bool {
+        if declared.details.is_incomplete || self.trusts_guesses {
+            return declared.details.is_incomplete;
+        }
         if declared.details.is_guessed || self.guessed_paths.is_empty() {
             return declared.details.is_guessed;
         }
@@ -193,6 +203,32 @@ impl Dialects {
             holders.map(|path| path.components().count()).max()
         };
         nearest(&self.guessed_paths) > nearest(&self.certain_paths)
+    }
+
+    /// The same definitions, with the guessed ones taken as certain. `None` if none is guessed.
+    pub fn as_if_certain(&self) -> Option<&Self> {
+        if self.guessed_paths.is_empty() {
+            return None;
+        }
+        Some(self.derived.as_if_certain.get_or_init(|| {
+            Box::new(Self {
+                disk: self.disk.clone(),
+                include_dirs: self.include_dirs.clone(),
+                files: self.files.clone(),
+                from_files: self.from_files.clone(),
+                from_guessed_files: self.from_guessed_files.clone(),
+                folders: self.folders.clone(),
+                has_partial_file: self.has_partial_file,
+                trusts_guesses: true,
+                overlays: Arc::clone(&self.overlays),
+                ..Self::default()
+            })
+        }))
+    }
+
+    /// Whether a loaded file declares anything for the dialect of this operation.
+    pub fn declares_dialect_of(&self, name: &str) -> bool {
+        self.declarations(dialect_of(name)).next().is_some()
     }
 
     /// Every operation, type and attribute that a loaded file declares for `dialect`.
@@ -222,12 +258,25 @@ impl Dialects {
                 declared.details.is_guessed = self.is_guessed(declared);
             }
             let made = self.overlays.complete(name, dialect_of(name), declared)?;
+            if made.details.is_approximate && made.location().is_none() && self.is_absent(name) {
+                return None;
+            }
             Some(
                 self.derived
                     .completed
                     .insert(name.to_owned(), Arc::new(made)),
             )
         })
+    }
+
+    /// Whether certain definitions of its dialect are loaded, and no file has this one. A shipped overlay
+    /// may know it from another version.
+    fn is_absent(&self, name: &str) -> bool {
+        let mut declared = self.declarations(dialect_of(name));
+        let is_certain = declared
+            .next()
+            .is_some_and(|it| !self.is_guessed(it.definition()));
+        is_certain && !self.trusts_guesses && !self.may_exist_unloaded(name)
     }
 
     /// What is [`known`](Self::known), to keep.
@@ -255,7 +304,7 @@ impl Dialects {
     /// may turn out to be other words, with no [`names_in`](Self::names_in).
     pub fn dialect_names(&self) -> BTreeSet<&str> {
         let from_files = self.from_files.iter().chain(self.from_guessed_files.iter());
-        let in_folders = self.folders.iter().flat_map(Folder::dialect_names);
+        let in_folders = self.folders.iter().flat_map(|it| it.dialect_names());
         (from_files
             .map(|it| dialect_of(it.name()))
             .chain(in_folders)
@@ -306,7 +355,7 @@ impl Dialects {
             .folders
             .iter()
             .filter(|it| !it.is_guessed)
-            .flat_map(Folder::warnings);
+            .flat_map(|it| it.warnings());
         let mut seen = rustc_hash::FxHashSet::default();
         let warnings = self
             .file_warnings
@@ -334,7 +383,8 @@ impl Dialects {
                 true,
             )
         });
-        (self.folders.iter()).any(|folder| folder.has_failure(dialect_of(name)))
+        self.has_partial_file
+            || (self.folders.iter()).any(|folder| folder.has_failure(dialect_of(name)))
             || in_reach.definition(name).is_some()
     }
 }

@@ -16,6 +16,8 @@ pub fn apply_named(definition: &mut Definition, name: &str) -> bool {
         "NoTerminator" => details.traits |= Traits::NO_TERMINATOR,
         "RegionKindInterface" | "HasOnlyGraphRegion" => details.traits |= Traits::GRAPH,
         "FunctionOpInterface" => details.traits |= Traits::FUNCTION | Traits::SYMBOL,
+        "ReturnLike" => details.traits |= Traits::RETURN_LIKE,
+        "CallOpInterface" => details.traits |= Traits::CALL,
         "DirectCall" => details.traits |= Traits::DIRECT_CALL,
         "Elementwise" => details.traits |= Traits::ELEMENTWISE,
         "SameOperandsAndResultType" => details

@@ -90,7 +90,7 @@ fn a_broken_file_in_a_folder_gives_a_warning_and_may_hold_any_name() {
     assert_eq!(names(&dialects, "u"), ["u.good"]);
     let warnings: Vec<_> = dialects.warnings().collect();
     assert!(
-        matches!(*warnings, [only] if only.contains("Broken.td is not loaded: ")),
+        matches!(*warnings, [only] if only.contains("Broken.td:2: unknown class `Missing`")),
         "{warnings:?}"
     );
     assert_eq!(faults(&dialects, "u.goo %a"), [""; 0]);

@@ -1,6 +1,7 @@
 //! The one check of an MLIR file, for the command and the server alike.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use mlir_semantic::{Checked, Options};
 use rayon::prelude::*;
@@ -8,7 +9,7 @@ use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::announced::accounted_for;
 use crate::project::Project;
-use crate::report::{Finding, Report};
+use crate::report::{Coverage, Finding, Report};
 use crate::sections::{Section, sections};
 
 const LARGE_BYTES: usize = 1 << 22;
@@ -41,6 +42,7 @@ impl Project {
     pub fn options_for(&self, section: &Section<'_>) -> Options {
         let mut options = Options::default();
         options.strict = self.config().strict;
+        options.outdated = Arc::clone(&self.config().outdated);
         options.is_excerpt = section.dump.is_some();
         options.skips_verifier = section.skips_verifier;
         options
@@ -58,6 +60,44 @@ impl Project {
         };
         let reports: Vec<_> = sections(text).par_iter().map(check).collect();
         reports.into_iter().fold(Report::default(), Report::then)
+    }
+
+    /// Adds what `tool` says about the file to its `report`, but for the lines that have a fault there.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn add_faults_of_tool(&self, tool: &crate::Tool, text: &[u8], report: &mut Report) {
+        use crate::lines::{contains, line_at};
+
+        let allows_unregistered = contains(text, "allow-unregistered-dialect");
+        let check = |section: &Section<'_>| {
+            // The tool would take these for whole, valid modules.
+            if section.excuse.is_some() || section.dump.is_some() || section.skips_verifier {
+                return Report::default();
+            }
+            self.report(section, tool.faults(&section.text, allows_unregistered))
+        };
+        let reports: Vec<_> = sections(text).par_iter().map(check).collect();
+        let theirs = reports.into_iter().fold(Report::default(), Report::then);
+        let line = |it: &Finding| line_at(text, it.diagnostic.range.start).start;
+        for (ours, theirs) in [
+            (&mut report.findings, theirs.findings),
+            (&mut report.expected, theirs.expected),
+        ] {
+            for finding in theirs {
+                let is_on_line = |it: &Finding| {
+                    finding.diagnostic.code == Code::Tool
+                        && it.diagnostic.code != Code::Tool
+                        && line(it) == line(&finding)
+                };
+                // What we only suspected, the tool may know.
+                ours.retain(|it| {
+                    !is_on_line(it) || it.diagnostic.severity >= finding.diagnostic.severity
+                });
+                if !ours.iter().any(is_on_line) {
+                    ours.push(finding);
+                }
+            }
+            ours.sort_by_key(|it| it.diagnostic.range.start);
+        }
     }
 
     /// Analyses a file. The sections that are as they were in `previous` are not analysed again.
@@ -94,13 +134,17 @@ impl Project {
             Ok(checked) => checked.faults().to_vec(),
             Err(error) => vec![Diagnostic::error(Code::Limit, 0..0, error.to_string())],
         };
+        let report = Report {
+            coverage: checked.as_ref().map(Coverage::of).unwrap_or_default(),
+            ..self.report(section, faults)
+        };
         let module = checked.ok().map(|checked| Module {
             range: section.range.clone(),
             checked,
             verifies_diagnostics: section.verifies_diagnostics,
             options,
         });
-        (module, self.report(section, faults))
+        (module, report)
     }
 
     fn report(&self, section: &Section<'_>, faults: Vec<Diagnostic>) -> Report {

@@ -1,8 +1,9 @@
 //! `mlir-syntax.toml`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use mlir_source::Files;
@@ -36,9 +37,11 @@ pub enum Level {
 struct Stored {
     dialects: Vec<Spanned<PathBuf>>,
     guessed_dialects: Vec<Spanned<PathBuf>>,
+    outdated: BTreeSet<String>,
     overlays: Vec<Spanned<PathBuf>>,
     includes: Vec<Spanned<PathBuf>>,
     defines: Vec<String>,
+    extensions: Vec<String>,
     excludes: Vec<Spanned<String>>,
     strict: bool,
     levels: BTreeMap<Spanned<String>, Level>,
@@ -59,8 +62,12 @@ pub struct Config {
     pub root: Option<PathBuf>,
     /// `.td` files, and folders of them, that define the project's dialects.
     pub dialects: Vec<PathBuf>,
-    /// Likewise, for definitions that may be of another version. They never cause an error.
+    /// Likewise, for definitions that may be of another version. They cause only warnings.
     pub guessed_dialects: Vec<PathBuf>,
+    /// The operations, types and attributes whose guessed definitions cause no warning.
+    pub outdated: Arc<BTreeSet<String>>,
+    /// More extensions of files that hold MLIR.
+    pub extensions: Vec<String>,
     /// Files that complete definitions whose syntax is C++.
     pub overlays: Vec<PathBuf>,
     /// Where `include` looks.
@@ -186,6 +193,8 @@ impl Config {
             guessed_dialects: existing(stored.guessed_dialects, true)?,
             overlays: existing(stored.overlays, true)?,
             includes: existing(stored.includes, false)?,
+            outdated: Arc::new(stored.outdated),
+            extensions: stored.extensions,
             defines: stored.defines,
             strict: stored.strict,
             levels: stored
@@ -215,6 +224,14 @@ impl Config {
             .is_ok_and(|inside| excludes.matched(inside, is_dir).is_ignore())
     }
 
+    /// What a file holds, if its extension says.
+    pub fn language_of(&self, path: &Path) -> Option<Language> {
+        let extension = path.extension()?;
+        let is_added = (self.extensions.iter())
+            .any(|it| extension.eq_ignore_ascii_case(it.trim_start_matches('.')));
+        Language::named_by(path).or(is_added.then_some(Language::Mlir))
+    }
+
     /// The project's files with this extension, without hidden and excluded ones.
     pub fn files(&self, language: Language) -> Vec<PathBuf> {
         let walks = self.root.iter().flat_map(|root| {
@@ -222,7 +239,7 @@ impl Config {
             entries.filter_entry(|entry| {
                 let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
                 let is_dir = entry.file_type().is_dir();
-                let fits = is_dir || Language::named_by(entry.path()) == Some(language);
+                let fits = is_dir || self.language_of(entry.path()) == Some(language);
                 entry.depth() == 0 || (fits && !is_hidden && !self.excludes(entry.path(), is_dir))
             })
         });

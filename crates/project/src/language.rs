@@ -5,7 +5,7 @@ use std::path::Path;
 /// What a file is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
-    /// `.mlir`
+    /// `.mlir`, and Triton's `.ttir` and `.ttgir`
     Mlir,
     /// `.td`
     TableGen,
@@ -15,7 +15,7 @@ impl Language {
     /// By the extension, in any case.
     pub fn named_by(path: &Path) -> Option<Self> {
         match &*path.extension()?.to_str()?.to_ascii_lowercase() {
-            "mlir" => Some(Self::Mlir),
+            "mlir" | "ttgir" | "ttir" => Some(Self::Mlir),
             "td" => Some(Self::TableGen),
             _ => None,
         }

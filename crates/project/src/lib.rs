@@ -17,6 +17,8 @@ mod log;
 mod sections;
 
 mod config;
+#[cfg(not(target_family = "wasm"))]
+mod tool;
 
 mod discovery;
 mod project;
@@ -27,6 +29,8 @@ mod announced;
 mod check_mlir;
 mod check_tablegen;
 mod format;
+
+mod outdated;
 
 pub use check_mlir::{Analysis, Module};
 pub use check_tablegen::Evaluation;
@@ -39,5 +43,7 @@ pub use lit::{CheckKind, Commands, Directive, PartKind, Purpose, SpelledPlace, W
 pub use lit::{Excuse, check_prefixes, directives, spelled_places};
 pub use log::{Dump, DumpHeader, Dumps, Moment};
 pub use project::{LoadFailure, Project};
-pub use report::{Finding, Report};
+pub use report::{Coverage, Finding, Report};
 pub use sections::{Section, sections};
+#[cfg(not(target_family = "wasm"))]
+pub use tool::Tool;

@@ -1,5 +1,8 @@
 //! What a check of one file gives.
 
+use std::collections::BTreeMap;
+
+use mlir_semantic::Checked;
 use tablegen_eval::Note;
 use tree_sitter_mlir::{Diagnostic, Severity};
 
@@ -30,6 +33,39 @@ pub struct Report {
     pub excused: Vec<Finding>,
     /// Whether a finding only says that evaluation ran into a limit.
     pub is_past_limit: bool,
+    /// How many of its operations had a definition.
+    pub coverage: Coverage,
+}
+
+/// How many operations there are, and how many of them lack a definition.
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    /// All of them.
+    pub operations: usize,
+    /// By dialect, those without a definition.
+    pub undefined: BTreeMap<String, usize>,
+}
+
+impl Coverage {
+    pub(crate) fn of(checked: &Checked) -> Self {
+        let mut coverage = Self::default();
+        for (name, count, is_defined) in checked.operation_counts() {
+            coverage.operations += count;
+            if !is_defined {
+                let dialect = name.split('.').next().unwrap_or(name);
+                *coverage.undefined.entry(dialect.to_owned()).or_default() += count;
+            }
+        }
+        coverage
+    }
+
+    /// Adds the counts of `other`.
+    pub fn add(&mut self, other: &Self) {
+        self.operations += other.operations;
+        for (dialect, count) in &other.undefined {
+            *self.undefined.entry(dialect.clone()).or_default() += count;
+        }
+    }
 }
 
 impl From<Diagnostic> for Finding {
@@ -67,6 +103,7 @@ impl Report {
         self.findings.extend(later.findings);
         self.expected.extend(later.expected);
         self.excused.extend(later.excused);
+        self.coverage.add(&later.coverage);
         self.excuse = self.excuse.or(later.excuse);
         self
     }

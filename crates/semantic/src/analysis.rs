@@ -10,9 +10,10 @@ use tree_sitter_mlir::{Diagnostic, Document, DocumentError};
 use crate::build::{Matched, add_values, link, list_symbols, match_operations, read_attributes};
 use crate::data::Data;
 use crate::diagnostics;
+use crate::guesses::guesses;
 use crate::model::Model;
 use crate::options::Options;
-use crate::report::faults;
+use crate::report::{faults, one_for_each_place};
 use crate::types::Store;
 use crate::typing::{Demanded, assign_types};
 
@@ -44,8 +45,14 @@ pub(crate) fn analyse(document: &Document, dialects: &Dialects) -> (Data, Demand
     list_symbols(&mut data, &readings, &facts, source);
     drop(facts);
     let demanded = assign_types(&mut data, &readings, &mut store);
-    data.aliases = store.aliases;
+    (data.aliases, data.misfit_bodies) = (store.aliases, store.misfit_bodies);
     (data, demanded)
+}
+
+pub(crate) fn verified(document: &Document, dialects: &Dialects) -> Data {
+    let (mut data, demanded) = analyse(document, dialects);
+    diagnostics::check_module(&mut data, &demanded, document.source());
+    data
 }
 
 /// One module's text, with its meaning and its faults.
@@ -53,6 +60,7 @@ pub struct Checked {
     document: Document,
     data: Arc<Data>,
     faults: Vec<Diagnostic>,
+    guessed_definitions: Vec<(usize, Box<str>)>,
 }
 
 impl Checked {
@@ -67,10 +75,21 @@ impl Checked {
         options: &Options,
     ) -> Result<Self, DocumentError> {
         let document = Document::read(text)?;
-        let (mut data, demanded) = analyse(&document, dialects);
-        diagnostics::check_module(&mut data, &demanded, document.source());
+        let data = verified(&document, dialects);
+        let mut faults = faults(&document, &data, dialects, options);
+        let guesses = guesses(&document, &data, dialects, options, &mut faults);
+        let (known, mut guessed_definitions) = (faults.len(), Vec::new());
+        for guess in guesses {
+            let start = guess.warning.range.start;
+            if (faults[..known].binary_search_by_key(&start, |it| it.range.start)).is_err() {
+                guessed_definitions.push((start, guess.definition));
+                faults.push(guess.warning);
+            }
+        }
+        one_for_each_place(&mut faults);
         Ok(Self {
-            faults: faults(&document, &data, dialects, options),
+            faults,
+            guessed_definitions,
             document,
             data: Arc::new(data),
         })
@@ -92,6 +111,21 @@ impl Checked {
     /// Its faults, in source order.
     pub fn faults(&self) -> &[Diagnostic] {
         &self.faults
+    }
+
+    /// For each warning that rests on a guessed definition, its offset and the name of that definition.
+    pub fn guessed_definitions(&self) -> &[(usize, Box<str>)] {
+        &self.guessed_definitions
+    }
+
+    /// Each name that operations have, how many have it, and whether it has a definition.
+    pub fn operation_counts(&self) -> impl Iterator<Item = (&str, usize, bool)> {
+        let mut counts = vec![0; self.data.kinds.len()];
+        for op in self.data.ops.iter().filter(|it| it.has_certain_name) {
+            counts[op.kind] += 1;
+        }
+        let kinds = self.data.kinds.iter().zip(counts).filter(|it| it.1 > 0);
+        kinds.map(|(kind, count)| (&*kind.name, count, kind.definition.is_some()))
     }
 }
 

@@ -164,6 +164,8 @@ pub struct Data {
     /// One for each of the IR's aliases.
     pub aliases: Vec<Aliased>,
     pub damage: Damage,
+    /// By the offset of a fault in its body, the name of a dialect's type or attribute.
+    pub misfit_bodies: FxHashMap<usize, Box<str>>,
     /// What MLIR's parser would report.
     pub parser_faults: Faults,
     /// What its verifier would.

@@ -35,6 +35,7 @@ mod model;
 mod report;
 
 mod analysis;
+mod guesses;
 
 pub use analysis::{Checked, verify};
 pub use fitting::{accepts, read_type};

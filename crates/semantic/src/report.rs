@@ -20,8 +20,7 @@ pub fn faults(
     drop_those_known_better(data, &mut found);
     undefined_name::add_fixes(data, source, &mut found);
 
-    let guessed = data.parser_faults.guessed.iter().filter(|_| options.strict);
-    let parsed = (data.parser_faults.certain.iter().chain(guessed).cloned())
+    let parsed = (data.parser_faults.certain.iter().cloned())
         .chain(unknown_operation::check(data, source, dialects, options));
     found.extend(parsed.filter(|fault| damage.is_intact(fault.range.start)));
 
@@ -38,12 +37,16 @@ pub fn faults(
             .cloned(),
     );
 
-    // The first that is found at a place is the cause of the others.
+    one_for_each_place(&mut found);
+    found
+}
+
+/// Sorts them. The first that is found at a place is the cause of the others.
+pub fn one_for_each_place(found: &mut Vec<Diagnostic>) {
     found.sort_by_key(|fault| fault.range.start);
     found.dedup_by(|later, first| {
         later.range.start == first.range.start && later.severity <= first.severity
     });
-    found
 }
 
 /// The IR judges without definitions. With them, a name may be known, and a wrong count is told better.

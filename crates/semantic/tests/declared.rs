@@ -2,7 +2,7 @@
 
 use mlir_dialects::Dialects;
 use mlir_semantic::{AttrKind, Model, Options, Ty, verify};
-use tree_sitter_mlir::{Code, Diagnostic, Document};
+use tree_sitter_mlir::{Code, Diagnostic, Document, Severity};
 
 fn dialects() -> Dialects {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reef");
@@ -119,7 +119,45 @@ fn a_guessed_definition_causes_no_error() {
     let mut dialects = Dialects::new([folder]);
     dialects.load_guessed(format!("{folder}/Reef.td")).unwrap();
     let text = in_function("%r = reef.mix %f, %f : f32\nreef.label\nreef.test %i, %i\nreef.lable");
-    assert_eq!(verify(text.as_bytes(), &dialects, &Options::default()), []);
+    let faults = verify(text.as_bytes(), &dialects, &Options::default());
+    let severities: Vec<_> = faults.iter().map(|it| it.severity).collect();
+    assert_eq!(severities, [Severity::Warning; 4]);
+}
+
+#[test]
+fn with_no_definition_a_trailing_signature_that_fits_gives_likely_types() {
+    for (body, ty) in [
+        ("%r = sea.turn %i, dims = [1] : (i32) -> f16", Some("f16")),
+        ("%r = sea.turn %i : (i32) -> i8 loc(unknown)", Some("i8")),
+        ("%r = sea.turn %i, %i : (i32) -> f16", None),
+        ("%r = sea.turn %i : (i32) -> f16, i8", None),
+    ] {
+        assert_eq!(first_result(body).as_deref(), ty, "{body}");
+    }
+    let misused = "%r = sea.turn %i : (i32) -> f16\n%s = arith.negf %r : f32";
+    assert_eq!(faults(misused), []);
+}
+
+#[test]
+fn slips_in_types_and_literals_that_only_a_format_shows() {
+    for (body, part) in [
+        (
+            "%r = llvm.mlir.undef : !reef.boxx<i8>",
+            "did you mean `!reef.box`",
+        ),
+        (
+            "call @f(%i, %f) : (i32 f32) -> ()",
+            "expected `,`, found `f32`",
+        ),
+        ("%c = llvm.mlir.constant(300 : i8) : i8", "out of range"),
+        ("memref.load %i[%i %i] : memref<2x2xf32>", "found `%i`"),
+    ] {
+        let found = faults(body);
+        assert!(
+            found.iter().any(|it| it.message.contains(part)),
+            "{body}: {found:?}"
+        );
+    }
 }
 
 #[test]

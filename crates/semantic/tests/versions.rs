@@ -5,7 +5,7 @@ use std::path::Path;
 
 use mlir_dialects::Dialects;
 use mlir_semantic::{Model, Options, Ty, verify};
-use tree_sitter_mlir::Document;
+use tree_sitter_mlir::{Document, Severity};
 
 const INCLUDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/pond/include");
 const PRELUDE: &str = "include \"mlir/IR/OpBase.td\"\n";
@@ -120,8 +120,9 @@ fn a_guessed_definition_stays_guessed_where_a_certain_file_includes_it() {
         let mut dialects = Dialects::new([INCLUDE]);
         dialects.load(certain).unwrap();
         dialects.load_guessed(&theirs).unwrap();
-        assert_eq!(messages("t.op = 1", &dialects), [""; 0]);
-        assert_eq!(messages("own.op = 1", &dialects).len(), 1);
+        let faults = verify(b"t.op = 1\nown.op = 1", &dialects, &Options::default());
+        let severities: Vec<_> = faults.iter().map(|it| it.severity).collect();
+        assert_eq!(severities, [Severity::Warning, Severity::Error]);
     }
 }
 

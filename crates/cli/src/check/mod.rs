@@ -4,13 +4,14 @@ mod output;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::Result;
-use mlir_project::Language;
+use anyhow::{Context, Result};
+use mlir_project::{Language, Tool};
 use mlir_source::Files;
 
 use crate::dialects::Projects;
-use crate::{Outcome, batch, dialects, input, limits, tablegen, terminal};
+use crate::{Outcome, batch, dialects, input, limits, report, tablegen, terminal};
 use output::{Format, Printed, Tally};
 
 const INCLUDE_HELP: &str = "Look for included TableGen files in this folder. Without it or an mlir-syntax.toml, a .td file is checked only for syntax";
@@ -29,6 +30,12 @@ pub struct Arguments {
     /// Also report any unknown operation of a loaded dialect, and near misses of a dialect's name
     #[arg(long)]
     strict: bool,
+    /// Also run this program, such as the project's own mlir-opt, on each module, with no passes
+    #[arg(long, value_name = "PROGRAM")]
+    tool: Option<PathBuf>,
+    /// Stop that program after so many seconds on one module
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "tool")]
+    tool_timeout: u64,
     /// Also show the faults that tests expect, and the tests that are passed over
     #[arg(long)]
     show_skipped: bool,
@@ -47,6 +54,7 @@ struct Checker<'a> {
     /// By their folders.
     projects: Projects,
     tablegen_files: HashSet<PathBuf>,
+    tool: Option<Tool>,
 }
 
 impl<'a> Checker<'a> {
@@ -66,6 +74,7 @@ impl<'a> Checker<'a> {
             arguments,
             projects,
             tablegen_files,
+            tool: None,
         })
     }
 
@@ -75,7 +84,11 @@ impl<'a> Checker<'a> {
         let report = match Language::of(path) {
             Language::Mlir => {
                 input::admit_sections(path, &text, limits::check_memory_for_tables)?;
-                project.check_mlir(&text)
+                let mut report = project.check_mlir(&text);
+                if let Some(tool) = &self.tool {
+                    project.add_faults_of_tool(tool, &text, &mut report);
+                }
+                report
             }
             Language::TableGen => {
                 let source = String::from_utf8_lossy(&text).into_owned();
@@ -101,7 +114,14 @@ impl<'a> Checker<'a> {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let paths = arguments.excludes.apply(&arguments.paths)?;
     let files = batch::list(&paths, &[Language::Mlir, Language::TableGen])?;
-    let checker = Checker::new(arguments, &files)?;
+    let mut checker = Checker::new(arguments, &files)?;
+    if let Some(program) = &arguments.tool {
+        let tool = Tool::new(program.clone(), Duration::from_secs(arguments.tool_timeout));
+        let tool = tool.with_context(|| format!("cannot run {}", program.display()));
+        checker.tool = tool
+            .inspect_err(|it| terminal::tell(&report::failure(it)))
+            .ok();
+    }
     let mut total = Tally::default();
     let outcome = batch::run_on(
         files,
@@ -117,6 +137,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     // Silence means that there were files, and that all is well with them.
     if total.is_worth_telling() || (total.files == 0 && outcome == Outcome::Clean) {
         terminal::tell(&total.summary(arguments.show_skipped));
+    }
+    if arguments.tool.is_some() && checker.tool.is_none() {
+        return Ok(Outcome::CouldNotRun);
     }
     Ok(outcome)
 }

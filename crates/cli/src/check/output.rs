@@ -5,12 +5,12 @@ use std::path::Path;
 
 use annotate_snippets::Level;
 use anyhow::Result;
-use mlir_project::{Finding, Report};
+use mlir_project::{Coverage, Finding, Report};
 use serde::Serialize;
 use tree_sitter_mlir::{Diagnostic, Severity, counted};
 
 use crate::report::{self, MAX_SHOWN, Source};
-use crate::{Outcome, tablegen, terminal};
+use crate::{Outcome, init, tablegen, terminal};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -30,6 +30,7 @@ pub struct Tally {
     warnings: usize,
     expected: usize,
     passed_over: usize,
+    coverage: Coverage,
 }
 
 impl Tally {
@@ -39,10 +40,12 @@ impl Tally {
         self.warnings += other.warnings;
         self.expected += other.expected;
         self.passed_over += other.passed_over;
+        self.coverage.add(&other.coverage);
     }
 
     pub fn is_worth_telling(&self) -> bool {
         self.errors + self.warnings + self.expected + self.passed_over > 0
+            || !self.coverage.undefined.is_empty()
     }
 
     pub fn summary(&self, shows_skipped: bool) -> String {
@@ -63,7 +66,23 @@ impl Tally {
         if self.expected + self.passed_over > 0 && !shows_skipped {
             text += " (see --show-skipped)";
         }
-        text + "\n"
+        text + "\n" + &self.without_definitions()
+    }
+
+    fn without_definitions(&self) -> String {
+        let mut dialects: Vec<_> = self.coverage.undefined.iter().collect();
+        let count: usize = dialects.iter().map(|it| it.1).sum();
+        if count == 0 {
+            return String::new();
+        }
+        dialects.sort_by_key(|it| std::cmp::Reverse(it.1));
+        let line = format!(
+            "No definition for {count} of {} ({}%): {}\n",
+            counted(self.coverage.operations, "operation"),
+            (count * 100).div_ceil(self.coverage.operations),
+            init::listed(dialects.iter().map(|it| it.0))
+        );
+        terminal::printable(&line).into_owned()
     }
 }
 
@@ -244,6 +263,7 @@ pub fn print(
             warnings: report.findings.len() - errors,
             expected: report.expected.len(),
             passed_over: usize::from(report.excuse.is_some()),
+            coverage: report.coverage.clone(),
         },
     })
 }

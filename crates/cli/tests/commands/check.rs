@@ -23,6 +23,7 @@ error[syntax]: expected `,`, found `%a`
   |                    ^^
 
 Checked 1 file: 1 fault
+No definition for 1 of 1 operation (100%): t
 ";
     assert_eq!((run.status, &*run.stderr), (1, wanted));
 }

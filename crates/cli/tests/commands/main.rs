@@ -7,12 +7,14 @@ mod dialects;
 mod docs;
 mod edits;
 mod fmt;
+mod guesses;
 mod highlight;
 mod input;
 mod ops;
 mod project;
 mod rename;
 mod tablegen;
+mod tool;
 
 use std::fs;
 use std::path::PathBuf;

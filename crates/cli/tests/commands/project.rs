@@ -132,7 +132,11 @@ fn flags_win_and_levels_apply() {
         folder.run(&["check", "b.mlir"])
     };
     with_level("warning").assert_fails(0, "warning[undefined-name]");
-    assert_eq!(with_level("off").stderr, "");
+    assert!(
+        with_level("off")
+            .stderr
+            .starts_with("Checked 1 file: 0 faults\n")
+    );
     with_level("loud").assert_fails(2, "mlir-syntax.toml:");
 }
 
@@ -208,6 +212,10 @@ fn each_codes_example_has_that_fault() {
     let folder = project(&[]);
     for line in folder.run(&["explain"]).stdout.lines() {
         let code = line.split_whitespace().next().unwrap();
+        // These take more than a file, and have tests of their own.
+        if ["tool", "unchecked"].contains(&code) {
+            continue;
+        }
         let page = folder.run(&["explain", code]).stdout;
         let example = page.split_once("fault:\n\n").unwrap().1;
         let is_tablegen = example

@@ -14,6 +14,8 @@ use crate::snippet::{Classes, Snippet};
 #[derive(Default, Serialize, Deserialize)]
 pub struct Archive {
     pub warnings: Vec<String>,
+    /// The file has faults, so definitions may be missing.
+    pub is_partial: bool,
     classes: Arc<Classes>,
     snippets: Vec<SharedSnippet>,
     sources: Vec<SharedSource>,

@@ -5,11 +5,13 @@ use std::sync::{Arc, OnceLock};
 
 use mlir_source::Files;
 use rustc_hash::FxHashMap;
-use tablegen_eval::{Options, evaluate_file};
+use tablegen_eval::{Diagnostic, Options, Records, analyze, evaluate_file};
 
 use super::archive::Archive;
 use super::records;
 use crate::definition::Definition;
+
+const MAX_SALVAGED_BYTES: usize = 16 << 20;
 
 /// What one file gave.
 #[derive(Clone)]
@@ -19,6 +21,7 @@ pub struct Loaded {
 }
 
 /// A definition that is unpacked when it is first asked for.
+#[derive(Clone)]
 pub struct Declared {
     file: Loaded,
     index: usize,
@@ -26,7 +29,7 @@ pub struct Declared {
 }
 
 /// The first definition of each name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Definitions(FxHashMap<String, Box<Declared>>);
 
 pub fn dialect_of(name: &str) -> &str {
@@ -48,10 +51,36 @@ fn evaluate(
         .files(disk.clone())
         .include_dirs(include_dirs);
     // MLIR's build rules look beside the file too.
-    let records = evaluate_file(path, &options.include_dirs([folder_of(path)]))?;
-    let mut warnings = Vec::new();
-    let definitions = records::definitions(&records, &mut warnings);
-    Ok(Archive::of(definitions, warnings))
+    let options = options.include_dirs([folder_of(path)]);
+    match evaluate_file(path, &options) {
+        Ok(records) => Ok(archived(&records, Vec::new())),
+        Err(error) => salvage(path, options, disk).ok_or(error),
+    }
+}
+
+fn archived(records: &Records, mut warnings: Vec<String>) -> Archive {
+    let definitions = records::definitions(records, &mut warnings);
+    Archive::of(definitions, warnings)
+}
+
+/// A file for a newer LLVM uses classes, arguments and includes that an older one lacks. Each costs only
+/// the records that depend on it. `None` if no operation is left.
+fn salvage(path: &Path, options: Options, disk: &Files) -> Option<Archive> {
+    let text = disk.read(path, MAX_SALVAGED_BYTES).ok()?;
+    let analysis = analyze(path, String::from_utf8_lossy(&text), &options.forgiving());
+    analysis.records.derived_from("Op").next()?;
+    let warning = |fault: &Diagnostic| {
+        format!(
+            "{}: {}; that part is left out",
+            fault.location, fault.message
+        )
+    };
+    let mut archive = archived(
+        &analysis.records,
+        analysis.faults.iter().map(warning).collect(),
+    );
+    archive.is_partial = true;
+    Some(archive)
 }
 
 fn cause(error: &tablegen_eval::Error) -> String {
@@ -98,6 +127,10 @@ impl Loaded {
 
     pub fn warnings(&self) -> &[String] {
         &self.archive.warnings
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.archive.is_partial
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

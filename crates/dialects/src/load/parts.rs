@@ -69,6 +69,24 @@ pub fn part<'a>(
     part
 }
 
+/// The part for a constraint that could not be evaluated, going by ODS's conventions for its `text`.
+pub fn unevaluated(kind: Kind, name: Option<&str>, text: &str) -> (Kind, Part) {
+    let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    let arity = if mentions(&["VariadicOfVariadic"]) {
+        Arity::VariadicOfVariadic
+    } else if mentions(&["Variadic"]) {
+        Arity::Variadic
+    } else if mentions(&["Optional", "DefaultValued"]) {
+        Arity::Optional
+    } else {
+        Arity::Single
+    };
+    let is_attribute = kind == Kind::Operand && mentions(&["Attr", "Prop"]);
+    let mut part = Part::new(name, arity);
+    part.details.spelling = Spelling::Unknown;
+    (if is_attribute { Kind::Attribute } else { kind }, part)
+}
+
 /// A parameter of a `TypeDef` or an `AttrDef`: a record, or the name of a C++ type.
 pub fn parameter(owner: Record<'_>, name: Option<&str>, value: Value<'_>) -> Part {
     let record = value.as_record();

@@ -8,7 +8,7 @@ use tablegen_eval::{DagArgument, Record, Records, Value};
 use super::fields::{is_set, link, on_one_line, text};
 use super::predicates::{Predicates, spelled_name};
 use super::{parts, traits};
-use crate::definition::{Definition, Traits};
+use crate::definition::{Definition, Details, Traits};
 use crate::format::{self, Language};
 use crate::signature::Kind;
 
@@ -60,6 +60,10 @@ fn described(record: Record<'_>, name: String) -> Definition {
         assembly_format: format.map(on_one_line),
         raw_format: format.map(str::to_owned),
         location: Some(record.location()),
+        details: Details {
+            is_incomplete: !record.is_sound(),
+            ..Details::default()
+        },
         ..Definition::default()
     }
 }
@@ -104,6 +108,10 @@ fn operation<'a>(record: Record<'a>, predicates: &mut Predicates<'a>) -> Option<
     ] {
         for argument in arguments(record, field) {
             let Some(record) = argument.value.as_record() else {
+                if let Some(text) = argument.value.as_str() {
+                    let (kind, part) = parts::unevaluated(kind, argument.name, text);
+                    details.signature.add(kind, part);
+                }
                 continue;
             };
             // `Arg<…>` and `Res<…>` wrap a constraint.

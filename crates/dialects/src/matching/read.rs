@@ -63,7 +63,9 @@ impl<'d> Reading<'d> {
                     }
                 }
             }
-            if self.form == Form::Misfit && syntax.may_be_outdated {
+            let lacks_comma =
+                (self.misfit.as_ref()).is_some_and(|it| it.lacks_comma(subject.source()));
+            if self.form == Form::Misfit && syntax.may_be_outdated && !lacks_comma {
                 self.form = Form::Opaque;
             }
         } else {
@@ -276,8 +278,14 @@ impl Definition {
                 fit.capture(&mut reading);
                 Ok(reading)
             }
-            // MLIR does not look at what is left over.
-            Err(dead_end) if dead_end.longest_match.is_some() => return None,
+            // MLIR does not look at what is left over, unless that starts an optional group.
+            Err(dead_end)
+                if dead_end
+                    .longest_match
+                    .is_some_and(|end| end > 0 || dead_end.at == 0) =>
+            {
+                return None;
+            }
             // Nor does it stop the format at the body's end, so that may go on to read `: type`.
             Err(dead_end) if dead_end.at == tokens.list.len() && awaits_colon(&dead_end) => {
                 return None;

@@ -70,6 +70,20 @@ pub struct Misfit {
     pub leftover: Option<usize>,
 }
 
+impl Misfit {
+    /// Whether it is a value right after another on its line, which no version of a format has.
+    pub(super) fn lacks_comma(&self, source: &[u8]) -> bool {
+        let (before, rest) = source.split_at(self.range.start);
+        let Some(before) = before.strip_suffix(b" ").filter(|_| rest.starts_with(b"%")) else {
+            return false;
+        };
+        before
+            .iter()
+            .rfind(|&&it| !tree_sitter_mlir::lexer::is_word_byte(it))
+            == Some(&b'%')
+    }
+}
+
 /// An operation's parts, in source order.
 #[derive(Debug, Default)]
 pub struct Reading<'d> {

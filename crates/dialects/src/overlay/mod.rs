@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 pub use file::OverlayFile;
 
-use crate::definition::Definition;
+use crate::definition::{Definition, Traits};
 use crate::format::Directive;
 use apply::Standing;
 
@@ -98,10 +98,26 @@ impl Overlays {
             Standing::Shipped
         };
         let overlay = own.or_else(|| Some((shipped(dialect)?.operation(name)?, standing)));
+        let overlay = overlay.or_else(|| {
+            declared.as_ref().filter(|it| is_plain_function(it))?;
+            Some((
+                shipped("directives")?.operation("any.func")?,
+                Standing::Shipped,
+            ))
+        });
         apply::complete(name, declared, overlay, &|name, count| {
             self.directive(dialect, name, count)
         })
     }
+}
+
+/// MLIR has one parser for functions, which a dialect's own C++ nearly always calls.
+fn is_plain_function(declared: &Definition) -> bool {
+    declared.has(Traits::FUNCTION)
+        && !declared.has(Traits::GENERIC_ONLY)
+        && declared.raw_format.is_none()
+        && declared.operands().is_empty()
+        && declared.results().is_empty()
 }
 
 #[cfg(test)]

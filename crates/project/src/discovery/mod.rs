@@ -12,6 +12,7 @@ use mlir_source::Files;
 pub use llvm::{Llvm, installed_llvm};
 
 use crate::config::Config;
+use crate::project::Project;
 use survey::{OP_BASE, Survey};
 
 const MAX_FILE_BYTES: usize = 1 << 28;
@@ -20,6 +21,8 @@ const MAX_FILE_BYTES: usize = 1 << 28;
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Discovery {
+    /// The guessed definitions that the tests contradict, once those have been asked.
+    pub outdated: std::collections::BTreeSet<String>,
     root: PathBuf,
     /// How many `.mlir` files there are.
     pub mlir_file_count: usize,
@@ -111,6 +114,7 @@ pub fn discover(root: &Path, installed: Option<Llvm>, files: &Files) -> Discover
     excludes.sort();
     excludes.dedup_by(|inner, outer| inner.starts_with(outer));
     Discovery {
+        outdated: Default::default(),
         mlir_file_count: survey.mlir_file_count,
         tablegen_file_count: survey.tablegen_files.len(),
         dialect_names: found.names.into_iter().collect(),
@@ -158,8 +162,10 @@ impl Discovery {
         let parts = [
             "# Paths are relative to this file.\n\n# The .td files, or folders of them, that define the dialects.\n",
             &paths("dialects", &self.dialects),
-            "# These may be of another version. They name things, and never cause an error.\n",
+            "# These may be of another version. They cause only warnings.\n",
             &paths("guessed-dialects", &self.guessed_dialects),
+            "# The tests contradict the guessed definitions of these, so they cause no warning.\n",
+            &list("outdated", self.outdated.iter().cloned()),
             "# Where `include` looks.\n",
             &paths("includes", &self.includes),
             "# What a walk over a folder leaves out, written as in .gitignore.\n",
@@ -167,6 +173,24 @@ impl Discovery {
             "\n# \"error\", \"warning\" or \"off\" for any code that `mlir-syntax explain` lists.\n[levels]\n",
         ];
         parts.concat()
+    }
+
+    /// Loads the dialects, and learns from the tests which guessed definitions are out of date. Gives the
+    /// causes for which something could not be loaded.
+    pub fn learn_from_tests(&mut self, files: &Files) -> Vec<String> {
+        let config = Config::parse(&self.to_toml(), &self.root, files).unwrap_or_default();
+        let (project, failures) = Project::load(config, files.clone());
+        self.outdated = project.outdated_definitions();
+        let dialects = project.dialects();
+        for name in &self.dialect_names {
+            dialects.declares_dialect_of(&format!("{name}."));
+        }
+        let failures = failures
+            .iter()
+            .map(|it| format!("{} is not loaded: {}", it.path.display(), it.error));
+        failures
+            .chain(dialects.warnings().map(str::to_owned))
+            .collect()
     }
 
     /// The settings that [`to_toml`](Self::to_toml) gives, with every dialect only guessed, since

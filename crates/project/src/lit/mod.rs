@@ -31,7 +31,7 @@ const BYSTANDERS: [&str; 7] = ["filecheck", "diff", "cmp", "echo", "ls", "rm", "
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Excuse {
-    /// The file has an `XFAIL` line.
+    /// The file has an `XFAIL` line that holds on every system.
     ExpectedToFail,
     /// A `RUN` line wants the tool that reads it to fail.
     RunWithNot,
@@ -125,7 +125,7 @@ impl Reading {
             excuse: script.excuse,
             ..Self::default()
         };
-        let (mut is_read, mut is_read_as_written) = (false, false);
+        let (mut is_read, mut is_read_as_written, mut must_be_valid) = (false, false, false);
         for pipeline in &script.pipelines {
             let invocations = pipeline.iter().filter_map(|words| Invocation::of(words));
             let mut invocations = invocations.skip_while(|invocation| {
@@ -141,7 +141,11 @@ impl Reading {
             match tool {
                 _ if is_scripted => reading.add_all(script),
                 Some(tool) if tool.is_one_of(&BYSTANDERS) => continue,
-                Some(tool) => reading.add(&tool),
+                Some(tool) => {
+                    must_be_valid |=
+                        !tool.is_negated && !is_rewritten && tool.program.ends_with("opt");
+                    reading.add(&tool);
+                }
                 // It goes to a temporary file, so any later command may be the reader.
                 None if is_rewritten => reading.add_all(script),
                 None => continue,
@@ -149,6 +153,10 @@ impl Reading {
             is_read = true;
             is_read_as_written |= !is_rewritten;
         }
+        // One command may fail for another cause, but the one that must succeed reads the same text.
+        reading
+            .excuse
+            .take_if(|it| must_be_valid && *it == Excuse::RunWithNot);
         if !is_read {
             reading.add_all(script);
             reading.marker.get_or_insert_with(|| DEFAULT_MARKER.into());

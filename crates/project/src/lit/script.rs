@@ -48,7 +48,8 @@ impl Script {
     pub fn of(text: &[u8]) -> Self {
         let commands = continued(text, "RUN:");
         let mut script = Self::default();
-        if directives(text, "XFAIL:").next().is_some() {
+        // With any other condition, the test passes somewhere.
+        if directives(text, "XFAIL:").any(|(_, when)| matches!(&*when, "" | "*" | "true")) {
             script.excuse = Some(Excuse::ExpectedToFail);
         }
         if commands.is_empty() {

@@ -60,7 +60,7 @@ fn take_out_bindings(data: &mut Data, op: OpId, first_use: usize, store: &mut St
         };
         let mut typed = None;
         if may_list_types {
-            typed = listed_type(span, store, store.source());
+            typed = listed_type(span, store, is_function(data, op));
             store.faults = Default::default();
         }
         data.defined[name] = Some(Id::next_in(&data.values));
@@ -77,8 +77,14 @@ fn take_out_bindings(data: &mut Data, op: OpId, first_use: usize, store: &mut St
     next_use
 }
 
+/// With no definition, it goes by the name that nearly every dialect gives its function.
+fn is_function(data: &Data, op: OpId) -> bool {
+    data.definition(op).is_none() && data.name(op).ends_with(".func")
+}
+
 /// The `T` of `(…, %name: T, …)`, as every dialect writes the arguments of a region.
-fn listed_type(name: Span, store: &mut Store<'_>, source: &[u8]) -> Option<Typed> {
+fn listed_type(name: Span, store: &mut Store<'_>, is_of_function: bool) -> Option<Typed> {
+    let source = store.source();
     let before = source[..name.start as usize].trim_ascii_end();
     let previous_item = before.strip_suffix(b",").map(|list| {
         let is_part = |byte: &&u8| lexer::is_word_byte(**byte) || b"%-".contains(byte);
@@ -98,8 +104,8 @@ fn listed_type(name: Span, store: &mut Store<'_>, source: &[u8]) -> Option<Typed
         ty,
         origin: range.into(),
         is_written: true,
-        // A dialect may wrap the type that is written, as for an output port.
-        is_trusted: false,
+        // Another operation may wrap the type that is written, as for an output port.
+        is_trusted: is_of_function,
     })
 }
 

@@ -10,6 +10,7 @@ mod marked;
 mod passing;
 
 mod affine_index;
+mod any_function;
 mod attribute_constraint;
 mod branch;
 mod call;
@@ -91,6 +92,7 @@ pub fn check_module(data: &mut Data, demanded: &[(OpId, Rc<Demands>)], source: &
         missing_terminator::check(data, &mut faults);
         entry_branch::check(data, &mut faults);
         affine_index::check(data, &mut faults);
+        any_function::check(data, &mut faults);
     });
     data.verifier_faults.certain.append(&mut faults);
     data.verifier_faults.certain.append(&mut undominated);

@@ -20,10 +20,8 @@ pub fn check(
         }
         let (name, range) = (data.name(id), op.name.range());
         match *verdicts[op.kind].get_or_insert_with(|| judge(name, dialects, options)) {
-            UnknownName::Misspelt(meant) if options.strict || !meant.details.is_guessed => {
-                faults.push(
-                    misspelt(source, range, name, meant).certain_if(!meant.details.is_guessed),
-                );
+            UnknownName::Misspelt(meant) if !meant.details.is_guessed => {
+                faults.push(misspelt(source, range, name, meant));
             }
             UnknownName::Unlisted if options.strict => {
                 let message = format!("unknown operation `{name}`");

@@ -72,6 +72,18 @@ mod tests {
     }
 
     #[test]
+    fn the_header_of_an_unknown_function_gives_its_arguments_their_types() {
+        assert_faults(
+            "
+            my.func @f(%n: i32) {
+              %0 = arith.negf %n : f32
+              //              ^^ error[type-mismatch]: has the type `i32`
+            }
+            ",
+        );
+    }
+
+    #[test]
     fn one_result_of_a_group() {
         assert_faults(
             r#"

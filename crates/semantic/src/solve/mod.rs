@@ -1,6 +1,7 @@
 //! Works out the types of one operation's operands, results and bindings.
 
 mod generic;
+mod likely;
 mod rules;
 mod spelling;
 mod written;
@@ -84,6 +85,10 @@ pub fn solve(
             Some(Err(fault)) => return (solution, Verdict::Unparsable(Some(fault))),
             None => return (solution, Verdict::Unchecked),
         }
+    }
+    if !op.is_generic && op.form != Form::Unreadable && data.definition(id).is_none() {
+        solution = likely::likely_types(data, id, store).unwrap_or_default();
+        store.faults = Default::default();
     }
     let Some(definition) = data.definition(id).filter(|_| is_usable(op)) else {
         return (solution, Verdict::Unchecked);

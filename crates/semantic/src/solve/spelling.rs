@@ -24,6 +24,13 @@ pub fn written_type(
         (b'<', Some(name)) => store.ty_with_name(name, range),
         (b'!', _) => store.ty(range),
         _ if details.spelling == Spelling::Full || part.arity() != Arity::Single => store.ty(range),
+        _ if part
+            .name()
+            .zip(definition)
+            .is_some_and(|(name, it)| it.qualifies(name)) =>
+        {
+            store.ty(range)
+        }
         (_, Some(_)) => store.unknown.clone(),
         // The class may have a parser that makes a type of its own from `i32`.
         (_, None) => {

@@ -1,7 +1,8 @@
 //! The syntax of builtin attributes.
 
-use tree_sitter_mlir::Dimension;
+use tree_sitter_mlir::ir::integer_problem;
 use tree_sitter_mlir::lexer::{TokenKind, unquote};
+use tree_sitter_mlir::{Code, Diagnostic, Dimension};
 
 use super::attr::{Attr, AttrKind, ElementsForm};
 use super::reader::{Entry, Reader};
@@ -32,7 +33,13 @@ impl Reader<'_, '_> {
             (TokenKind::Number, _) | (_, b"-") => {
                 self.at = start;
                 let literal = self.literal()?;
-                let ty = self.typed()?;
+                let (end, ty) = (self.at, self.typed()?);
+                if let Some(&TyKind::Integer(width, signedness)) = ty.as_ref().map(Ty::kind)
+                    && let Some(problem) = integer_problem(literal.as_bytes(), width, signedness)
+                {
+                    let fault = Diagnostic::error(Code::Literal, start..end, problem);
+                    self.store.faults.add(true, fault);
+                }
                 return self.number(literal, ty);
             }
             (_, word @ (b"true" | b"false")) => {

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use mlir_dialects::Spelling;
-use tree_sitter_mlir::Code;
+use mlir_dialects::{Spelling, closest};
 use tree_sitter_mlir::lexer::{self, TokenKind};
+use tree_sitter_mlir::{Code, Diagnostic};
 
 use super::attr::{Attr, AttrKind};
 use super::compare::is_size_or_scalar;
@@ -21,6 +21,31 @@ fn is_alias(source: &[u8], token: &lexer::Token) -> bool {
 }
 
 impl Store<'_> {
+    /// A type with no definition may be C++ alone, but not if it is one slip from a type that has one.
+    fn doubt_spelling(&mut self, name: &str, range: Range<usize>) {
+        const MIN_MNEMONIC_BYTES: usize = 4;
+        let Some((dialect, _)) = name[1..]
+            .split_once('.')
+            .filter(|it| it.1.len() >= MIN_MNEMONIC_BYTES)
+        else {
+            return;
+        };
+        let dialects = self.dialects;
+        let meant = *self.meant_types.entry(name.into()).or_insert_with(|| {
+            let types = dialects
+                .names_in(dialect)
+                .into_iter()
+                .filter(|it| it.starts_with('!'));
+            closest(name, 1, types).filter(|it| *it != name)
+        });
+        if let Some(meant) = meant {
+            let message = format!("unknown type `{name}`; did you mean `{meant}`?");
+            let fault = Diagnostic::error(Code::Format, range.clone(), message);
+            self.misfit_bodies.insert(range.start, name.into());
+            self.faults.add(false, fault.with_replacement(range, meant));
+        }
+    }
+
     /// Appends this stretch of the source on one line, with its aliases expanded.
     fn expand(&self, range: Range<usize>, depth: usize, out: &mut Vec<u8>) -> Option<()> {
         let (text, mut end) = (&self.source[..range.end], range.start);
@@ -84,6 +109,9 @@ impl Reader<'_, '_> {
             false => String::from_utf8(written.to_vec()).ok(),
         };
         let definition = self.store.dialects.known(name);
+        if definition.is_none() && range.start >= start + name.len() {
+            self.store.doubt_spelling(name, start..range.start);
+        }
         let is_plain =
             matches!(written, [b'<', inside @ .., b'>'] if is_size_or_scalar(inside.trim_ascii()));
         let parameters = self.parameters(name, range)?;
@@ -124,6 +152,9 @@ impl Reader<'_, '_> {
             Err(misfit) => {
                 let mut fault = misfit.diagnostic(Code::Format, text).moved(placed);
                 fault.message = fault.message.replace("the operation", &format!("`{name}`"));
+                self.store
+                    .misfit_bodies
+                    .insert(fault.range.start, name.into());
                 (self.store.faults).add(!definition.details.is_guessed, fault);
                 return Some(found);
             }

@@ -190,8 +190,12 @@ impl<'r> Reader<'r, '_> {
     ) -> Option<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(close) {
-            if !items.is_empty() {
-                self.expect(b",")?;
+            if !items.is_empty() && !self.eat(b",") {
+                let (_, word) = self.token().filter(|it| lexer::is_scalar_type(it.1))?;
+                let message = format!("expected `,`, found `{}`", String::from_utf8_lossy(word));
+                let fault = Diagnostic::error(Code::Syntax, self.at - word.len()..self.at, message);
+                self.store.faults.add(true, fault);
+                return None;
             }
             items.push(item(self)?);
         }

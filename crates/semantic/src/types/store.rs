@@ -31,6 +31,10 @@ pub struct Store<'s> {
     names: Option<&'s NameTable>,
     /// An evaluation has looked at another operation since this was last cleared.
     pub has_looked_up: bool,
+    /// By the offset of a fault in its body, the name of a dialect's type or attribute.
+    pub misfit_bodies: FxHashMap<usize, Box<str>>,
+    /// For each type with no definition, the one whose name is a slip away.
+    pub(super) meant_types: FxHashMap<Box<str>, Option<&'s str>>,
     /// What reading has found since they were last taken.
     pub faults: Faults,
     pub unknown: Ty,
@@ -51,6 +55,8 @@ impl<'s> Store<'s> {
             alias_rows: &[],
             names: None,
             has_looked_up: false,
+            misfit_bodies: FxHashMap::default(),
+            meant_types: FxHashMap::default(),
             faults: Faults::default(),
             unknown: Ty::new(0, "…".into(), TyKind::Unknown),
             location: Attr::new(AttrKind::Location, None),

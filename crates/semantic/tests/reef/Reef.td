@@ -99,3 +99,28 @@ def TurnOp : Op<Reef, "turn"> {
   let arguments = (ins EnumAttrInfo<[Case<"left">, Case<"right">]>:$way);
   let hasCustomAssemblyFormat = 1;
 }
+
+def FunctionOpInterface : Trait;
+def CallOpInterface : Trait;
+def ReturnLike : Trait;
+def Terminator : Trait;
+def region;
+def AnyRegion;
+class Variadic<TypeConstraint each> : TypeConstraint<each.predicate, "any number">;
+def Name : Attr<CPred<"true">, "a name", "::mlir::Attribute">;
+
+def TaskOp : Op<Reef, "task", [FunctionOpInterface]> {
+  let arguments = (ins Name:$sym_name, Name:$function_type);
+  dag regions = (region AnyRegion:$body);
+  let hasCustomAssemblyFormat = 1;
+}
+
+def DoneOp : Op<Reef, "done", [ReturnLike, Terminator]> {
+  let arguments = (ins Variadic<Any>:$values);
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+}
+
+def StartOp : Op<Reef, "start", [CallOpInterface]> {
+  let arguments = (ins Name:$callee, Variadic<Any>:$values);
+  let assemblyFormat = "$callee `(` $values `)` attr-dict `:` type($values)";
+}

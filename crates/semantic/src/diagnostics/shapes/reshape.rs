@@ -4,7 +4,7 @@ use tree_sitter_mlir::{Diagnostic, Dimension, counted};
 
 use super::sizes::{differ, dimension, fixed};
 use super::subject::{Subject, integers};
-use crate::types::AttrKind;
+use crate::types::{AttrKind, Container};
 
 pub fn check(op: Subject<'_>, is_expansion: bool) -> Option<Diagnostic> {
     let (source, result) = (op.nth_operand(0)?, op.result()?);
@@ -22,12 +22,13 @@ pub fn check(op: Subject<'_>, is_expansion: bool) -> Option<Diagnostic> {
         let expected = format!("{} for `{}`", counted(narrow.rank()?, "group"), narrow.ty);
         return op.fault(attribute.span, expected, groups.len());
     }
+    // MLIR lets two more faults pass in a tensor.
+    let is_memref = wide.ty.shaped()?.container == Container::MemRef;
     if groups.is_empty() {
         let ones = vec![Dimension::Fixed(1); sizes.len()];
         let is_static = sizes.iter().all(|it| fixed(*it).is_some());
-        return op
-            .expect_shape(wide, &ones, "as the other side has one element")
-            .filter(|_| is_static);
+        let fault = op.expect_shape(wide, &ones, "as the other side has one element")?;
+        return is_static.then(|| fault.certain_if(is_memref));
     }
     if !groups.iter().flatten().copied().eq(0..sizes.len() as i64) {
         let expected = format!("each dimension of `{}` once, in order", wide.ty);
@@ -59,7 +60,7 @@ pub fn check(op: Subject<'_>, is_expansion: bool) -> Option<Diagnostic> {
         format!("{size}, as in `{}`", wide.ty),
         (*number)?,
     );
-    op.recent(fault, "tensor.pack")
+    Some(fault?.certain_if(is_memref && !op.parts.definition.details.is_approximate))
 }
 
 #[cfg(test)]

@@ -62,7 +62,8 @@ pub fn check(op: Subject<'_>, whole: Value<'_>, part: Value<'_>) -> Option<Diagn
 
 fn only_drops_ones(sizes: &[Dimension], reduced: &[Dimension]) -> bool {
     let mut rest = reduced.iter().peekable();
-    let is_kept_or_one = |size: &Dimension| rest.next_if(|it| *it == size).is_some() || *size == Dimension::Fixed(1);
+    let is_kept_or_one =
+        |size: &Dimension| rest.next_if(|it| *it == size).is_some() || *size == Dimension::Fixed(1);
     sizes.iter().all(is_kept_or_one) && rest.next().is_none()
 }
 

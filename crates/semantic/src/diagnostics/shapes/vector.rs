@@ -108,11 +108,11 @@ fn at_position(op: Subject<'_>, whole: Value<'_>, part: Option<Value<'_>>) -> Op
     }
     // Some versions take a vector of one element for a scalar.
     let part = part.filter(|it| !rest.is_empty() || it.shape() != Some(&[Dimension::Fixed(1)]))?;
-    op.expect_shape(
-        part,
-        rest,
-        &format!("what is left of `{}` at this position", whole.ty),
-    )
+    let why = format!("what is left of `{}` at this position", whole.ty);
+    let fault = op.expect_shape(part, rest, &why)?;
+    // Of what is inserted, MLIR checks only the rank.
+    let is_inserted = op.parts.definition.name() == "vector.insert";
+    Some(fault.certain_if(!is_inserted || part.shape_or_scalar()?.len() != rest.len()))
 }
 
 fn transpose(op: Subject<'_>) -> Option<Diagnostic> {
