@@ -153,6 +153,7 @@ def main() -> None:
     parser.add_argument("--mlir-opt", default="mlir-opt-22")
     parser.add_argument("--mlir-syntax", default="target/release/mlir-syntax")
     parser.add_argument("--include", default="/usr/lib/llvm-22/include", help="'' for no dialects")
+    parser.add_argument("--guessed", action="store_true", help="as init sets LLVM's dialects up")
     parser.add_argument("--mistakes", type=int, default=2, help="how many to try in each chunk")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--misses", type=int, default=5, help="how many to show for each measure")

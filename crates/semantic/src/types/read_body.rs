@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mlir_dialects::{Spelling, closest};
+use mlir_dialects::{Definition, Spelling, closest};
 use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Code, Diagnostic};
 
@@ -43,6 +43,21 @@ impl Store<'_> {
             let fault = Diagnostic::error(Code::Format, range.clone(), message);
             self.misfit_bodies.insert(range.start, name.into());
             self.faults.add(false, fault.with_replacement(range, meant));
+        }
+    }
+
+    /// Old code gives a pointer the type that it points to. Now its one parameter is an address space.
+    fn refuse_pointee(&mut self, pointer: &Definition, body: Range<usize>) {
+        let Some(inside) = lexer::tokens(&self.source[..body.end], body.start).nth(1) else {
+            return;
+        };
+        let is_type = matches!(inside.kind, TokenKind::Word | TokenKind::BangName);
+        if is_type && pointer.attributes().len() == 1 {
+            let message = "expected an address space, found a type: `!llvm.ptr` has no pointee";
+            let fault = Diagnostic::error(Code::Format, inside.range.clone(), message);
+            self.misfit_bodies
+                .insert(inside.range.start, "!llvm.ptr".into());
+            self.faults.add(!pointer.details.is_guessed, fault);
         }
     }
 
@@ -111,6 +126,9 @@ impl Reader<'_, '_> {
         let definition = self.store.dialects.known(name);
         if definition.is_none() && range.start >= start + name.len() {
             self.store.doubt_spelling(name, start..range.start);
+        }
+        if let Some(definition) = definition.filter(|_| name == "!llvm.ptr") {
+            self.store.refuse_pointee(definition, range.clone());
         }
         let is_plain =
             matches!(written, [b'<', inside @ .., b'>'] if is_size_or_scalar(inside.trim_ascii()));
