@@ -73,8 +73,9 @@ def mutants(chunk: Chunk, count: int, chance: random.Random) -> Iterator[tuple[C
             yield mutant, f"{kind}: {mutant.quote(mutant.place(match.start())[0])}"
 
 
-def run_on(command: list[str], texts: list[bytes]) -> dict[int, list[Row]]:
+def run_on(command: list[str], settings: str, texts: list[bytes]) -> dict[int, list[Row]]:
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "mlir-syntax.toml").write_text(settings)
         for number, text in enumerate(texts):
             # With a RUN line of our own, no fault counts as expected.
             plain = re.sub(rb"RUN:|XFAIL:", lambda word: word[0].lower(), text)
@@ -120,11 +121,13 @@ def as_printed(mlir_opt: str, name: str) -> str:
     return match[1] if match else name
 
 
-def judge_types(command: list[str], mlir_opt: str, valid: list[Chunk]) -> Iterator[Verdict]:
+def judge_types(
+    command: list[str], settings: str, mlir_opt: str, valid: list[Chunk]
+) -> Iterator[Verdict]:
     # Places are those of the text only where it gives no locations of its own.
     valid = [chunk for chunk in valid if not re.search(rb"\bloc\s*\(", chunk.text)]
-    ours = run_on(command, [chunk.text for chunk in valid])
-    theirs = run_on(command, [chunk.generic for chunk in valid])
+    ours = run_on(command, settings, [chunk.text for chunk in valid])
+    theirs = run_on(command, settings, [chunk.generic for chunk in valid])
     printed: dict[str, str] = {}
     for number, chunk in enumerate(valid):
         for is_result, our, wanted, line in typed_values(chunk, ours[number], theirs[number]):
@@ -137,14 +140,16 @@ def judge_types(command: list[str], mlir_opt: str, valid: list[Chunk]) -> Iterat
                 yield "truthful", is_right, f"{line} [{our}]"
 
 
-def judge_faults(command: list[str], cases: list[tuple[Chunk, str]]) -> Iterator[Verdict]:
-    found = run_on(command, [chunk.text for chunk, _ in cases])
+def judge_faults(
+    command: list[str], settings: str, cases: list[tuple[Chunk, str]]
+) -> Iterator[Verdict]:
+    found = run_on(command, settings, [chunk.text for chunk, _ in cases])
     for number, (chunk, shown) in enumerate(cases):
         errors = [row["message"] for row in found[number] if row["severity"] == "error"]
         if chunk.generic:
             yield "quiet", not errors, f"{shown} {errors[:1]}"
         else:
-            yield "caught", bool(errors), shown
+            yield "caught", bool(errors or ("guessed" in settings and found[number])), shown
 
 
 def main() -> None:
@@ -158,7 +163,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--misses", type=int, default=5, help="how many to show for each measure")
     arguments = parser.parse_args()
-    flags = ["--dialect", arguments.include, "-I", arguments.include] if arguments.include else []
+    folders = json.dumps([str(Path(arguments.include).resolve())] if arguments.include else [])
+    key = "guessed-dialects" if arguments.guessed else "dialects"
+    settings = f"{key} = {folders}\nincludes = {folders}\n"
 
     def ask(chunk: Chunk) -> Chunk:
         return ask_mlir_opt(arguments.mlir_opt, chunk)
@@ -176,8 +183,8 @@ def main() -> None:
     totals: Counter[str] = Counter()
     misses = defaultdict(list)
     for measure, is_right, shown in [
-        *judge_types([arguments.mlir_syntax, "ops", *flags], arguments.mlir_opt, valid),
-        *judge_faults([arguments.mlir_syntax, "check", *flags], cases),
+        *judge_types([arguments.mlir_syntax, "ops"], settings, arguments.mlir_opt, valid),
+        *judge_faults([arguments.mlir_syntax, "check"], settings, cases),
     ]:
         totals[measure] += 1
         if not is_right:

@@ -1,7 +1,7 @@
 //! The faults that follow if the guessed definitions are right. They usually are, so these are warnings.
 
 use mlir_dialects::Dialects;
-use tree_sitter_mlir::{Diagnostic, Document, Severity};
+use tree_sitter_mlir::{Code, Diagnostic, Document, Severity};
 
 use crate::analysis::verified;
 use crate::data::{Data, OpId};
@@ -37,7 +37,7 @@ pub fn guesses(
     {
         let hoped = verified(document, hopeful);
         let all = faults(document, &hoped, hopeful, options).into_iter();
-        found.extend(all.filter(|it| !is_newer_spelling(data, &hoped, it.range.start)));
+        found.extend(all.filter(|it| !is_newer_spelling(data, &hoped, it)));
     }
     let guess = |fault: Diagnostic| Guess {
         definition: blamed(data, &fault).into(),
@@ -55,12 +55,15 @@ fn has_guess(data: &Data, dialects: &Dialects) -> bool {
     })
 }
 
-/// A shipped overlay knows the spellings of several versions, and a guessed definition only one.
-fn is_newer_spelling(data: &Data, hoped: &Data, offset: usize) -> bool {
+/// A shipped overlay knows the spellings and counts of several versions, a guessed definition of one.
+fn is_newer_spelling(data: &Data, hoped: &Data, fault: &Diagnostic) -> bool {
+    let offset = fault.range.start;
     let (Some(ours), Some(theirs)) = (data.op_at(offset), hoped.op_at(offset)) else {
         return false;
     };
-    is_overlaid(data, Some(ours)) && data.ops[ours].is_trusted && !hoped.ops[theirs].is_trusted
+    is_overlaid(data, Some(ours))
+        && data.ops[ours].is_trusted
+        && (!hoped.ops[theirs].is_trusted || fault.code == Code::Count)
 }
 
 fn blamed<'d>(data: &'d Data, fault: &Diagnostic) -> &'d str {
