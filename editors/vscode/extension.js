@@ -9,11 +9,15 @@ let client;
 let lastRestart = Promise.resolve();
 
 async function start() {
-  const command = workspace.getConfiguration('mlir-syntax').get('path', '') || 'mlir-syntax';
+  const settings = workspace.getConfiguration('mlir-syntax');
+  const command = settings.get('path', '') || 'mlir-syntax';
+  // This setting has machine scope, so a workspace cannot name a program to run.
+  const tool = settings.get('tool', '');
+  const args = tool ? ['lsp', `--tool=${tool}`] : ['lsp'];
   // The other schemes hold old versions of files, which must not stand in for the present ones.
   const documentSelector = ['mlir', 'tablegen'].flatMap(language =>
     ['file', 'untitled'].map(scheme => ({ language, scheme })));
-  client = new LanguageClient('mlir-syntax', 'mlir-syntax', { command, args: ['lsp'] }, { documentSelector });
+  client = new LanguageClient('mlir-syntax', 'mlir-syntax', { command, args }, { documentSelector });
   await client.start();
 }
 
@@ -27,7 +31,7 @@ function restart() {
 export async function activate(context) {
   context.subscriptions.push(
     commands.registerCommand('mlir-syntax.restart', restart),
-    workspace.onDidChangeConfiguration(event => event.affectsConfiguration('mlir-syntax.path') && restart()),
+    workspace.onDidChangeConfiguration(event => event.affectsConfiguration('mlir-syntax') && restart()),
   );
   await restart();
 }

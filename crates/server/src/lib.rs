@@ -1,8 +1,8 @@
 //! The Language Server Protocol, over [`mlir_ide`].
 //!
-//! One thread reads messages. Others look for dialects in a folder that has no settings, and for symbols
-//! in a project. All else is done in order on the caller's thread, which takes every waiting edit before
-//! it analyses anything.
+//! One thread reads messages. Others look for dialects in a folder that has no settings, look for symbols
+//! in a project, and run the user's tool. All else is done in order on the caller's thread, which takes
+//! every waiting edit before it analyses anything.
 //!
 //! This crate is internal to `mlir-syntax`: its API may change in any release.
 
@@ -26,8 +26,11 @@ mod task;
 
 mod projects;
 mod symbol_index;
+mod tool;
 
 mod workspace;
+
+mod unloaded;
 
 mod publishing;
 
@@ -38,3 +41,4 @@ mod symbol_search;
 mod session;
 
 pub use session::serve;
+pub use tool::ToolSettings;

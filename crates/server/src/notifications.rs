@@ -11,6 +11,7 @@ use serde_json::Value;
 use crate::params::{DOCUMENT, Result, get, reply};
 use crate::positions::Positions;
 use crate::projects::{Origin, Wait};
+use crate::tool::ToolRuns;
 use crate::uri;
 use crate::workspace::{Document, Standing, Workspace, not_open};
 
@@ -89,6 +90,7 @@ impl Workspace<'_> {
             file: OpenFile::new(path, language, text.to_owned()),
             standing: Standing::Edited,
             checked_with: None,
+            tool_runs: ToolRuns::default(),
         };
         self.documents.insert(uri.to_owned(), document);
         self.text_changed(uri);
@@ -101,6 +103,7 @@ impl Workspace<'_> {
         let document = self.documents.get_mut(uri).ok_or_else(|| not_open(uri))?;
         document.version = get(params, "/textDocument/version")?;
         document.standing = Standing::Edited;
+        document.tool_runs.text_changed();
         let Document {
             file, positions, ..
         } = document;
@@ -117,6 +120,8 @@ impl Workspace<'_> {
     /// Other files read an open `.td` file as the editor has it.
     fn text_changed(&mut self, uri: &str) {
         let file = &self.documents[uri].file;
+        // Their lines may have moved. Those that still hold are told again at the next pause.
+        self.unloaded.remove(&Files::identity(file.path()));
         if file.language() == Language::TableGen && !holds(&self.files, file.path(), file.text()) {
             let path = file.path().to_owned();
             self.files.set_unsaved(&path, file.text().as_bytes());
@@ -130,6 +135,7 @@ impl Workspace<'_> {
         };
         self.uris.retain(|_, other| other != uri);
         self.client.publish(uri.into(), None, Vec::new());
+        self.unloaded.remove(&Files::identity(file.path()));
         if matches!(origin, Origin::Loose(_)) {
             self.release(&origin);
         }
@@ -142,11 +148,13 @@ impl Workspace<'_> {
     }
 
     fn saved(&mut self, uri: &str) {
-        let Some(document) = self.documents.get(uri) else {
+        let Some(document) = self.documents.get_mut(uri) else {
             return self.files_changed(&[FileEvent::new(uri.into(), FileChangeType::Changed)]);
         };
         if document.file.language() == Language::Mlir {
-            return self.place_in_project(uri);
+            document.tool_runs.saved();
+            self.place_in_project(uri);
+            return self.advance_tool();
         }
         // It may include other files now, or be included.
         let origin = document.origin.clone();

@@ -263,6 +263,19 @@ impl Projects {
         &self.entries[origin].project
     }
 
+    /// The dialects and overlays that could not be loaded at all, each with its cause.
+    pub fn failures(&self, origin: &Origin) -> &[String] {
+        self.entries.get(origin).map_or(&[], |entry| &entry.told)
+    }
+
+    /// Whether the file of this identity holds settings with a fault.
+    pub fn has_bad_settings_at(&self, identity: &Path) -> bool {
+        self.entries.iter().any(|(origin, entry)| {
+            entry.has_bad_settings
+                && matches!(origin, Origin::Settings(path) if Files::identity(path) == identity)
+        })
+    }
+
     pub fn origins(&self) -> Vec<Origin> {
         self.entries.keys().cloned().collect()
     }

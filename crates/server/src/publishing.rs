@@ -8,10 +8,11 @@ use std::sync::Arc;
 use lsp_types::{Diagnostic, MessageType};
 use mlir_ide::Difference;
 use mlir_project::Language;
+use mlir_source::Files;
 
 use crate::params::{Failure, Result};
 use crate::projects::Wait;
-use crate::workspace::{Standing, Workspace};
+use crate::workspace::{Cause, Standing, Workspace, not_open};
 
 impl Workspace<'_> {
     /// The first document of this standing.
@@ -76,6 +77,13 @@ impl Workspace<'_> {
             }));
             return true;
         }
+        if self.next_that_is(Standing::Stale).is_none() {
+            // A dialect is loaded when it is first used, so only now are all the causes known.
+            drop(self.guarded(|workspace| {
+                workspace.tell_unloaded();
+                Ok(())
+            }));
+        }
         if let Some(uri) = self.next_that_is(Standing::Stale) {
             self.publish(&uri);
             return true;
@@ -88,9 +96,15 @@ impl Workspace<'_> {
 
     fn diagnostics(&mut self, uri: &str) -> Result<Vec<Diagnostic>> {
         self.place_in_project(uri);
-        self.ask(uri, Wait::Never, |file, out| {
-            Ok(out.diagnostics(file.problems()))
-        })
+        let document = self.documents.get(uri).ok_or_else(|| not_open(uri))?;
+        let identity = Files::identity(document.file.path());
+        let verdict = document.tool_runs.verdict();
+        let mut list = self.ask(uri, Wait::Never, |file, out| {
+            Ok(out.diagnostics(&verdict.merged_with(file.problems())))
+        })?;
+        let causes = self.unloaded.get(&identity).into_iter().flatten();
+        list.extend(causes.map(Cause::to_diagnostic));
+        Ok(list)
     }
 
     pub fn publish(&mut self, uri: &str) {
@@ -101,7 +115,9 @@ impl Workspace<'_> {
         document.standing = Standing::Published;
         document.checked_with = None;
         if diagnostics.is_ok() && document.file.language() == Language::Mlir {
-            document.checked_with = Some(Arc::clone(self.projects.get(&document.origin)));
+            let project = self.projects.get(&document.origin);
+            document.tool_runs.checked_with(project);
+            document.checked_with = Some(Arc::clone(project));
         }
         let diagnostics = diagnostics.unwrap_or_else(|Failure(_, message)| {
             self.client
@@ -110,5 +126,6 @@ impl Workspace<'_> {
         });
         self.client
             .publish(uri.into(), document.version, diagnostics);
+        self.advance_tool();
     }
 }

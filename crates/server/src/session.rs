@@ -14,6 +14,7 @@ use crate::notifications::folders;
 use crate::params::{DOCUMENT, Failure, Result, get, reply};
 use crate::projects::Wait;
 use crate::symbol_search::SymbolSearches;
+use crate::tool::ToolSettings;
 use crate::uri;
 use crate::workspace::{Standing, Workspace};
 
@@ -41,9 +42,14 @@ struct Session<'a> {
 /// # Errors
 ///
 /// Those of `output`.
-pub fn serve(input: impl BufRead + Send + 'static, output: impl Write) -> io::Result<bool> {
+pub fn serve(
+    input: impl BufRead + Send + 'static,
+    output: impl Write,
+    tool: Option<ToolSettings>,
+) -> io::Result<bool> {
     let inbox = Inbox::reading(input);
-    let workspace = Workspace::new(Client::new(output), inbox.sender.clone());
+    let mut workspace = Workspace::new(Client::new(output), inbox.sender.clone());
+    workspace.tool = tool;
     let mut session = Session {
         inbox,
         workspace,
@@ -92,6 +98,7 @@ impl Session<'_> {
                     workspace.settle(&origin, Wait::Never);
                 }
                 self.searches.advance(workspace, Wait::Never);
+                workspace.advance_tool();
             }
         }
         true

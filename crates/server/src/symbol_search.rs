@@ -88,12 +88,7 @@ impl SymbolSearches {
         Ok(Some(task::spawn(&workspace.events, move || {
             let mut index = index.lock().unwrap_or_else(PoisonError::into_inner);
             let index = &mut *index;
-            let search = || index.search(query, MAX_FOUND);
-            // In the common pool, the analysis of an open file would queue behind all of these.
-            found.extend(match rayon::ThreadPoolBuilder::new().build() {
-                Ok(pool) => pool.install(search),
-                Err(_) => search(),
-            });
+            found.extend(task::in_own_pool(|| index.search(query, MAX_FOUND)));
             found.truncate(MAX_FOUND);
             found
         })))

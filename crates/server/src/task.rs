@@ -21,3 +21,11 @@ pub fn spawn<T: Send + 'static>(
     });
     result
 }
+
+/// In the common pool of threads, the analysis of an open file would queue behind long work.
+pub fn in_own_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
+}

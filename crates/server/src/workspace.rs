@@ -1,6 +1,6 @@
 //! The open files and their projects.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,6 +18,7 @@ use crate::inbox::Event;
 use crate::params::{Failure, Result};
 use crate::positions::Positions;
 use crate::projects::{Origin, Projects, Wait};
+use crate::tool::{ToolRuns, ToolSettings};
 
 /// How a document's diagnostics stand, from the least to the most urgent.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +39,19 @@ pub struct Document {
     pub standing: Standing,
     /// For MLIR, the project that its published diagnostics hold for.
     pub checked_with: Option<Arc<Project>>,
+    pub tool_runs: ToolRuns,
 }
+
+/// Why some definitions are missing.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cause {
+    /// It counts from 0.
+    pub line: u32,
+    pub message: String,
+}
+
+/// By the identity of the file that they are shown in.
+pub type Causes = BTreeMap<PathBuf, BTreeSet<Cause>>;
 
 impl Document {
     pub fn invalidate(&mut self, standing: Standing) {
@@ -60,6 +73,11 @@ pub struct Workspace<'a> {
     pub events: Sender<Event>,
     /// Whether an edit or a load has changed the answers for other files.
     pub needs_refresh: bool,
+    pub tool: Option<ToolSettings>,
+    /// Those that are published.
+    pub unloaded: Causes,
+    /// The projects that have had their one notice of it.
+    pub told_of_unloaded: BTreeSet<Origin>,
 }
 
 pub fn not_open(uri: &str) -> Failure {
@@ -77,6 +95,9 @@ impl<'a> Workspace<'a> {
             projects: Projects::default(),
             events,
             needs_refresh: false,
+            tool: None,
+            unloaded: Causes::new(),
+            told_of_unloaded: BTreeSet::new(),
         }
     }
 
@@ -179,6 +200,22 @@ impl<'a> Workspace<'a> {
             self.release(&former);
         }
         self.settle(&origin, Wait::Never);
+    }
+
+    /// Takes what the tool has found, and starts the runs that are due.
+    pub fn advance_tool(&mut self) {
+        let Some(settings) = &self.tool else {
+            return;
+        };
+        for document in self.documents.values_mut() {
+            if document.tool_runs.collect() {
+                document.standing = document.standing.max(Standing::Stale);
+            }
+            if self.projects.has(&document.origin) {
+                let (project, text) = (self.projects.get(&document.origin), document.file.text());
+                (document.tool_runs).start_if_due(settings, project, text, &self.events);
+            }
+        }
     }
 
     /// Frees a project that no open file is in.

@@ -85,6 +85,10 @@ impl Editor {
     }
 
     pub fn launch_with_flags(flags: &[&str], files: &[(&str, &str)]) -> Self {
+        Self::launch_with_tool_variable("", flags, files)
+    }
+
+    pub fn launch_with_tool_variable(tool: &str, flags: &[&str], files: &[(&str, &str)]) -> Self {
         let folder = tempfile::Builder::new()
             .prefix("é tang ")
             .tempdir()
@@ -93,6 +97,7 @@ impl Editor {
         let mut server = command
             .arg("lsp")
             .args(flags)
+            .env("MLIR_SYNTAX_TOOL", tool)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -260,6 +265,21 @@ impl Editor {
         self.texts.remove(name);
         self.notify("textDocument/didClose", self.document(name));
         self.diagnostics(name)
+    }
+
+    pub fn save(&mut self, name: &str) {
+        self.write(name, &self.text(name));
+        self.notify("textDocument/didSave", self.document(name));
+    }
+
+    /// Changes a file behind the editor's back, and tells the server as a watcher would.
+    pub fn write_and_tell(&mut self, name: &str, text: &str) {
+        self.write(name, text);
+        let changes = json!([{ "uri": self.uri(name), "type": 2 }]);
+        self.notify(
+            "workspace/didChangeWatchedFiles",
+            json!({ "changes": changes }),
+        );
     }
 
     pub fn splice(&mut self, name: &str, range: std::ops::Range<usize>, new: &str) -> Value {

@@ -9,3 +9,5 @@ mod mlir;
 mod projects;
 mod protocol;
 mod tablegen;
+mod tool;
+mod unloaded;

@@ -133,7 +133,8 @@ fn a_key_in_a_dialect_checks_only_the_files_that_use_what_changed() {
         (
             "include \"",
             "includ \"",
-            &["load.mlir", "pour.mlir", "unknown.mlir"],
+            // The settings then say that the dialect cannot be loaded.
+            &["load.mlir", "pour.mlir", "unknown.mlir", SETTINGS],
         ),
     ];
     for (old, new, wanted) in cases {
@@ -223,4 +224,17 @@ fn a_search_for_symbols_is_answered_before_a_shutdown() {
     editor.request("shutdown", Value::Null);
     let reply = editor.received.iter().find(|it| it["id"] == "search");
     assert_eq!(each(&reply.unwrap()["result"], "/name"), ["lake"]);
+}
+
+#[test]
+fn a_search_for_symbols_takes_tritons_extensions_and_those_of_the_settings() {
+    let mut editor = Editor::with(&[
+        (SETTINGS, "extensions = ['ir']"),
+        ("a.ttir", "module @lake_a {}"),
+        ("b.ttgir", "module @lake_b {}"),
+        ("c.ir", "module @lake_c {}"),
+        ("d.txt", "module @lake_d {}"),
+    ]);
+    let found = editor.request("workspace/symbol", json!({ "query": "lake" }));
+    assert_eq!(each(&found, "/name"), ["lake_a", "lake_b", "lake_c"]);
 }
