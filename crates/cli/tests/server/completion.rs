@@ -255,3 +255,81 @@ fn a_folder_offers_its_dialects_and_no_other_words() {
     let labels = editor.labels(NAME, "p‸");
     assert!(labels.contains(&"pond.".to_owned()) && !labels.contains(&"pour.".to_owned()));
 }
+
+/// A dialect with required attributes, an enum that has no summary, and an attribute that C++ parses.
+fn with_attributes() -> Editor {
+    let dialect = richer_pond()
+        + r#"
+def I32 : Type<"i32">, BuildableType<"$_builder.getIntegerType(32)">;
+def I32Attr : Attr<"an i32", "::mlir::IntegerAttr"> { Type valueType = I32; }
+def Depth : EnumAttrInfo { let summary = "allowed 32-bit signless integer cases: 1, 2"; }
+class RangeOp<string name, string format> : Op<Pond_Dialect, name> {
+  let arguments = (ins I32Attr:$start, I32Attr:$start_2, OptionalAttr<AnyAttr>:$step);
+  let assemblyFormat = format;
+}
+def Pond_RangeOp : RangeOp<"range", "attr-dict">;
+def Pond_UpToOp : RangeOp<"up_to", "$start_2 attr-dict-with-keyword">;
+def Pond_SpanOp : RangeOp<"span", "$start prop-dict attr-dict">;
+def Pond_DiveOp : Op<Pond_Dialect, "dive"> { let arguments = (ins Depth:$depth); }
+class AttrDef<string word> : AttrOrTypeDef<word> { dag parameters; }
+def Pond_Bed : AttrDef<"bed"> { let parameters = (ins "int":$rows, "int":$columns, "int":$order); }
+"#;
+    Editor::with(&[("Pond.td", &dialect)])
+}
+
+#[test]
+fn a_snippet_has_the_required_attributes_that_the_format_does_not_name() {
+    let mut typist = Typist(with_attributes());
+    for (label, snippet) in [
+        (
+            "pond.range",
+            r"pond.range {start = ${1:start} : i32, start_2 = ${2:start_2} : i32\}",
+        ),
+        (
+            "pond.up_to",
+            r"pond.up_to ${1:start_2} attributes {start = ${2:start} : i32\}",
+        ),
+        (
+            "pond.span",
+            r"pond.span ${1:start}<{start_2 = ${2:start_2} : i32\}>",
+        ),
+        (
+            "pond.dive",
+            r#""pond.dive"() {depth = ${1:depth}\} : (${2:type}) -> (${3:type})"#,
+        ),
+    ] {
+        assert_eq!(typist.inserted("pond.", label), snippet);
+    }
+    let filled = "pond.range {start = 0 : i32, start_2 = 4 : i32}";
+    assert!(each(&typist.0.open(NAME, filled), "/message").is_empty());
+}
+
+#[test]
+fn the_parameters_of_an_attribute_are_offered_in_its_braces() {
+    let mut typist = Typist(with_attributes());
+    assert_eq!(
+        typist.labels("t.op {a = #pond.bed<{"),
+        ["rows", "columns", "order"]
+    );
+    assert_eq!(
+        typist.labels("pond.stir slow : tensor<4xf32, #pond.bed<{rows = [1, 2], ‸, order = 1}>>"),
+        ["columns"]
+    );
+    typist.0.open(NAME, "#bed = #pond.bed<{rows = 1, \n");
+    assert_eq!(typist.0.labels(NAME, "1, ‸"), ["columns", "order"]);
+}
+
+#[test]
+fn an_enums_cases_are_named_by_hover_and_by_explain() {
+    let cases = "one of `slow` (1), `fast` (2)";
+    let mut editor = with_attributes();
+    editor.open(NAME, "\"pond.dive\"() {depth = 1 : i32} : () -> ()");
+    let hover = editor.hover(NAME, "pond.di‸ve");
+    assert!(hover.contains(cases), "{hover}");
+    let mut explain = std::process::Command::new(env!("CARGO_BIN_EXE_mlir-syntax"));
+    explain
+        .args(["explain", "pond.dive"])
+        .current_dir(editor.path(""));
+    let printed = String::from_utf8(explain.output().unwrap().stdout).unwrap();
+    assert!(printed.contains(cases), "{printed}");
+}

@@ -3,7 +3,8 @@
 use super::element::{Element, Node};
 use super::parse::{Directives, Language, parse};
 use crate::automaton::Item;
-use crate::signature::{Arity, Kind, Signature, Slot, Spelling, Target};
+use crate::signature::{Arity, Kind, Part, Signature, Slot, Spelling, Target};
+use crate::snippet::Expression;
 
 /// A piece of the usual way to write an operation. Of several ways, only the first is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +23,13 @@ pub enum Piece {
     Optional(Vec<Piece>),
 }
 
-struct Writer<'a>(&'a Signature);
+struct Writer<'a> {
+    signature: &'a Signature,
+    /// The required attributes that the format has no other place for.
+    dictionary: Vec<Piece>,
+    /// Whether they go in `prop-dict`, and not in `attr-dict`.
+    has_properties: bool,
+}
 
 /// It is `None` if the format cannot be read.
 pub fn template<'a>(
@@ -32,7 +39,68 @@ pub fn template<'a>(
     directives: Directives<'a, '_>,
 ) -> Option<Vec<Piece>> {
     let nodes = parse(format, signature, language, directives).ok()?;
-    Some(Writer(signature).sequence(&nodes))
+    let writer = Writer {
+        signature,
+        // An overlay describes a parser in C++, which may fill in attributes that it does not name.
+        dictionary: match language {
+            Language::Operation => Piece::required_attributes(signature, format),
+            _ => Vec::new(),
+        },
+        has_properties: (nodes.iter()).any(|it| matches!(it.element, Element::PropDict)),
+    };
+    Some(writer.sequence(&nodes))
+}
+
+impl Piece {
+    /// A dictionary of the required attributes that `format` does not name. It is empty if there are none.
+    pub fn required_attributes(signature: &Signature, format: &str) -> Vec<Self> {
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let variables = format.split('$').skip(1);
+        let named = Vec::from_iter(variables.filter_map(|it| it.split(|c| !is_in_name(c)).next()));
+        // A format works out the sizes of an operand's lists, which are kept in an array.
+        let mut operands = signature.parts(Kind::Operand).iter();
+        let infers_sizes =
+            !format.is_empty() && operands.any(|it| it.arity == Arity::VariadicOfVariadic);
+        let mut pieces = Vec::new();
+        for part in signature.parts(Kind::Attribute) {
+            let Some(name) = part.name() else {
+                continue;
+            };
+            let is_inferred = infers_sizes && part.details.spelling == Spelling::DenseArray;
+            if part.arity != Arity::Single || is_inferred || named.contains(&name) {
+                continue;
+            }
+            pieces.push(literal(if pieces.is_empty() { "{" } else { "," }));
+            pieces.extend([literal(name), literal("="), Self::Other(name.to_owned())]);
+            if let Some(ty) = type_of_number(part) {
+                pieces.extend([literal(":"), Self::Literal(ty)]);
+            }
+        }
+        if !pieces.is_empty() {
+            pieces.push(literal("}"));
+        }
+        pieces
+    }
+}
+
+/// The type that must follow a number in a dictionary, if the attribute has only one.
+fn type_of_number(part: &Part) -> Option<String> {
+    let Expression::Call(call) = part.details.builder.as_ref()?.expression() else {
+        return None;
+    };
+    match (&*call.name, call.arguments.get(1..)?) {
+        // A boolean is written with no type.
+        ("getIntegerType", [Expression::Integer(1)]) => None,
+        ("getIntegerType", [Expression::Integer(width)]) => Some(format!("i{width}")),
+        ("getIntegerType", [Expression::Integer(width), Expression::Name(is_signed)]) => {
+            let sign = if &**is_signed == "true" { 's' } else { 'u' };
+            Some(format!("{sign}i{width}"))
+        }
+        ("getIndexType", []) => Some("index".to_owned()),
+        ("getF32Type", []) => Some("f32".to_owned()),
+        ("getF64Type", []) => Some("f64".to_owned()),
+        _ => None,
+    }
 }
 
 fn literal(text: &str) -> Piece {
@@ -56,7 +124,7 @@ impl Writer<'_> {
         match node.unqualified() {
             Element::Literal(text) => vec![literal(text)],
             Element::Variable(slot) => {
-                let part = self.0.part(*slot);
+                let part = self.signature.part(*slot);
                 match part.arity {
                     _ if part.details.spelling == Spelling::Unit => Vec::new(),
                     Arity::VariadicOfVariadic => {
@@ -73,8 +141,8 @@ impl Writer<'_> {
                     _ => vec![Piece::Part(*slot)],
                 }
             }
-            Element::All(Kind::Operand) if !self.0.parts(Kind::Operand).is_empty() => {
-                let slots = self.0.slots(Kind::Operand);
+            Element::All(Kind::Operand) if !self.signature.parts(Kind::Operand).is_empty() => {
+                let slots = self.signature.slots(Kind::Operand);
                 let listed = slots.flat_map(|slot| [literal(","), Piece::Part(slot)]);
                 listed.skip(1).collect()
             }
@@ -101,6 +169,13 @@ impl Writer<'_> {
             Element::One(inner) => self.node(inner),
             Element::Piece(item, slot) => piece(item, *slot),
             Element::Parameters => vec![Piece::All(Kind::Attribute)],
+            _ if self.dictionary.is_empty() => Vec::new(),
+            Element::PropDict => [&[literal("<")], &self.dictionary[..], &[literal(">")]].concat(),
+            _ if self.has_properties => Vec::new(),
+            Element::AttrDict => self.dictionary.clone(),
+            Element::AttrDictWithKeyword => {
+                [&[literal("attributes")], &self.dictionary[..]].concat()
+            }
             _ => Vec::new(),
         }
     }

@@ -38,6 +38,9 @@ pub fn part<'a>(
     let mut part = Part::new(name, arity(constraint));
     let element = link(constraint, "baseType").filter(|_| constraint.is_a("Variadic"));
     part.constraint = on_one_line(text(element.unwrap_or(constraint), "summary"));
+    if let Some(cases) = cases_by_name(unwrapped(constraint), &part.constraint) {
+        part.constraint = cases;
+    }
     let details = &mut part.details;
     let (typed, class) = match kind {
         Kind::Attribute => {
@@ -67,6 +70,26 @@ pub fn part<'a>(
                 .any(|class| typed.is_a(class));
     }
     part
+}
+
+/// An enum with no summary of its own gets one that lists its cases as numbers. This names them.
+fn cases_by_name(attribute: Record<'_>, summary: &str) -> Option<String> {
+    let (_, numbers) = summary.strip_prefix("allowed ")?.split_once(" cases: ")?;
+    let wrapped = link(attribute, "enum");
+    let Spelling::Keyword(names) = keywords(wrapped.unwrap_or(attribute)) else {
+        return None;
+    };
+    let numbers: Vec<_> = numbers.split(", ").collect();
+    if numbers.len() != names.len() || numbers.iter().any(|it| it.parse::<i64>().is_err()) {
+        return None;
+    }
+    // One that no attribute wraps is an integer, which a dictionary writes as such.
+    let case = |(name, number)| match wrapped {
+        Some(_) => format!("`{name}`"),
+        None => format!("`{name}` ({number})"),
+    };
+    let cases: Vec<_> = names.iter().zip(numbers).map(case).collect();
+    Some(format!("one of {}", cases.join(", ")))
 }
 
 /// The part for a constraint that could not be evaluated, going by ODS's conventions for its `text`.

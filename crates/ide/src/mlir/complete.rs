@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mlir_dialects::{Definition, Spelling, Target, Wanted};
 use tree_sitter_mlir::NameKind;
-use tree_sitter_mlir::lexer::{Token, TokenKind};
+use tree_sitter_mlir::lexer::{self, Token, TokenKind};
 
 use super::names::{Globals, Name};
 use super::statement::{Cursor, Statement};
@@ -44,7 +44,7 @@ impl<'a> Cursor<'a> {
             Some('#') => self.sigil_names(NameKind::AttributeAlias),
             Some('"') if starts_statement => self.operations(false),
             Some(_) if !is_word(typed) => Vec::new(),
-            _ => match self.keys(statement.as_ref()) {
+            _ => match (self.parameters(&line)).or_else(|| self.keys(statement.as_ref())) {
                 Some(keys) => keys,
                 None if starts_statement => {
                     let mut items = self.operations(line.is_empty());
@@ -86,9 +86,7 @@ impl<'a> Cursor<'a> {
                 .strip_prefix('"')
                 .and_then(|it| it.strip_suffix('"'))
             {
-                Some(key)
-                    if is_word(key) && key.bytes().all(tree_sitter_mlir::lexer::is_word_byte) =>
-                {
+                Some(key) if is_word(key) && key.bytes().all(lexer::is_word_byte) => {
                     format!("@{key}")
                 }
                 Some(_) => format!("@{}", name.text()),
@@ -259,6 +257,42 @@ impl<'a> Cursor<'a> {
             .iter_mut()
             .for_each(|it| it.range.start += usize::from(is_quoted));
         items
+    }
+
+    /// The parameters that are not written yet, where a key goes in `#dialect.name<{…}>`.
+    fn parameters(&self, line: &[Token]) -> Option<Vec<Completion>> {
+        let brace = self.open_brackets(line).pop()?;
+        let [.., name, angle, opening] = &line[..=brace] else {
+            return None;
+        };
+        let is_key = matches!(name.kind, TokenKind::BangName | TokenKind::HashName)
+            && (self.text(angle), self.text(opening)) == ("<", "{")
+            && matches!(self.text(line.last()?), "{" | ",");
+        if !is_key {
+            return None;
+        }
+        let mut items = Vec::new();
+        let Some(definition) = self.file.dialects.known(self.text(name)) else {
+            return Some(items);
+        };
+        // Any other format says for itself what may follow.
+        if (definition.format()).is_some_and(|format| !format.contains("struct")) {
+            return Some(self.following(definition, name.range.end, None));
+        }
+        // The brace may have no partner yet, so the search ends with the line.
+        let source = self.section.source();
+        let rest = memchr::memchr(b'\n', &source[self.word.end..]);
+        let line_end = rest.map_or(source.len(), |length| self.word.end + length);
+        let after = lexer::tokens(&source[..line_end], self.word.end).map(|it| self.text(&it));
+        let before = line[brace..].iter().map(|it| self.text(it));
+        let written: Vec<_> = before.chain(after.take_while(|it| *it != "}")).collect();
+        for part in definition.attributes() {
+            if let Some(key) = part.name().filter(|key| !written.contains(key)) {
+                let detail = format!("parameter of `{}`", definition.name());
+                items.push(self.completion(key, Kind::Field).with_detail(detail));
+            }
+        }
+        Some(items)
     }
 
     /// The attributes that are not written yet, if the cursor is where a key goes.

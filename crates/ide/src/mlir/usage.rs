@@ -71,7 +71,9 @@ fn generic(definition: &Definition) -> Vec<Piece> {
         ]
     };
     ([literal("(")].into_iter().chain(operands))
-        .chain([literal(")"), literal(":")])
+        .chain([literal(")")])
+        .chain(Piece::required_attributes(definition.signature(), ""))
+        .chain([literal(":")])
         .chain(types(Kind::Operand))
         .chain([literal("->")])
         .chain(types(Kind::Result))
@@ -156,7 +158,7 @@ impl<'a> Writer<'a> {
 
     fn word(&mut self, word: &str) {
         let has_gap = match word {
-            "," | ")" | "]" | ">" => false,
+            "," | ")" | "]" | ">" | "}" => false,
             "(" | "[" | "<" => self.gap.1,
             _ => self.gap.0,
         };
@@ -166,7 +168,7 @@ impl<'a> Writer<'a> {
         } else {
             word.to_owned()
         };
-        let opens = matches!(word, "(" | "[" | "<" | "@");
+        let opens = matches!(word, "(" | "[" | "<" | "{" | "@");
         self.gap = (
             !opens,
             !opens && !word.ends_with(|c: char| c.is_alphanumeric() || c == ')' || c == ']'),
@@ -192,6 +194,7 @@ impl<'a> Writer<'a> {
         self.word("{");
         self.usage.holes.push((0..0, Hole::Other));
         self.usage.text += &format!("\n\t${{{}}}\n}}", self.usage.holes.len());
+        self.gap = (true, true);
     }
 
     fn name(&self, target: Target) -> String {
