@@ -135,7 +135,7 @@
                        (rx bos (or "class" "def" "defm" "multiclass") "_definition")))
 
 ;;;###autoload
-(add-to-list 'auto-mode-alist '("\\.mlir\\'" . mlir-ts-mode))
+(add-to-list 'auto-mode-alist '("\\.\\(?:mlir\\|ttir\\|ttgir\\)\\'" . mlir-ts-mode))
 ;;;###autoload
 (add-to-list 'auto-mode-alist '("\\.td\\'" . tablegen-ts-mode))
 

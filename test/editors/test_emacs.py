@@ -53,3 +53,8 @@ def test_typing_a_function_from_nothing(home):
 def test_imenu_lists_the_definitions(home):
     lisp = "(vconcat (mapcar #'car (funcall imenu-create-index-function)))"
     assert home.emacs("ops.td", sample("ops.td"), lisp) == ["Op", "AddOp"]
+
+
+@pytest.mark.parametrize("name", ["a.ttir", "a.ttgir"])
+def test_tritons_files_are_mlir(home, name):
+    assert home.emacs(name, "", "(symbol-name major-mode)") == "mlir-ts-mode"

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import tomllib
 
@@ -87,3 +89,23 @@ def test_zed_manifest_points_at_both_grammars(empty_home):
         assert (
             f"tree_sitter_{name}(void)" in empty_home.run("git", "-C", name, "show", parser).stdout
         )
+
+
+def test_each_set_up_takes_the_file_types_of_the_grammar():
+    def read(path, parser):
+        return parser.loads((ROOT / path).read_text())
+
+    types = read("tree-sitter.json", json)["grammars"][0]["file-types"]
+    assert {"mlir", "ttir", "ttgir"} <= set(types)
+    assert read("editors/helix/mlir.toml", tomllib)["language"][0]["file-types"] == types
+    assert read("editors/zed/languages/mlir/config.toml", tomllib)["path_suffixes"] == types
+    language = read("editors/vscode/package.json", json)["contributes"]["languages"][0]
+    assert language["extensions"] == [f".{name}" for name in types]
+
+
+def test_a_vscode_workspace_cannot_name_the_tool():
+    package = json.loads((ROOT / "editors/vscode/package.json").read_text())
+    assert (
+        package["contributes"]["configuration"]["properties"]["mlir-syntax.tool"]["scope"]
+        == "machine"
+    )

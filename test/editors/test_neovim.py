@@ -169,3 +169,8 @@ def test_a_description_is_prose_with_coloured_examples(home):
           vim.inspect_pos(0, {example[0]}, {example[1]}).extmarks[1].opts.hl_group,
         }}"""
     assert home.neovim("a.td", text, lua) == ["markdown_inline", "@function.call.mlir"]
+
+
+@pytest.mark.parametrize("name", ["a.ttir", "a.ttgir"])
+def test_tritons_files_are_mlir(home, name):
+    assert home.neovim(name, "t.op\n", "return vim.bo.filetype") == "mlir"

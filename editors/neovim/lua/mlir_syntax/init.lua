@@ -66,6 +66,7 @@ end
 function M.setup(root)
   take_precedence(root)
   mend_default_scheme()
+  vim.filetype.add({ extension = { ttir = 'mlir', ttgir = 'mlir' } })
   if vim.g.mlir_syntax_server ~= false and vim.fn.executable(vim.lsp.config.mlir_syntax.cmd[1]) == 1 then
     vim.lsp.enable('mlir_syntax')
   end
