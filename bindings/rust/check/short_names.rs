@@ -1,5 +1,7 @@
 //! Operation names without a dialect, in the places where every such name is known.
 
+use std::ops::Range;
+
 use super::{Code, Diagnostic};
 use crate::default_dialect::{BUILTIN_NAMES, FUNC_NAMES};
 use crate::ir::{Ids, Ir, OpSyntax};
@@ -24,15 +26,20 @@ pub fn check(ir: &Ir, source: &[u8]) -> Vec<Diagnostic> {
         };
         let name = String::from_utf8_lossy(&source[op.name.range()]);
         if !BUILTIN_NAMES.contains(&&*name) && !FUNC_NAMES.contains(&&*name) && name != dialect {
-            let message = format!(
-                "there is no operation `{dialect}.{name}`; one of another dialect needs its prefix"
-            );
-            faults.push(Diagnostic::error(
-                Code::UnknownOperation,
-                op.name.range(),
-                message,
-            ));
+            faults.push(fault(op.name.range(), dialect, &name));
         }
     }
     faults
+}
+
+fn fault(range: Range<usize>, dialect: &str, name: &str) -> Diagnostic {
+    let unknown = |hint: &str| {
+        let message = format!("there is no operation `{dialect}.{name}`; {hint}");
+        Diagnostic::error(Code::UnknownOperation, range.clone(), message)
+    };
+    // Old text has it so, from before it moved out of the builtin dialect.
+    if name == "func" {
+        return unknown("did you mean `func.func`?").with_replacement(range.clone(), "func.func");
+    }
+    unknown("one of another dialect needs its prefix")
 }

@@ -30,6 +30,7 @@ pub const FAULTS: &[(&str, &str, &str)] = &[
     ("%a, %b = arith.constant 1", "arith", "the operation has 1 result, but names 2"),
     ("\"t.a\"() : (i1) -> ()", "\"t.a", "the operation has 0 operands, but its type has 1"),
     ("func.func @f() {\n  retrun\n}", "retrun", "there is no operation `func.retrun`; one of another dialect needs its prefix"),
+    ("func @f() {\n}", "func", "there is no operation `builtin.func`; did you mean `func.func`?"),
     ("hello world", "hello", "there is no operation `builtin.hello`; one of another dialect needs its prefix"),
     ("#a = 256 : i8", "256", "the integer is out of range for its type"),
     ("#a = 1 : f32", "1 :", "expected a float, which is written with a dot"),

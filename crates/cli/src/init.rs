@@ -102,6 +102,13 @@ fn account(found: &Discovery) -> Result<String> {
             listed(&found.outdated)
         )?;
     }
+    for tool in found.built_tools() {
+        writeln!(
+            text,
+            "Found a compiler. To hear its faults too: mlir-syntax check --tool {}",
+            tool.display()
+        )?;
+    }
     if !found.excludes.is_empty() {
         writeln!(text, "Left out of checks: {}", paths(&found.excludes))?;
     }

@@ -142,6 +142,11 @@ fn with_no_definition_a_trailing_signature_that_fits_gives_likely_types() {
 fn slips_in_types_and_literals_that_only_a_format_shows() {
     for (body, part) in [
         (
+            "%r = llvm.mlir.undef : !reef.grid<{rows = 1, colums = 2}>",
+            "did you mean `columns`",
+        ),
+        ("%r = stablehlo.negate %i : f32", "used as `f32`"),
+        (
             "%r = llvm.mlir.undef : !reef.boxx<i8>",
             "did you mean `!reef.box`",
         ),

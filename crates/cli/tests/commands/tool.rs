@@ -76,3 +76,15 @@ fn no_file_of_a_project_can_name_it() {
         .run(&["check", "."])
         .assert_fails(2, "unknown key `tool`");
 }
+
+#[test]
+fn init_points_one_out_and_does_not_write_it_down() {
+    let folder = Folder::with(&[("build/CMakeCache.txt", b""), ("build/bin/pond-opt", b"")]);
+    let said = folder.run(&["init"]).stdout;
+    assert!(
+        said.contains("check --tool ") && said.contains("build/bin/pond-opt"),
+        "{said}"
+    );
+    let settings = std::fs::read_to_string(folder.path("mlir-syntax.toml")).unwrap();
+    assert!(!settings.contains("pond-opt"));
+}

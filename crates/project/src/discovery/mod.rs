@@ -175,6 +175,25 @@ impl Discovery {
         parts.concat()
     }
 
+    /// The programs such as `my-opt` in its build folders. None of them is run.
+    pub fn built_tools(&self) -> Vec<PathBuf> {
+        let folders = self
+            .excludes
+            .iter()
+            .map(|it| self.root.join(it).join("bin"));
+        let entries = folders
+            .filter_map(|it| it.read_dir().ok())
+            .flatten()
+            .flatten();
+        let is_opt = |path: &PathBuf| {
+            path.file_stem()
+                .is_some_and(|it| it.as_encoded_bytes().ends_with(b"-opt"))
+        };
+        let mut tools: Vec<_> = entries.map(|it| it.path()).filter(is_opt).collect();
+        tools.sort();
+        tools
+    }
+
     /// Loads the dialects, and learns from the tests which guessed definitions are out of date. Gives the
     /// causes for which something could not be loaded.
     pub fn learn_from_tests(&mut self, files: &Files) -> Vec<String> {

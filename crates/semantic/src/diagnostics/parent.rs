@@ -25,6 +25,16 @@ fn misplaced(data: &Data, id: OpId) -> Option<Diagnostic> {
     {
         return None;
     }
+    if (data.name(id), around.name()) == ("scf.yield", "scf.parallel") {
+        let (range, message) = (
+            data.ops[id].name.range(),
+            "`scf.parallel` ends with `scf.reduce`, not `scf.yield`",
+        );
+        return Some(
+            Diagnostic::error(Code::Placement, range.clone(), message)
+                .with_replacement(range, "scf.reduce"),
+        );
+    }
     let message = format!(
         "`{}` must stand in `{}`, not in `{}`",
         data.name(id),

@@ -46,6 +46,41 @@ impl Store<'_> {
         }
     }
 
+    /// C++ reads this body. In a dictionary, a key that is one slip from a missing parameter is likely that.
+    fn doubt_keys(&mut self, definition: &Definition, body: Range<usize>) {
+        let source = &self.source[..body.end];
+        if !source[body.start..].starts_with(b"<{") {
+            return;
+        }
+        let tokens: Vec<_> = lexer::tokens(source, body.start)
+            .map(|it| it.range)
+            .collect();
+        let keys = tokens
+            .windows(2)
+            .filter(|pair| source[pair[1].clone()] == *b"=");
+        let keys: Vec<_> = keys
+            .map(|pair| (String::from_utf8_lossy(&source[pair[0].clone()]), &pair[0]))
+            .collect();
+        let parameters = definition.attributes().iter().filter_map(|it| it.name());
+        let missing: Vec<_> = parameters
+            .clone()
+            .filter(|name| keys.iter().all(|key| key.0 != *name))
+            .collect();
+        for (key, range) in keys
+            .iter()
+            .filter(|key| parameters.clone().all(|it| it != key.0))
+        {
+            if let Some(meant) = closest(key, 1, missing.iter().copied()) {
+                let name = definition.name();
+                let message = format!("`{name}` has no parameter `{key}`; did you mean `{meant}`?");
+                let fault = Diagnostic::error(Code::Format, (*range).clone(), message);
+                self.misfit_bodies.insert(range.start, name.into());
+                self.faults
+                    .add(false, fault.with_replacement((*range).clone(), meant));
+            }
+        }
+    }
+
     /// Old code gives a pointer the type that it points to. Now its one parameter is an address space.
     fn refuse_pointee(&mut self, pointer: &Definition, body: Range<usize>) {
         let Some(inside) = lexer::tokens(&self.source[..body.end], body.start).nth(1) else {
@@ -160,8 +195,11 @@ impl Reader<'_, '_> {
     fn parameters(&mut self, name: &str, body: Range<usize>) -> Option<Parameters> {
         let (mut found, text) = (Vec::new(), &self.text[body.clone()]);
         let definition = self.store.dialects.known(name);
-        let Some((definition, read)) = definition.and_then(|it| Some((it, it.read_body(text)?)))
-        else {
+        let Some(definition) = definition else {
+            return Some(found);
+        };
+        let Some(read) = definition.read_body(text) else {
+            self.store.doubt_keys(definition, body);
             return Some(found);
         };
         let placed = |range: Range<usize>| body.start + range.start..body.start + range.end;

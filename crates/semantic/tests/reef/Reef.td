@@ -124,3 +124,8 @@ def StartOp : Op<Reef, "start", [CallOpInterface]> {
   let arguments = (ins Name:$callee, Variadic<Any>:$values);
   let assemblyFormat = "$callee `(` $values `)` attr-dict `:` type($values)";
 }
+
+def Grid : TypeDef<Reef, "Grid"> {
+  let mnemonic = "grid";
+  let parameters = (ins "int":$rows, "int":$columns);
+}
