@@ -149,7 +149,7 @@ const refresh = coalesced(async () => {
   byId('status').replaceChildren(
     found.total === 0 ? 'None' : counted(found.total, 'problem'),
     found.total > found.listed.length ? `; the first ${found.listed.length} are shown` : '',
-    found.hasDialect || shown !== 'mlir' ? '' : '. Dialect.td has an error, and is not used',
+    found.hasDialect || shown !== 'mlir' ? '' : '. Dialect.td has an error, so it is not used in full',
   );
   await tree.reveal(() => (followsCursor ? editor.view.state.selection.main.head : undefined));
   await tree.draw();

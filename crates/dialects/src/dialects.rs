@@ -226,6 +226,11 @@ impl Dialects {
         }))
     }
 
+    /// Whether a file that was loaded by name has faults, so that only a part of it may be used.
+    pub fn has_partial_file(&self) -> bool {
+        self.has_partial_file
+    }
+
     /// Whether a loaded file declares anything for the dialect of this operation.
     pub fn declares_dialect_of(&self, name: &str) -> bool {
         self.declarations(dialect_of(name)).next().is_some()

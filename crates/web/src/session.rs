@@ -75,7 +75,7 @@ enum Question {
 pub struct Session {
     tabs: [Tab; 2],
     files: Files,
-    /// With whether the dialect could be loaded. It is `None` after a change.
+    /// With whether the dialect could be loaded whole. It is `None` after a change.
     project: Option<(Project, bool)>,
 }
 
@@ -107,7 +107,8 @@ impl Session {
             let mut config = Config::default();
             (config.dialects, config.includes) = (vec![DIALECT.into()], vec![INCLUDES.into()]);
             let (project, failures) = Project::load(config, self.files.clone());
-            (project, failures.is_empty())
+            let is_whole = failures.is_empty() && !project.dialects().has_partial_file();
+            (project, is_whole)
         });
         let tab = &mut self.tabs[tab as usize];
         answer(&*tab.file.analyze(project, &self.files), &tab.offsets)
