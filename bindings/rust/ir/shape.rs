@@ -21,11 +21,12 @@ pub(super) struct Shaped {
 }
 
 /// The offsets from which a statement's text is the same as that of any other of its shape: its start,
-/// and the end of each stretch that may differ. A table of them ends with [`Anchors::END`].
+/// and the end of each stretch that may differ.
 #[derive(Clone, Copy, Debug)]
 pub struct Anchors<'a>(pub(super) &'a [u32]);
 
 impl Anchors<'_> {
+    /// It follows the last anchor of each statement.
     pub(super) const END: u32 = u32::MAX;
     /// A relative offset has the number of an anchor above these bits, and a distance in them.
     const DISTANCE_BITS: u32 = 16;
