@@ -279,9 +279,11 @@ fn window_maps(op: Subject<'_>, mnemonic: &str) -> Option<Vec<AffineMap>> {
         steps(op, "dilations", spatial.len())?,
     );
     for (number, &(position, _)) in spatial.iter().enumerate() {
-        let index = maps[0].results[position].as_mut()?;
+        let index = maps[0].results.get_mut(position)?.as_mut()?;
         index.terms[0].1 = strides[number];
-        index.terms.push((shifted[position], dilations[number]));
+        index
+            .terms
+            .push((*shifted.get(position)?, dilations[number]));
     }
     Some(maps)
 }

@@ -106,8 +106,9 @@ fn at_position(op: Subject<'_>, whole: Value<'_>, part: Option<Value<'_>>) -> Op
             return op.fault(position.span, expected, index);
         }
     }
-    // Some versions take a vector of one element for a scalar.
-    let part = part.filter(|it| !rest.is_empty() || it.shape() != Some(&[Dimension::Fixed(1)]))?;
+    // MLIR takes a scalar and a vector of one element for one another.
+    let is_one = |shape: &[Dimension]| matches!(shape, [] | [Dimension::Fixed(1)]);
+    let part = part.filter(|it| !is_one(rest) || !it.shape_or_scalar().is_some_and(is_one))?;
     let why = format!("what is left of `{}` at this position", whole.ty);
     let fault = op.expect_shape(part, rest, &why)?;
     // Of what is inserted, MLIR checks only the rank.
@@ -283,6 +284,18 @@ mod tests {
               %a = vector.extract %v[3] : f32 from vector<4xf32>
               %b = vector.extract %v[7] : f32 from vector<4xf32>
               //                     ^ error[constraint]: below 4
+              return
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_scalar_may_stand_for_a_vector_of_one() {
+        assert_faults(
+            "
+            func.func @f(%v: vector<4x1xf32>) {
+              %a = vector.extract %v[3] : f32 from vector<4x1xf32>
               return
             }
             ",
