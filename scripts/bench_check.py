@@ -23,7 +23,7 @@ from sections import MLIR_OPT, accepted, printed
 
 JUDGE = [MLIR_OPT, "--allow-unregistered-dialect"]
 # These are numbered or defined for a whole file, so modules that have them cannot be joined.
-FILE_WIDE = ("{-#", "distinct[", "loc(")
+FILE_WIDE = ("{-#", "distinct[", "loc(", 'struct<"')
 
 
 def functions(count: int, length: int) -> str:
@@ -97,12 +97,12 @@ def race(label: str, path: Path, dialects: Command) -> None:
 def other_commands(path: Path, dialects: Command) -> None:
     print_heading("Command", "Time and memory")
     commands: dict[str, Command] = {
-        "find 'arith.addi $x, $y'": ["find", "arith.addi $x, $y", path],
-        "ops --json": ["ops", "--json", path],
+        "find 'arith.addi $x, $y'": ["find", "arith.addi $x, $y", path, *dialects],
+        "ops --json": ["ops", "--json", path, *dialects],
         "diff": ["diff", path, path],
     }
     for label, words in commands.items():
-        runs = [timed([CLI, *words, *dialects], keep_output=False) for _ in range(ROUNDS)]
+        runs = [timed([CLI, *words], keep_output=False) for _ in range(ROUNDS)]
         print_row(f"`{label}`", cell(best(runs)))
 
 
