@@ -116,6 +116,10 @@ fn diagnostics(text: &[u8], output: &str) -> Vec<Diagnostic> {
         let Some((place, message)) = error.or_else(|| line.split_once(": warning: ")) else {
             continue;
         };
+        // Some versions say this of each `expected-…` comment, although nobody asked them to verify those.
+        if message.starts_with("expected ") && message.ends_with(" was not produced") {
+            continue;
+        }
         let fault = match offset_of(text, &starts, place) {
             Some(start) => {
                 let length = first_token(&text[start..]).map_or(0, |token| token.1);

@@ -9,6 +9,7 @@ use crate::{Folder, Run};
 /// It refuses each `t.bad`, quoting its line as MLIR does, crashes at `t.crash` and hangs at `t.hang`.
 const TOOL: &str = r#"#!/bin/sh
 text=$(cat)
+echo '<stdin>:1:1: error: expected remark "late" was not produced' >&2
 case $text in *t.crash*) kill -SEGV $$ ;; *t.hang*) exec sleep 60 ;; *t.bad*) ;; *) exit 0 ;; esac
 printf '%s\n' "$text" | awk '/t.bad/ { print "<stdin>:" NR ":1: error: it is bad\n" $0 "\n^" }' >&2
 exit 1
