@@ -73,8 +73,8 @@ pub struct Dialects {
     file_warnings: Vec<String>,
     /// The guessed ones come last.
     folders: Vec<Arc<Folder>>,
-    /// One of the files has faults, so definitions may be missing.
-    has_partial_file: bool,
+    /// The dialects with operations in a file that has faults, so that others may be missing.
+    partial_dialects: BTreeSet<String>,
     trusts_guesses: bool,
     overlays: Arc<Overlays>,
     derived: Derived,
@@ -119,10 +119,15 @@ impl Dialects {
     ///
     /// # Errors
     ///
-    /// See [`Error`].
+    /// See [`Error`]. It is also kept among the [warnings](Self::warnings), as one can go on without a guess.
     pub fn load_guessed(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.add(path.as_ref(), true)?;
-        self.guessed_paths.push(Files::identity(path.as_ref()));
+        let path = path.as_ref();
+        if let Err(error) = self.add(path, true) {
+            let warning = format!("the guessed {} is not loaded: {error}", path.display());
+            self.file_warnings.push(warning);
+            return Err(error);
+        }
+        self.guessed_paths.push(Files::identity(path));
         Ok(())
     }
 
@@ -167,7 +172,10 @@ impl Dialects {
         }
         let loaded = Loaded::from_file(path, &self.include_dirs, &self.disk, is_guessed)?;
         self.file_warnings.extend_from_slice(loaded.warnings());
-        self.has_partial_file |= loaded.is_partial();
+        if loaded.is_partial() {
+            let operations = loaded.names().filter(|name| is_operation(name));
+            (self.partial_dialects).extend(operations.map(|name| dialect_of(name).to_owned()));
+        }
         if !loaded.names().any(is_operation) {
             (self.file_warnings).push(format!("{} defines no operations", path.display()));
         }
@@ -218,7 +226,7 @@ impl Dialects {
                 from_files: self.from_files.clone(),
                 from_guessed_files: self.from_guessed_files.clone(),
                 folders: self.folders.clone(),
-                has_partial_file: self.has_partial_file,
+                partial_dialects: self.partial_dialects.clone(),
                 trusts_guesses: true,
                 overlays: Arc::clone(&self.overlays),
                 ..Self::default()
@@ -228,7 +236,7 @@ impl Dialects {
 
     /// Whether a file that was loaded by name has faults, so that only a part of it may be used.
     pub fn has_partial_file(&self) -> bool {
-        self.has_partial_file
+        !self.partial_dialects.is_empty()
     }
 
     /// Whether a loaded file declares anything for the dialect of this operation.
@@ -388,7 +396,7 @@ impl Dialects {
                 true,
             )
         });
-        self.has_partial_file
+        self.partial_dialects.contains(dialect_of(name))
             || (self.folders.iter()).any(|folder| folder.has_failure(dialect_of(name)))
             || in_reach.definition(name).is_some()
     }

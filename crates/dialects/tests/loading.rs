@@ -132,6 +132,24 @@ fn only_a_near_name_that_nothing_in_reach_defines_is_misspelt() {
 }
 
 #[test]
+fn a_file_that_loads_in_part_excuses_only_its_own_dialect() {
+    let folder = folder();
+    let mut dialects = load(&[folder.path()], &folder.path().join("t/Ops.td"));
+    dialects.load(folder.path().join("u/Broken.td")).unwrap();
+    assert_eq!(faults(&dialects, "u.goo %a"), [""; 0]);
+    assert_eq!(faults(&dialects, "t.laod %a").len(), 1);
+}
+
+#[test]
+fn a_guess_that_cannot_be_loaded_is_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut dialects = Dialects::new([INCLUDE]);
+    assert!(dialects.load_guessed(folder.path()).is_err());
+    let warnings: Vec<_> = dialects.warnings().collect();
+    assert!(matches!(warnings[..], [only] if only.contains("is not loaded: found no dialect")));
+}
+
+#[test]
 fn an_extensible_dialect_may_have_any_name() {
     let e = dialect(
         r#"def E : Dialect { let name = "e"; let isExtensible = 1; } def : Op<E, "load">;"#,

@@ -29,7 +29,7 @@ pub struct LoadFailure {
 }
 
 impl Project {
-    /// Loads all that can be loaded. A guessed dialect may fail in silence.
+    /// Loads all that can be loaded. A guessed dialect that fails is only among the dialects' warnings.
     pub fn load(config: Config, files: Files) -> (Self, Vec<LoadFailure>) {
         let folders = config.dialects.iter().chain(&config.guessed_dialects);
         let folders = folders.filter(|path| files.is_dir(path));
