@@ -158,6 +158,8 @@ pub struct Data {
     /// For each name that defines values, the first of them.
     pub defined: Vec<Option<ValueId>>,
     pub functions: FxHashMap<OpId, Arc<FunctionType>>,
+    /// The function type at the end of an operation with no definition, if it fits the counts.
+    pub likely_signatures: FxHashMap<OpId, Ty>,
     pub symbols: FxHashMap<SymbolKey, OpId>,
     /// The symbols that an operation may define, for all that is known of it.
     pub possible_symbols: FxHashSet<SymbolKey>,

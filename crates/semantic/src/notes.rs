@@ -3,6 +3,7 @@
 use mlir_dialects::{Reading, Slot, Types};
 use tree_sitter_mlir::ir::Span;
 
+use crate::data::Typed;
 use crate::types::Ty;
 
 /// A type in the text of an operation.
@@ -15,6 +16,8 @@ pub struct Written<'d> {
 #[derive(Clone, Copy)]
 pub struct Notes<'a> {
     pub written: &'a [Written<'a>],
+    /// What its custom directives likely give to parts.
+    pub likely: &'a [(Slot, Typed)],
     /// Its offsets may be relative.
     pub reading: &'a Reading<'a>,
 }

@@ -15,7 +15,7 @@ use crate::diagnostics::{Demands, Inspector};
 use crate::notes::{Notes, Written};
 use crate::parts::Parts;
 use crate::readings::{OpReading, Readings};
-use crate::solve::{Solution, Verdict, Workspace, solve, written_type};
+use crate::solve::{Solution, Verdict, Workspace, solve, types_in_directives, written_type};
 use crate::types::Store;
 
 /// An operation with more text in its types and attributes than this is seldom written twice.
@@ -130,7 +130,8 @@ impl Typer<'_, '_> {
             });
             key.extend(number.to_le_bytes());
         }
-        let types = read.reading.types.iter().map(|it| &it.1);
+        let types = (read.reading.types.iter().map(|it| &it.1))
+            .chain(read.reading.likely_types.iter().map(|it| &it.1));
         let attributes = read.reading.attributes.iter().map(|it| &it.range);
         for range in types.chain(attributes).chain(&read.reading.dictionaries) {
             let text = &source[read.span(range).range()];
@@ -163,6 +164,7 @@ impl Typer<'_, '_> {
 
         let notes = Notes {
             written: &written,
+            likely: &types_in_directives(read, store),
             reading: read.reading,
         };
         let (solution, verdict) = solve(data, id, notes, store, &mut self.workspace);
@@ -218,6 +220,9 @@ fn apply(data: &mut Data, id: OpId, solution: &Solution, place: impl Fn(u32) -> 
     }
     if let Some(function) = &solution.function {
         data.functions.insert(id, function.clone());
+    }
+    if let Some(signature) = &solution.likely_signature {
+        data.likely_signatures.insert(id, signature.clone());
     }
 }
 

@@ -49,6 +49,11 @@ fn types_follow_from_traits_builders_and_parameters() {
         // Its class reads `i32` in its own way.
         ("%r = reef.count %n : i32", None),
         ("%r = reef.opaque %i : i32", None),
+        // A directive's text is likely the type, unless it is none or the constraint refuses it.
+        ("%r = reef.make : i32", Some("i32")),
+        ("%r = reef.make i8", Some("i8")),
+        ("%r = reef.make : f32", None),
+        ("%r = reef.make wide", None),
     ] {
         assert_eq!(first_result(body).as_deref(), ty, "{body}");
         assert_eq!(faults(body), [], "{body}");
@@ -134,8 +139,6 @@ fn with_no_definition_a_trailing_signature_that_fits_gives_likely_types() {
     ] {
         assert_eq!(first_result(body).as_deref(), ty, "{body}");
     }
-    let misused = "%r = sea.turn %i : (i32) -> f16\n%s = arith.negf %r : f32";
-    assert_eq!(faults(misused), []);
 }
 
 #[test]

@@ -152,7 +152,21 @@ impl<'d> Fit<'_, 'd> {
             {
                 reading.types.push((Types::InDirective(typed), range));
             }
+            Owner::Custom(slots, typed) if slots.is_empty() => {
+                if let [Target::Part(slot)] = typed[..] {
+                    self.capture_likely_type(slot, tokens, reading);
+                }
+            }
             _ => {}
+        }
+    }
+
+    /// A directive that may print nothing also prints the `:` or `->` before its type.
+    fn capture_likely_type(&self, slot: Slot, tokens: Range<usize>, reading: &mut Reading<'d>) {
+        let has_lead = self.tokens.is(tokens.start, ":") || self.tokens.is(tokens.start, "->");
+        let start = tokens.start + usize::from(has_lead);
+        if start < tokens.end && self.tokens.end_of(&Item::Type, start) == Some(tokens.end) {
+            (reading.likely_types).push((slot, self.tokens.span(start..tokens.end)));
         }
     }
 

@@ -103,6 +103,8 @@ pub struct Reading<'d> {
     pub symbols: Vec<(usize, &'d [Slot])>,
     /// Its types, and their bytes.
     pub types: Vec<(Types<'d>, Range<usize>)>,
+    /// The text of each custom directive that is given one part's type and nothing else, if it reads as a type.
+    pub likely_types: Vec<(Slot, Range<usize>)>,
     /// One entry for each separate stretch that a part takes.
     pub entries: Vec<Slot>,
     /// The parts that may have more items than are placed.
@@ -133,6 +135,7 @@ impl Reading<'_> {
             .chain(self.attributes.iter_mut().map(|it| &mut it.range))
             .chain(&mut self.dictionaries)
             .chain(self.types.iter_mut().map(|it| &mut it.1))
+            .chain(self.likely_types.iter_mut().map(|it| &mut it.1))
             .chain(&mut self.stated_sizes);
         for range in ranges {
             *range = Span::from(range.clone()).moved(place).range();

@@ -21,6 +21,7 @@ mod empty_function;
 mod entry_arguments;
 mod entry_branch;
 mod enum_case;
+mod likely_type;
 mod missing_attribute;
 mod missing_terminator;
 mod parent;
@@ -93,6 +94,7 @@ pub fn check_module(data: &mut Data, demanded: &[(OpId, Rc<Demands>)], source: &
         entry_branch::check(data, &mut faults);
         affine_index::check(data, &mut faults);
         any_function::check(data, &mut faults);
+        likely_type::check(data, source, &mut faults);
     });
     data.verifier_faults.certain.append(&mut faults);
     data.verifier_faults.certain.append(&mut undominated);

@@ -84,6 +84,20 @@ mod tests {
     }
 
     #[test]
+    fn a_dialects_types_differ_by_their_parameters_and_encodings() {
+        assert_faults(
+            r#"
+            %box, %rows = "t.make"() : () -> (!reef.box<i32>, tensor<4xf32, #reef.rows<1>>)
+            "t.use"(%box) : (!reef.box<vector<4xi32>>) -> ()
+            //      ^^^^ error[type-mismatch]: has the type `!reef.box<i32>`
+            "t.use"(%rows) : (tensor<4xf32, #reef.tiles<[1, 1]>>) -> ()
+            //      ^^^^^ error[type-mismatch]: `tensor<4xf32, #reef.rows<1>>`
+            "t.use"(%rows) : (tensor<4xf32, #reef.unknown<[1, 1]>>) -> ()
+            "#,
+        );
+    }
+
+    #[test]
     fn one_result_of_a_group() {
         assert_faults(
             r#"

@@ -1,10 +1,57 @@
-//! With no definition, a function type at an operation's end is most likely its signature.
+//! Types that are likely, although only C++ can say: the function type at the end of an operation with
+//! no definition, and the text of a custom directive that is given one type.
 
+use mlir_dialects::{Slot, Snippet};
+use tree_sitter_mlir::ir::Answer;
 use tree_sitter_mlir::lexer;
 
-use super::Solution;
+use super::{Solution, Solver};
 use crate::data::{Data, OpId, Typed};
+use crate::eval::evaluate;
+use crate::readings::OpReading;
 use crate::types::{Store, Ty, TyKind};
+
+/// Text that is no type after all is no fault, as C++ reads it.
+pub fn types_in_directives(read: OpReading<'_, '_>, store: &mut Store<'_>) -> Vec<(Slot, Typed)> {
+    let mut found = Vec::new();
+    for (slot, range) in &read.reading.likely_types {
+        let origin = read.span(range);
+        let ty = store.ty(origin.range());
+        if std::mem::take(&mut store.faults).is_empty() && ty.is_known() {
+            let typed = Typed {
+                ty,
+                origin,
+                is_written: true,
+                is_trusted: false,
+            };
+            found.push((*slot, typed));
+        }
+    }
+    found
+}
+
+impl Solver<'_, '_> {
+    /// It comes last, so that it fills only the gaps that all certain rules have left.
+    pub fn take_likely_types(&mut self) {
+        self.has_changed = false;
+        for (slot, typed) in self.notes.likely {
+            let part = self.definition.signature().part(*slot);
+            // A directive may wrap what it reads, as in a pointer. The part's constraint often shows that.
+            let refuses = |predicate: &Snippet| {
+                let subject = Some(typed.ty.clone().into());
+                evaluate(predicate, self.store, None, subject).truth() == Answer::No
+            };
+            let is_untyped = matches!(self.lists.items(*slot), [only] if only.typed.is_none());
+            if is_untyped && !part.details.predicate.as_deref().is_some_and(refuses) {
+                self.unify(*slot, 0, typed);
+            }
+        }
+        if self.has_changed {
+            self.is_trusted = false;
+            self.apply_rules();
+        }
+    }
+}
 
 /// `None` unless the type has as many inputs and outputs as the operation has operands and results.
 pub fn likely_types(data: &Data, id: OpId, store: &mut Store<'_>) -> Option<Solution> {
@@ -40,6 +87,7 @@ pub fn likely_types(data: &Data, id: OpId, store: &mut Store<'_>) -> Option<Solu
     };
     (fits && (rest.is_empty() || rest.starts_with(b"loc("))).then(|| Solution {
         results: outputs.iter().map(likely).collect(),
+        likely_signature: Some(ty.clone()),
         ..Solution::default()
     })
 }

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter_mlir::ir::HeaderRole;
 use tree_sitter_mlir::{Code, Diagnostic, counted};
 
+pub use likely::types_in_directives;
 pub use spelling::written_type;
 
 use crate::data::{Data, FunctionType, KindId, OpData, OpId, Owner, Typed};
@@ -28,6 +29,7 @@ pub struct Solution {
     pub results: Vec<Option<Typed>>,
     pub bindings: Vec<Option<Typed>>,
     pub function: Option<Arc<FunctionType>>,
+    pub likely_signature: Option<Ty>,
     /// The types of the results where they are written as one list, as a call need not name them.
     pub listed_results: Option<Vec<Ty>>,
 }
@@ -198,6 +200,7 @@ impl Solver<'_, '_> {
             self.apply_rules();
         }
         self.check_result_count();
+        self.take_likely_types();
     }
 
     fn parts(&self) -> Parts<'_> {

@@ -4,7 +4,7 @@ use tree_sitter_mlir::ir::Answer;
 use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Dimension, Signedness, float_width};
 
-use super::ty::{DialectType, Ty, TyKind};
+use super::ty::{DialectType, Parameter, Shaped, Ty, TyKind};
 
 /// Whether every one holds.
 pub fn all(answers: impl IntoIterator<Item = Answer>) -> Answer {
@@ -53,14 +53,35 @@ impl Ty {
                 (ours.container == theirs.container && ours.shape == theirs.shape).into(),
                 ours.element.is_same_as(&theirs.element),
                 same_layouts(ours.layout.as_deref(), theirs.layout.as_deref()),
-                match (&ours.extra, &theirs.extra) {
-                    (Some(ours), Some(theirs)) => same_texts(ours, theirs),
-                    (ours, theirs) => (ours == theirs).into(),
-                },
+                same_extras(ours, theirs),
             ]),
             _ => Answer::No,
         }
     }
+}
+
+fn same_extras(ours: &Shaped, theirs: &Shaped) -> Answer {
+    if let (Some(ours), Some(theirs)) = (&ours.declared_extra, &theirs.declared_extra)
+        && ours != theirs
+    {
+        return Answer::No;
+    }
+    match (&ours.extra, &theirs.extra) {
+        (Some(ours), Some(theirs)) => same_texts(ours, theirs),
+        (ours, theirs) => (ours == theirs).into(),
+    }
+}
+
+/// Whether a parameter that both spell certainly differs.
+fn has_other_parameter(ours: &DialectType, theirs: &DialectType) -> bool {
+    ours.parameters.iter().any(|(name, value)| {
+        let other = theirs.parameters.iter().find(|it| it.0 == *name);
+        match (value, other.map(|it| &it.1)) {
+            (Parameter::Type(a), Some(Parameter::Type(b))) => a.is_same_as(b) == Answer::No,
+            (Parameter::Integer(a), Some(Parameter::Integer(b))) => a != b,
+            _ => false,
+        }
+    })
 }
 
 /// MLIR simplifies an affine map, perhaps to the identity.
@@ -76,6 +97,9 @@ fn same_layouts(ours: Option<&str>, theirs: Option<&str>) -> Answer {
 fn same_dialect_types(ours: &DialectType, theirs: &DialectType) -> Answer {
     let dialect = |name: &'_ str| name.split('.').next().map(str::to_owned);
     if ours.name == theirs.name {
+        if has_other_parameter(ours, theirs) {
+            return Answer::No;
+        }
         return same_texts(&ours.body, &theirs.body);
     }
     let is_apart =

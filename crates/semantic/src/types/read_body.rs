@@ -21,6 +21,12 @@ fn is_alias(source: &[u8], token: &lexer::Token) -> bool {
 }
 
 impl Store<'_> {
+    /// Notes whose body is at fault, so that the settings can list that definition as out of date.
+    fn blame_body(&mut self, name: &str, is_certain: bool, fault: Diagnostic) {
+        self.misfit_bodies.insert(fault.range.start, name.into());
+        self.faults.add(is_certain, fault);
+    }
+
     /// A type with no definition may be C++ alone, but not if it is one slip from a type that has one.
     fn doubt_spelling(&mut self, name: &str, range: Range<usize>) {
         const MIN_MNEMONIC_BYTES: usize = 4;
@@ -41,8 +47,7 @@ impl Store<'_> {
         if let Some(meant) = meant {
             let message = format!("unknown type `{name}`; did you mean `{meant}`?");
             let fault = Diagnostic::error(Code::Format, range.clone(), message);
-            self.misfit_bodies.insert(range.start, name.into());
-            self.faults.add(false, fault.with_replacement(range, meant));
+            self.blame_body(name, false, fault.with_replacement(range, meant));
         }
     }
 
@@ -74,9 +79,7 @@ impl Store<'_> {
                 let name = definition.name();
                 let message = format!("`{name}` has no parameter `{key}`; did you mean `{meant}`?");
                 let fault = Diagnostic::error(Code::Format, (*range).clone(), message);
-                self.misfit_bodies.insert(range.start, name.into());
-                self.faults
-                    .add(false, fault.with_replacement((*range).clone(), meant));
+                self.blame_body(name, false, fault.with_replacement((*range).clone(), meant));
             }
         }
     }
@@ -90,9 +93,7 @@ impl Store<'_> {
         if is_type && pointer.attributes().len() == 1 {
             let message = "expected an address space, found a type: `!llvm.ptr` has no pointee";
             let fault = Diagnostic::error(Code::Format, inside.range.clone(), message);
-            self.misfit_bodies
-                .insert(inside.range.start, "!llvm.ptr".into());
-            self.faults.add(!pointer.details.is_guessed, fault);
+            self.blame_body(pointer.name(), !pointer.details.is_guessed, fault);
         }
     }
 
@@ -208,10 +209,7 @@ impl Reader<'_, '_> {
             Err(misfit) => {
                 let mut fault = misfit.diagnostic(Code::Format, text).moved(placed);
                 fault.message = fault.message.replace("the operation", &format!("`{name}`"));
-                self.store
-                    .misfit_bodies
-                    .insert(fault.range.start, name.into());
-                (self.store.faults).add(!definition.details.is_guessed, fault);
+                (self.store).blame_body(name, !definition.details.is_guessed, fault);
                 return Some(found);
             }
         };

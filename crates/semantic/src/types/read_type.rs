@@ -141,6 +141,7 @@ impl Reader<'_, '_> {
             element: self.element(container.keyword())?,
             layout: None,
             extra: None,
+            declared_extra: None,
         };
         let mut is_known = true;
         while self.eat(b",") {
@@ -172,6 +173,10 @@ impl Reader<'_, '_> {
                         "i1" => text.into(),
                         ty => format!("{value} : {ty}").into(),
                     });
+                }
+                AttrKind::Dialect(name) if self.store.dialects.known(name).is_some() => {
+                    shaped.declared_extra = Some((**name).into());
+                    shaped.extra = Some(text.into());
                 }
                 _ => shaped.extra = Some(text.into()),
             }

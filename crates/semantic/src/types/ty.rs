@@ -72,6 +72,8 @@ pub struct Shaped {
     pub layout: Option<Arc<str>>,
     /// A tensor's encoding, or a memref's memory space unless that is the default.
     pub extra: Option<Arc<str>>,
+    /// The name of that attribute, if a definition has it. Two such names are never one attribute.
+    pub(crate) declared_extra: Option<Arc<str>>,
 }
 
 /// A type that a dialect defines.

@@ -129,3 +129,18 @@ def Grid : TypeDef<Reef, "Grid"> {
   let mnemonic = "grid";
   let parameters = (ins "int":$rows, "int":$columns);
 }
+
+def AskOp : Op<Reef, "ask", [CallOpInterface]> {
+  let arguments = (ins Name:$callee, Variadic<Any>:$values);
+  let results = (outs Variadic<Any>:$answers);
+  let assemblyFormat = "$callee `(` $values `)` attr-dict `:` functional-type($values, $answers)";
+}
+
+def MakeOp : Op<Reef, "make"> {
+  let results = (outs Integer:$made);
+  let assemblyFormat = "attr-dict custom<Made>(type($made))";
+}
+
+class AttrDef<Dialect owner, string name> : AttrOrTypeDef<owner, name>;
+def Rows : AttrDef<Reef, "Rows"> { let mnemonic = "rows"; }
+def Tiles : AttrDef<Reef, "Tiles"> { let mnemonic = "tiles"; }
