@@ -14,7 +14,7 @@ pub struct Label {
 macro_rules! tables {
     ($($table:ident: $row:ty,)*) => {
         /// Each table is in source order.
-        #[derive(Default)]
+        #[derive(Clone, Default)]
         pub struct Draft {
             $(pub $table: Vec<$row>,)*
         }
@@ -33,6 +33,11 @@ macro_rules! tables {
             /// Drops the rows that were added since.
             pub fn go_back_to(&mut self, progress: Progress) {
                 $(self.$table.truncate(progress.$table as usize);)*
+            }
+
+            /// Adds the rows of the text that follows.
+            pub fn append(&mut self, mut later: Self) {
+                $(self.$table.append(&mut later.$table);)*
             }
 
             /// Goes on copying the rows of `other`, with their offsets put through `place`, and stops

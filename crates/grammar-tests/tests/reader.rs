@@ -80,6 +80,21 @@ fn samples_as_they_are_saved() {
 }
 
 #[test]
+fn a_long_text_is_read_in_parts_with_the_same_rows() {
+    let function = |last: &str| {
+        let body = "  %0 = t.op %a : i32\n".repeat(100);
+        format!("func.func @f(%a: i32) {{\n{body}{last}\n}}\n")
+    };
+    let plain = function("  return").repeat(85);
+    let module = |body: &str| format!("module {{\n  {}\n}}\n", body.replace('\n', "\n  "));
+    let [shaped, all] = compared(module(&plain.repeat(2)).as_bytes()).unwrap();
+    assert_eq!(shaped, all);
+    // A bare name in the first part changes how a continued line in the second is taken.
+    let continued = function("  t.op %a\n    into %a");
+    assert_lawful(&format!("bare %a\n{plain}{plain}{continued}"));
+}
+
+#[test]
 fn mutants_of_the_samples() {
     let mut rng = Rng::with_seed(1);
     for sample in SAMPLES {

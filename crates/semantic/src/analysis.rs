@@ -1,14 +1,18 @@
 //! The steps from a document to its meaning and its faults.
 
 use std::fmt;
+use std::mem::take;
 use std::sync::Arc;
 
 use mlir_dialects::Dialects;
 use tree_sitter_mlir::ir::{Answer, Damage, NameTable};
 use tree_sitter_mlir::{Diagnostic, Document, DocumentError};
 
-use crate::build::{Matched, add_values, link, list_symbols, match_operations, read_attributes};
-use crate::data::Data;
+use crate::build::{
+    Matched, add_bindings, add_symbols_in_attributes, add_values, link_successors, link_uses,
+    list_symbols, match_operations, read_attributes,
+};
+use crate::data::{Data, Symbols};
 use crate::diagnostics;
 use crate::guesses::guesses;
 use crate::model::Model;
@@ -40,10 +44,19 @@ pub(crate) fn analyse(document: &Document, dialects: &Dialects) -> (Data, Demand
         store.define_next_alias();
         (data.parser_faults).take(!ir.has_error_in(alias.value), &mut store.faults);
     }
-    link(&mut data, ir, &mut store);
-    read_attributes(&mut data, &readings, &mut store);
-    list_symbols(&mut data, &readings, &facts, source);
+    add_bindings(&mut data, ir, &mut store);
+    let (mut uses, mut successors) = (take(&mut data.uses), take(&mut data.successors));
+    let mut symbols = Symbols::default();
+    let attributes = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| link_uses(&mut uses, &data, document));
+        scope.spawn(|_| link_successors(&mut successors, &data));
+        scope.spawn(|_| symbols = list_symbols(&data, &readings, &facts, source));
+        read_attributes(&data, &readings, &mut store)
+    });
     drop(facts);
+    (data.uses, data.successors, data.symbols) = (uses, successors, symbols);
+    attributes.add_to(&mut data);
+    add_symbols_in_attributes(&mut data);
     let demanded = assign_types(&mut data, &readings, &mut store);
     (data.aliases, data.misfit_bodies) = (store.aliases, store.misfit_bodies);
     (data, demanded)
@@ -51,7 +64,7 @@ pub(crate) fn analyse(document: &Document, dialects: &Dialects) -> (Data, Demand
 
 pub(crate) fn verified(document: &Document, dialects: &Dialects) -> Data {
     let (mut data, demanded) = analyse(document, dialects);
-    diagnostics::check_module(&mut data, &demanded, document.source());
+    diagnostics::check_module(&mut data, &demanded, document);
     data
 }
 

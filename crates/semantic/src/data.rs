@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use mlir_dialects::{Definition, Form, Slot, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
+use tree_sitter_mlir::Diagnostic;
 use tree_sitter_mlir::ir::{Damage, HeaderRole, Id, Ids, NameId, NameTable, Span};
 
 use crate::faults::Faults;
@@ -144,6 +145,13 @@ pub type FunctionType = [Vec<Option<Ty>>; 2];
 pub type SymbolKey = (Option<OpId>, Box<[u8]>);
 
 #[derive(Default)]
+pub struct Symbols {
+    pub defined: FxHashMap<SymbolKey, OpId>,
+    /// Those that an operation may define, for all that is known of it.
+    pub possible: FxHashSet<SymbolKey>,
+}
+
+#[derive(Default)]
 pub struct Data {
     pub kinds: Vec<OpKind>,
     pub ops: Vec<OpData>,
@@ -160,14 +168,14 @@ pub struct Data {
     pub functions: FxHashMap<OpId, Arc<FunctionType>>,
     /// The function type at the end of an operation with no definition, if it fits the counts.
     pub likely_signatures: FxHashMap<OpId, Ty>,
-    pub symbols: FxHashMap<SymbolKey, OpId>,
-    /// The symbols that an operation may define, for all that is known of it.
-    pub possible_symbols: FxHashSet<SymbolKey>,
+    pub symbols: Symbols,
     /// One for each of the IR's aliases.
     pub aliases: Vec<Aliased>,
     pub damage: Damage,
     /// By the offset of a fault in its body, the name of a dialect's type or attribute.
     pub misfit_bodies: FxHashMap<usize, Box<str>>,
+    /// What is wrong whatever the definitions say.
+    pub plain_faults: Vec<Diagnostic>,
     /// What MLIR's parser would report.
     pub parser_faults: Faults,
     /// What its verifier would.

@@ -16,7 +16,7 @@ pub fn faults(
     options: &Options,
 ) -> Vec<Diagnostic> {
     let (source, damage) = (document.source(), &data.damage);
-    let mut found = document.ir().faults(source, &data.names, damage);
+    let mut found = data.plain_faults.clone();
     drop_those_known_better(data, &mut found);
     undefined_name::add_fixes(data, source, &mut found);
 

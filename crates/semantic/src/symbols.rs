@@ -62,9 +62,9 @@ impl Data {
 
     fn look_in(&self, table: Option<OpId>, name: &[u8]) -> Lookup {
         let key = (table, name.into());
-        match self.symbols.get(&key) {
+        match self.symbols.defined.get(&key) {
             Some(&op) => Lookup::Found(op),
-            None if self.possible_symbols.contains(&key) || !self.damage.is_none() => {
+            None if self.symbols.possible.contains(&key) || !self.damage.is_none() => {
                 Lookup::Unknown
             }
             None => Lookup::Missing(table),

@@ -4,11 +4,9 @@
 //! under all that it depends on: the reading, the text of the types and attributes, and the types of
 //! the operands.
 
-use std::rc::Rc;
-
 use mlir_dialects::Traits;
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::ir::Anchors;
+use tree_sitter_mlir::ir::{Anchors, Id};
 
 use crate::data::{Data, OpId, Typed};
 use crate::diagnostics::{Demands, Inspector};
@@ -22,11 +20,21 @@ use crate::types::Store;
 const MAX_KEY_BYTES: usize = 2048;
 
 /// What operations demand of the blocks, terminators and functions that they refer to.
-pub type Demanded = Vec<(OpId, Rc<Demands>)>;
+#[derive(Default)]
+pub struct Demanded {
+    distinct: Vec<Demands>,
+    by_op: Vec<(OpId, Id<Demands>)>,
+}
+
+impl Demanded {
+    pub fn iter(&self) -> impl Iterator<Item = (OpId, &Demands)> {
+        self.by_op.iter().map(|&(op, id)| (op, &self.distinct[id]))
+    }
+}
 
 struct Outcome {
     solution: Solution,
-    demands: Option<Rc<Demands>>,
+    demands: Option<Id<Demands>>,
 }
 
 struct Typer<'a, 's> {
@@ -55,7 +63,7 @@ pub fn assign_types(data: &mut Data, readings: &Readings<'_>, store: &mut Store<
         inspector: Inspector::default(),
         key: Vec::new(),
         known: FxHashMap::default(),
-        demands: Vec::new(),
+        demands: Demanded::default(),
     };
     // A function may be named before it is defined, so the functions go first.
     for wants_functions in [true, false] {
@@ -75,8 +83,7 @@ impl Typer<'_, '_> {
             && let Some(known) = self.known.get(&self.key[..])
         {
             apply(self.data, id, &known.solution, |it| anchors.absolute(it));
-            self.demands
-                .extend(known.demands.clone().map(|it| (id, it)));
+            self.demands.by_op.extend(known.demands.map(|it| (id, it)));
             return;
         }
         let (faults_before, was_trusted) = (self.fault_count(), self.data.ops[id].is_trusted);
@@ -84,7 +91,8 @@ impl Typer<'_, '_> {
         let mut outcome = self.work_out(id, read);
         apply(self.data, id, &outcome.solution, |offset| offset);
         self.demands
-            .extend(outcome.demands.clone().map(|it| (id, it)));
+            .by_op
+            .extend(outcome.demands.map(|it| (id, it)));
         let is_at_fault =
             self.fault_count() > faults_before || self.data.ops[id].is_trusted != was_trusted;
         if let Some(anchors) = anchors
@@ -179,7 +187,10 @@ impl Typer<'_, '_> {
                     lists: &self.workspace.lists,
                 };
                 let faults = self.inspector.inspect(parts, store);
-                demands = Demands::of(parts, &solution, store).map(Rc::new);
+                if let Some(made) = Demands::of(parts, &solution, store) {
+                    demands = Some(Id::next_in(&self.demands.distinct));
+                    self.demands.distinct.push(made);
+                }
                 data.verifier_faults.certain.extend(faults);
             }
             (Verdict::Unparsable(fault), _) => {

@@ -46,6 +46,9 @@ pub fn lines(source: &[u8]) -> Option<Vec<Line>> {
     }
     let mut lines = Vec::<Line>::new();
     let (mut openers, mut statement_indent) = (Vec::new(), 0);
+    // One search through the whole text is much quicker than one in each line.
+    let mut slashes = memchr::memchr_iter(b'/', source).peekable();
+    let mut follows_equals = false;
     let mut next_start = if source.starts_with(BYTE_ORDER_MARK) {
         BYTE_ORDER_MARK.len()
     } else {
@@ -71,7 +74,7 @@ pub fn lines(source: &[u8]) -> Option<Vec<Line>> {
             start: start as u32,
             end: end as u32,
             indent: indent.try_into().ok()?,
-            kind: kind_of(source, start..end, lines.last()),
+            kind: kind_of(source, start..end, follows_equals),
             closer: None,
         };
         if let Some(label) = lines.last_mut().filter(|it| it.kind == LineKind::Label)
@@ -91,6 +94,11 @@ pub fn lines(source: &[u8]) -> Option<Vec<Line>> {
             });
         }
         lines.push(line);
+        follows_equals = source[end - 1] == b'=';
+        while let Some(slash) = slashes.next_if(|&at| at < end) {
+            follows_equals |=
+                slash > start && source[start..slash].trim_ascii_end().ends_with(b"=");
+        }
     }
     Some(lines)
 }
@@ -125,7 +133,8 @@ fn is_plain_body(source: &[u8], body: &[Line]) -> bool {
     }
 }
 
-fn kind_of(source: &[u8], range: std::ops::Range<usize>, previous: Option<&Line>) -> LineKind {
+/// After an `=`, with or without a comment, a statement goes on with whatever the next line holds.
+fn kind_of(source: &[u8], range: std::ops::Range<usize>, follows_equals: bool) -> LineKind {
     let text = &source[range.clone()];
     let (is_kind, kind) = match text[0] {
         b'%' => (starts_with_results(text), LineKind::Operation),
@@ -139,19 +148,11 @@ fn kind_of(source: &[u8], range: std::ops::Range<usize>, previous: Option<&Line>
             LineKind::Operation,
         ),
     };
-    let follows_equals = || previous.is_some_and(|it| ends_in_equals(source, it));
-    if is_kind && (kind == LineKind::Close || !follows_equals()) {
+    if is_kind && (kind == LineKind::Close || !follows_equals) {
         kind
     } else {
         LineKind::Other
     }
-}
-
-/// After an `=`, a statement goes on with whatever the next line holds.
-fn ends_in_equals(source: &[u8], line: &Line) -> bool {
-    let text = &source[line.start as usize..line.end as usize];
-    let mut ends = memchr::memchr_iter(b'/', text).chain([text.len()]);
-    ends.any(|end| text[..end].trim_ascii_end().ends_with(b"="))
 }
 
 /// The rest of `text` after its first token, which must have more than a sigil.

@@ -11,6 +11,7 @@
 mod answers;
 mod key;
 mod lines;
+mod parts;
 mod probe;
 mod statement;
 
@@ -63,25 +64,16 @@ struct Reader<'a> {
     unit: Option<Unit>,
     /// A unit has left the scanner in a state that the units after it would start from.
     has_unusual_unit: bool,
+    /// Something that has been read would have been refused after such a unit.
+    relies_on_usual_units: bool,
 }
 
 /// `None` if only the tree of the whole text will do.
 pub fn read(source: &[u8]) -> Option<Ir> {
     let lines = lines::lines(source)?;
     Answers::with_kept(|answers| {
-        let mut reader = Reader {
-            source,
-            lines: &lines,
-            answers,
-            key: Key::default(),
-            draft: Draft::default(),
-            shapes: Vec::new(),
-            anchors: Vec::new(),
-            open: Vec::new(),
-            unit: None,
-            has_unusual_unit: false,
-        };
-        reader.read_all()?;
+        let mut reader = Reader::new(source, &lines, answers);
+        reader.read_in_parts(0..lines.len(), Surroundings::TopLevel)?;
         Some(Ir {
             shapes: reader.shapes,
             anchors: reader.anchors,
@@ -90,26 +82,41 @@ pub fn read(source: &[u8]) -> Option<Ir> {
     })
 }
 
-impl Reader<'_> {
-    fn read_all(&mut self) -> Option<()> {
-        let mut top_level = 0..self.lines.len();
+impl<'a> Reader<'a> {
+    fn new(source: &'a [u8], lines: &'a [Line], answers: &'a mut Answers) -> Self {
+        Self {
+            source,
+            lines,
+            answers,
+            key: Key::default(),
+            draft: Draft::default(),
+            shapes: Vec::new(),
+            anchors: Vec::new(),
+            open: Vec::new(),
+            unit: None,
+            has_unusual_unit: false,
+            relies_on_usual_units: false,
+        }
+    }
+
+    /// Reads the statements on these lines, which stand in no unit, with all that they hold.
+    fn read_units(&mut self, mut lines: Range<usize>, around: Surroundings) -> Option<()> {
+        let depth = self.open.len();
         loop {
-            let (rest, surroundings) = match self.open.last_mut() {
+            let (rest, surroundings) = match self.open[depth..].last_mut() {
                 Some(open) if open.rest.is_empty() => {
-                    self.go_on_with_open();
+                    self.go_on_with_open()?;
                     continue;
                 }
                 Some(open) => (&mut open.rest, open.inside),
-                None if top_level.is_empty() => return Some(()),
+                None if lines.is_empty() => return Some(()),
                 None => {
-                    let before = &self.source[..self.lines[top_level.start].start as usize];
-                    let is_first_line = top_level.start == 0 && !before.contains(&b'\n');
-                    let surroundings = if is_first_line {
-                        Surroundings::FileStart
+                    let before = &self.source[..self.lines[lines.start].start as usize];
+                    if lines.start == 0 && !before.contains(&b'\n') {
+                        (&mut lines, Surroundings::FileStart)
                     } else {
-                        Surroundings::TopLevel
-                    };
-                    (&mut top_level, surroundings)
+                        (&mut lines, around)
+                    }
                 }
             };
             let statement =
@@ -171,7 +178,7 @@ impl Reader<'_> {
     }
 
     /// A word or a value alone on its line is taken by what follows it, and a probe has no alias there.
-    fn may_be_read_alone(&self, statement: &Statement, surroundings: Surroundings) -> bool {
+    fn may_be_read_alone(&mut self, statement: &Statement, surroundings: Surroundings) -> bool {
         let [first, last] =
             [statement.lines.start, statement.lines.end - 1].map(|it| self.lines[it]);
         let next = self.lines.get(statement.lines.end);
@@ -179,6 +186,7 @@ impl Reader<'_> {
             && last.kind == LineKind::Other
             && first.kind != LineKind::Definition
             && next.is_some_and(|it| it.kind == LineKind::Definition);
+        self.relies_on_usual_units |= first.kind != LineKind::Definition;
         let follows_unusual = self.has_unusual_unit && first.kind != LineKind::Definition;
         !is_before_definition && !follows_unusual
     }
@@ -227,13 +235,11 @@ impl Reader<'_> {
             return Some(known);
         }
         let rows = ask_grammar(self.source, self.lines, statement, surroundings)?;
-        let mut answer = Answer::new(rows, self.source);
+        let answer = Answer::new(rows, self.source);
         if !has_key || !answer.rows.errors.is_empty() || !answer.rows.faults.is_empty() {
             return Some(Rc::new(answer));
         }
-        let anchors = Anchors(&self.key.anchors);
-        answer.rows = answer.rows.moved(|offset| anchors.relative(offset));
-        Some(self.answers.keep(&self.key.bytes, answer))
+        Some(self.answers.keep(&self.key, answer))
     }
 
     fn make_key(&mut self, statement: &Statement, surroundings: Surroundings) -> Option<()> {
@@ -290,18 +296,23 @@ impl Reader<'_> {
     }
 
     /// Copies the innermost open statement's rows up to its next body, or to its end.
-    fn go_on_with_open(&mut self) {
-        let Some(mut open) = self.open.pop() else {
-            return;
-        };
+    fn go_on_with_open(&mut self) -> Option<()> {
+        let mut open = self.open.pop()?;
         let body = open.statement.bodies.get(open.bodies_entered).cloned();
         let until = (body.as_ref()).map_or(u32::MAX, |body| self.lines[body.start].start);
         self.copy_rows(&open.answer, open.first_anchor, &mut open.copied, until);
-        if let Some(body) = body {
-            open.bodies_entered += 1;
-            open.rest = body;
+        let Some(body) = body else {
+            return Some(());
+        };
+        open.bodies_entered += 1;
+        if self.unit.is_none() && self.open.len() < parts::MAX_MODULE_DEPTH {
+            let inside = open.inside;
             self.open.push(open);
+            return self.read_in_parts(body, inside);
         }
+        open.rest = body;
+        self.open.push(open);
+        Some(())
     }
 
     #[inline]

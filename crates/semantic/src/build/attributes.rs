@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use mlir_dialects::{Definition, Kind, Part, Slot, Spelled, Spelling};
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::ir::Span;
+use tree_sitter_mlir::ir::{Ids, Span};
 
-use crate::data::{AttributeData, Data, KindId};
+use crate::data::{AttributeData, Data, KindId, OpId};
 use crate::eval::built_type;
+use crate::faults::Faults;
 use crate::readings::Readings;
 use crate::types::{Attr, AttrKind, Store, TyKind};
 
@@ -23,16 +24,43 @@ struct Known<'s> {
     dictionaries: FxHashMap<(KindId, &'s [u8]), Vec<AttributeData>>,
 }
 
-pub fn read_attributes<'s>(data: &mut Data, readings: &Readings<'_>, store: &mut Store<'s>) {
-    let mut known = Known::default();
+/// The attributes of a module. They are kept apart, so that other steps can read its tables meanwhile.
+#[derive(Default)]
+pub struct Attributes {
+    rows: Vec<AttributeData>,
+    /// For each operation that spells any, its rows, and whether all could be read.
+    owners: Vec<(OpId, Ids<AttributeData>, bool)>,
+    faults: Faults,
+}
+
+impl Attributes {
+    pub fn add_to(mut self, data: &mut Data) {
+        for (id, rows, has_all) in self.owners {
+            data.ops[id].attributes = rows;
+            data.ops[id].has_all_attributes &= has_all;
+        }
+        data.attributes = self.rows;
+        data.parser_faults.take(true, &mut self.faults);
+    }
+}
+
+pub fn read_attributes<'s>(
+    data: &Data,
+    readings: &Readings<'_>,
+    store: &mut Store<'s>,
+) -> Attributes {
+    let (mut found, mut known) = (Attributes::default(), Known::default());
     for id in data.op_ids() {
-        let (op, read, first) = (&mut data.ops[id], readings.of(id), data.attributes.len());
-        let definition = data.kinds[op.kind].definition.as_deref();
-        op.has_all_attributes = op.fits();
+        let read = readings.of(id);
+        if read.reading.attributes.is_empty() && read.reading.dictionaries.is_empty() {
+            continue;
+        }
+        let (op, definition) = (&data.ops[id], data.definition(id));
+        let (first, mut has_all) = (found.rows.len(), true);
         for spelled in &read.reading.attributes {
             let Some(definition) = definition else { break };
             let span = read.span(&spelled.range);
-            data.attributes.push(AttributeData {
+            found.rows.push(AttributeData {
                 key: None,
                 part: Some(spelled.slot),
                 span,
@@ -45,13 +73,16 @@ pub fn read_attributes<'s>(data: &mut Data, readings: &Readings<'_>, store: &mut
                 store,
                 (op.kind, definition),
                 read.span(range),
-                &mut data.attributes,
+                &mut found.rows,
             );
-            op.has_all_attributes &= added.is_some();
+            has_all &= added.is_some();
         }
-        op.attributes = (first..data.attributes.len()).into();
-        (data.parser_faults).take(op.is_trusted || op.is_generic, &mut store.faults);
+        found
+            .owners
+            .push((id, (first..found.rows.len()).into(), has_all));
+        (found.faults).take(op.is_trusted || op.is_generic, &mut store.faults);
     }
+    found
 }
 
 fn moved(entry: &AttributeData, place: impl Fn(u32) -> u32 + Copy) -> AttributeData {

@@ -1,24 +1,25 @@
 //! Ties each use to its value and each successor to its block, now that the names are resolved.
 
-use mlir_dialects::{Form, Traits};
+use mlir_dialects::Form;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tree_sitter_mlir::NameKind;
-use tree_sitter_mlir::ir::{DefinedSymbol, Facts, Id, Ids, Ir, NameId, Span};
-use tree_sitter_mlir::lexer::{self, TokenKind, unquote};
+use tree_sitter_mlir::Document;
+use tree_sitter_mlir::ir::{Id, Ids, Ir, NameId, Span};
+use tree_sitter_mlir::lexer::{self, TokenKind};
 
-use crate::data::{BlockId, Data, OpId, Owner, Typed, UseData, ValueData};
-use crate::readings::Readings;
-use crate::types::{AttrKind, Store};
+use crate::data::{BlockId, Data, OpId, Owner, SuccessorData, Typed, UseData, ValueData};
+use crate::types::Store;
 
-pub fn link(data: &mut Data, ir: &Ir, store: &mut Store<'_>) {
+const USES_FOR_A_TASK: usize = 1 << 14;
+
+/// Gives the values that blocks and headers define their rows and their written types.
+pub fn add_bindings(data: &mut Data, ir: &Ir, store: &mut Store<'_>) {
     type_block_arguments(data, ir, store);
     let mut kept = 0;
     for op in data.op_ids() {
         kept = take_out_bindings(data, op, kept, store);
     }
     data.uses.truncate(kept);
-    link_uses(data, ir, store.source());
-    link_successors(data);
 }
 
 fn type_block_arguments(data: &mut Data, ir: &Ir, store: &mut Store<'_>) {
@@ -109,7 +110,8 @@ fn listed_type(name: Span, store: &mut Store<'_>, is_of_function: bool) -> Optio
     })
 }
 
-fn link_uses(data: &mut Data, ir: &Ir, source: &[u8]) {
+pub fn link_uses(uses: &mut [UseData], data: &Data, document: &Document) {
+    let (ir, source) = (document.ir(), document.source());
     let value_named = |name: NameId| {
         let definition = data.names[name].definition?;
         let first = data.defined[definition].filter(|_| !data.names[name].is_doubtful)?;
@@ -121,13 +123,12 @@ fn link_uses(data: &mut Data, ir: &Ir, source: &[u8]) {
             Some(_) => None,
         }
     };
-    for operand in &mut data.uses {
-        operand.value = operand.name.and_then(value_named);
-    }
+    (uses.par_iter_mut().with_min_len(USES_FOR_A_TASK))
+        .for_each(|operand| operand.value = operand.name.and_then(value_named));
 }
 
-fn link_successors(data: &mut Data) {
-    if data.successors.is_empty() {
+pub fn link_successors(successors: &mut [SuccessorData], data: &Data) {
+    if successors.is_empty() {
         return;
     }
     let mut labels = FxHashMap::<usize, BlockId>::default();
@@ -139,52 +140,9 @@ fn link_successors(data: &mut Data) {
         );
     }
     let names = &data.names;
-    for successor in &mut data.successors {
+    for successor in successors {
         let label =
             (names.at(successor.span.start as usize)).and_then(|name| names[name].definition);
         successor.block = label.and_then(|label| labels.get(&names[label].range().start).copied());
-    }
-}
-
-/// The attributes must have been read.
-pub fn list_symbols(data: &mut Data, readings: &Readings<'_>, facts: &Facts, source: &[u8]) {
-    let mut started = 0;
-    for id in data
-        .names
-        .ids()
-        .filter(|&id| data.names[id].kind == NameKind::Symbol)
-    {
-        let range = data.names[id].range();
-        let later = data.ops[started..].iter();
-        started += later
-            .take_while(|it| it.span.start as usize <= range.start)
-            .count();
-        let Some(op) = data.op_among_first(started, range.start) else {
-            continue;
-        };
-        let text = &source[range];
-        let key = (
-            data.parent(op),
-            unquote(text.strip_prefix(b"@").unwrap_or(text)).into(),
-        );
-        let defined = facts.operations[readings.of(op).syntax].symbol;
-        if data.names.is_definition(id) {
-            data.symbols.entry(key).or_insert(op);
-        } else if defined == DefinedSymbol::Unknown && !data.ops[op].is_generic {
-            data.possible_symbols.insert(key);
-        }
-    }
-    for op in data.op_ids() {
-        if !data.has(op, Traits::SYMBOL) {
-            continue;
-        }
-        for attribute in &data.attributes[data.ops[op].attributes.range()] {
-            if let AttrKind::String(name) = attribute.value.kind() {
-                let key = (data.parent(op), name.clone());
-                if !data.symbols.contains_key(&key) {
-                    data.possible_symbols.insert(key);
-                }
-            }
-        }
     }
 }

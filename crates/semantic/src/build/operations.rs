@@ -137,7 +137,7 @@ impl<'d> Matcher<'d> {
             is_generic,
             has_certain_name,
             is_trusted,
-            has_all_attributes: false,
+            has_all_attributes: read.reading.fits(),
             block,
             depth: parent.map_or(0, |parent| data.ops[parent].depth + 1),
             table: parent.and_then(|parent| table_inside(data, parent)),

@@ -2,7 +2,7 @@
 //! filled while those are resolved.
 
 use tree_sitter_mlir::Document;
-use tree_sitter_mlir::ir::{Id, Ids, Ir, NameId};
+use tree_sitter_mlir::ir::{Id, Ids, Ir, Mention, NameId, Role};
 
 use crate::data::{BlockId, Data, OpId, Owner, UseData, ValueData};
 use crate::readings::{OpReading, Readings};
@@ -17,6 +17,10 @@ pub fn add_values(
 ) {
     let (ir, source) = (document.ir(), document.source());
     data.defined = vec![None; ir.mentions.len()];
+    let is_result = |it: &&Mention| it.role == Role::Result;
+    let results = ir.mentions.iter().filter(is_result).count();
+    data.values.reserve(results + ir.arguments.len());
+    data.uses.reserve(ir.mentions.len() - results);
     for (row, block) in ir.blocks.iter().zip(blocks) {
         let Some(block) = *block else { continue };
         let (first, mut near) = (data.values.len(), Id::new(0));

@@ -35,15 +35,15 @@ pub mod unknown_operation;
 mod use_type;
 mod yields;
 
-use std::rc::Rc;
-
-use tree_sitter_mlir::Diagnostic;
+use rayon::prelude::*;
+use tree_sitter_mlir::{Diagnostic, Document};
 
 pub use demands::Demands;
 
-use crate::data::{Data, OpId};
+use crate::data::Data;
 use crate::parts::Parts;
 use crate::types::Store;
+use crate::typing::Demanded;
 
 /// Each fix is a search through the names in reach, so only the first faults of a kind get one.
 const MAX_FIXES: usize = 100;
@@ -70,34 +70,47 @@ impl Inspector {
     }
 }
 
-/// Adds the faults that only show across operations.
-pub fn check_module(data: &mut Data, demanded: &[(OpId, Rc<Demands>)], source: &[u8]) {
-    let (mut faults, mut undominated, mut mistyped) = (Vec::new(), Vec::new(), Vec::new());
+/// One check of a whole module.
+type Check<'a> = &'a (dyn Fn(&mut Vec<Diagnostic>) + Sync);
+
+/// Adds the faults that only show across operations, and those that need no definitions.
+pub fn check_module(data: &mut Data, demanded: &Demanded, document: &Document) {
+    let (module, source) = (&*data, document.source());
+    let of_verifier: &[Check<'_>] = &[
+        &|faults| {
+            for (op, demands) in demanded.iter() {
+                branch::check(module, op, demands, source, faults);
+                entry_arguments::check(module, op, demands, faults);
+                yields::check(module, op, demands, faults);
+                faults.extend(call::check(module, op, demands));
+            }
+        },
+        &|faults| undefined_symbol::check(module, faults),
+        &|faults| parent::check(module, faults),
+        &|faults| public_declaration::check(module, source, faults),
+        &|faults| empty_function::check(module, faults),
+        &|faults| early_terminator::check(module, faults),
+        &|faults| missing_terminator::check(module, faults),
+        &|faults| entry_branch::check(module, faults),
+        &|faults| affine_index::check(module, faults),
+        &|faults| any_function::check(module, faults),
+        &|faults| dominance::check(module, source, faults),
+        &|faults| likely_type::check(module, source, faults),
+    ];
+    let (mut verified, mut mistyped, mut plain) = (Vec::new(), Vec::new(), Vec::new());
     rayon::in_place_scope(|scope| {
-        // These two visit every use, and take as long as all the others.
-        scope.spawn(|_| {
-            dominance::check(data, source, &mut undominated);
-            use_type::check(data, source, &mut mistyped);
-        });
-        for (op, demands) in demanded {
-            branch::check(data, *op, demands, source, &mut faults);
-            entry_arguments::check(data, *op, demands, &mut faults);
-            yields::check(data, *op, demands, &mut faults);
-            faults.extend(call::check(data, *op, demands));
-        }
-        undefined_symbol::check(data, &mut faults);
-        parent::check(data, &mut faults);
-        public_declaration::check(data, source, &mut faults);
-        empty_function::check(data, &mut faults);
-        early_terminator::check(data, &mut faults);
-        missing_terminator::check(data, &mut faults);
-        entry_branch::check(data, &mut faults);
-        affine_index::check(data, &mut faults);
-        any_function::check(data, &mut faults);
-        likely_type::check(data, source, &mut faults);
+        scope.spawn(|_| plain = document.ir().faults(source, &module.names, &module.damage));
+        scope.spawn(|_| use_type::check(module, source, &mut mistyped));
+        verified = of_verifier.par_iter().flat_map_iter(run).collect();
     });
-    data.verifier_faults.certain.append(&mut faults);
-    data.verifier_faults.certain.append(&mut undominated);
+    data.verifier_faults.certain.append(&mut verified);
     // MLIR finds these as it parses.
     data.parser_faults.certain.append(&mut mistyped);
+    data.plain_faults = plain;
+}
+
+fn run(check: &Check<'_>) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    check(&mut faults);
+    faults
 }

@@ -29,7 +29,7 @@ pub fn check(data: &Data, faults: &mut Vec<Diagnostic>) {
 }
 
 fn closest_in<'a>(data: &'a Data, table: Option<OpId>, name: &str) -> Option<&'a str> {
-    let keys = data.symbols.keys().filter(|key| key.0 == table);
+    let keys = data.symbols.defined.keys().filter(|key| key.0 == table);
     closest(name, 2, keys.filter_map(|key| str::from_utf8(&key.1).ok()))
 }
 
