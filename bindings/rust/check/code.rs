@@ -82,6 +82,9 @@ codes! {
     Limit, "limit", "A type is too deep or too large to be checked.",
     "!a = tuple<i1, i1, i1, i1, i1, i1, i1, i1>\n!b = tuple<!a, !a, !a, !a, !a, !a, !a, !a>\n!c = tuple<!b, !b, !b, !b, !b, !b, !b, !b>\n!d = tuple<!c, !c, !c, !c, !c, !c, !c, !c>\n!e = tuple<!d, !d, !d, !d, !d, !d, !d, !d>\n!f = tuple<!e, !e, !e, !e, !e, !e, !e, !e>\n!g = tuple<!f, !f, !f, !f, !f, !f, !f, !f>\n";
 
+    FileCheck, "filecheck", "A FileCheck line checks nothing, or cannot hold.",
+    "// RUN: mlir-opt %s | FileCheck %s\n// CHECK: module\n// CHECK-NOT arith.addi\nmodule {}\n";
+
     Tool, "tool", "The program that `check --tool` names reports a fault.",
     "%zero = llvm.mlir.constant(0 : i32) : !llvm.ptr\n";
 

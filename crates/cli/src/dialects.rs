@@ -105,9 +105,4 @@ impl Arguments {
         tell_warnings(&project);
         result
     }
-
-    /// As [`with_near`](Self::with_near), for the project of the working directory.
-    pub fn with<T>(&self, work: impl FnOnce(&Dialects) -> Result<T>) -> Result<T> {
-        self.with_near(Path::new("."), work)
-    }
 }

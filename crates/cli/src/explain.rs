@@ -5,14 +5,15 @@ use std::io::Write as _;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use mlir_dialects::{Arity, Definition, Dialects, Part};
+use mlir_dialects::{Arity, Definition, Dialects, Part, PassFlag, closest};
+use mlir_project::{Config, Project};
 use tree_sitter_mlir::Code;
 
 use crate::{Outcome, dialects, report, settings, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An operation's full name, such as arith.addi; a dialect's name, to list its operations; or a fault's code. With none, the codes are listed
+    /// An operation's full name, such as arith.addi; a dialect's name, to list its operations; a pass's flag, without its dashes; or a fault's code. With none, the codes are listed
     name: Option<String>,
     #[command(flatten)]
     dialects: dialects::Arguments,
@@ -67,8 +68,22 @@ fn describe(definition: &Definition) -> Result<String> {
     Ok(text)
 }
 
-fn explain(dialects: &Dialects, name: &str) -> Result<Outcome> {
-    let text = match dialects.known(name) {
+fn describe_pass(pass: &PassFlag) -> Result<String> {
+    let mut text = format!("--{}: {}\n", pass.flag, pass.summary);
+    writeln!(text, "\nDeclared in {}", pass.location.path().display())?;
+    if !pass.options.is_empty() {
+        let rows = pass.options.iter().map(|it| (&*it.flag, it.about.clone()));
+        write!(text, "\nOptions:\n{}", table(&Vec::from_iter(rows)))?;
+    }
+    if !pass.description.is_empty() {
+        writeln!(text, "\n{}", pass.description)?;
+    }
+    Ok(text)
+}
+
+fn explain(project: &Project, name: &str) -> Result<Outcome> {
+    let dialects = project.dialects();
+    let mut text = match dialects.known(name) {
         Some(definition) => describe(definition)?,
         None => {
             let operations = dialects.definitions(name);
@@ -76,11 +91,18 @@ fn explain(dialects: &Dialects, name: &str) -> Result<Outcome> {
             table(&rows.collect::<Vec<_>>())
         }
     };
+    if text.is_empty()
+        && let Some(pass) = project.pass_flag(name)
+    {
+        text = describe_pass(pass)?;
+    }
     if text.is_empty() {
-        let hint = (dialects.suggestion(name))
-            .map(|meant| format!("; did you mean `{}`?", meant.name()))
+        let flags = project.pass_flags().iter().map(|pass| &*pass.flag);
+        let hint = (dialects.suggestion(name).map(Definition::name))
+            .or_else(|| closest(name, 2, flags))
+            .map(|meant| format!("; did you mean `{meant}`?"))
             .unwrap_or_default();
-        let error = anyhow!("no operation or dialect `{name}` is loaded{hint}");
+        let error = anyhow!("no operation or dialect `{name}` is loaded, and no such pass{hint}");
         terminal::tell(&report::failure(&error));
         return Ok(Outcome::Faults);
     }
@@ -118,10 +140,16 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 && settings::nearest(Path::new("."))?.root.is_none() =>
             {
                 bail!(
-                    "`{name}` is no fault's code. For an operation, give --dialect or run `mlir-syntax init`"
+                    "`{name}` is no fault's code. For an operation or a pass, give --dialect or run `mlir-syntax init`"
                 )
             }
-            None => return (arguments.dialects).with(|dialects| explain(dialects, name)),
+            None => {
+                let config = Config::clone(&*settings::nearest(Path::new("."))?);
+                let project = arguments.dialects.load(config)?;
+                let outcome = explain(&project, name);
+                dialects::tell_warnings(&project);
+                return outcome;
+            }
         },
     };
     let mut out = terminal::stdout();

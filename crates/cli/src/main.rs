@@ -29,6 +29,7 @@ mod settings;
 mod tablegen;
 mod terminal;
 mod theme;
+mod update_checks;
 
 use std::io;
 use std::process::ExitCode;
@@ -59,7 +60,7 @@ enum Command {
     Fmt(fmt::Arguments),
     /// Count the operations in files, or list them as JSON
     Ops(ops::Arguments),
-    /// Describe an operation from its TableGen definition, or a fault by its code
+    /// Describe an operation or a pass from its TableGen definition, or a fault by its code
     Explain(explain::Arguments),
     /// Rename a value, a block, a symbol or an alias
     Rename(rename::Arguments),
@@ -67,8 +68,10 @@ enum Command {
     Find(find::Arguments),
     /// Replace the operations that match a pattern
     Rewrite(rewrite::Arguments),
-    /// Rename an operation, a dialect, a type or an attribute, in code and in FileCheck lines
+    /// Rename an operation, a dialect, a type, an attribute or a key, in code and in FileCheck lines
     Migrate(migrate::Arguments),
+    /// Make a test's FileCheck lines match what the compiler prints
+    UpdateChecks(update_checks::Arguments),
     /// List the dumps of a pass log, and show what a pass did
     Passes(passes::Arguments),
     /// Compare two files by structure
@@ -116,6 +119,7 @@ fn main() -> ExitCode {
         Command::Find(arguments) => find::run(arguments),
         Command::Rewrite(arguments) => rewrite::run(arguments),
         Command::Migrate(arguments) => migrate::run(arguments),
+        Command::UpdateChecks(arguments) => update_checks::run(arguments),
         Command::Passes(arguments) => passes::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Extract(arguments) => extract::run(arguments),

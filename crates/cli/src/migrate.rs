@@ -7,7 +7,7 @@ use crate::{Outcome, editing};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The present name: dialect, dialect.op, '!dialect.type' or '#dialect.attribute'
+    /// The present name: dialect, dialect.op, '!dialect.type' or '#dialect.attribute'; or a key, as in 'dialect.op{key}' and '#dialect.attribute<key>'
     old: String,
     /// The new name, of the same kind
     new: String,

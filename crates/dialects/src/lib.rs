@@ -49,7 +49,7 @@ pub use definition::Definition;
 pub use definition::{Details, Requirement, Rule, Traits, Yield};
 pub use dialects::{Dialects, Error};
 pub use format::{Piece, outline};
-pub use load::{DefinitionFault, check_definitions};
+pub use load::{DefinitionFault, PassFlag, PassOption, check_definitions};
 pub use matching::Matched;
 pub use matching::{Form, Misfit, Placed, Reading, Spelled, Subject, Types};
 pub use matching::{Progress, Wanted};

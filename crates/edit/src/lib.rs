@@ -21,9 +21,13 @@ mod format;
 mod migrate;
 mod rename;
 mod rewrite;
+#[cfg(not(target_family = "wasm"))]
+mod update;
 
 pub use changes::{Changes, Warning};
 pub use format::format;
 pub use migrate::{Migration, MigrationError};
 pub use rename::{Refusal, Renamed, find_definitions, follow_rename, rename};
 pub use rewrite::rewrite;
+#[cfg(not(target_family = "wasm"))]
+pub use update::{Judge, Update, UpdateError, Updated};

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use memchr::memchr_iter;
 use mlir_dialects::Dialects;
-use mlir_project::{Commands, Directive, Purpose, Section, directives, sections, spelled_places};
+use mlir_project::{Commands, Directive, Purpose, Section};
+use mlir_project::{check_prefixes, directives_under, sections, spelled_places};
 use mlir_rewrite::{added_faults, edited};
 use mlir_semantic::{Options, verify};
 use rustc_hash::FxHashSet;
@@ -21,10 +22,15 @@ pub struct TestFile<'t> {
 
 impl<'t> TestFile<'t> {
     pub fn of(text: &'t [u8]) -> Self {
+        Self::under(text, &check_prefixes(text))
+    }
+
+    /// The file as FileCheck reads it with these `prefixes`.
+    pub fn under(text: &'t [u8], prefixes: &[String]) -> Self {
         Self {
             text,
             sections: sections(text),
-            directives: directives(text),
+            directives: directives_under(text, prefixes),
             commands: Commands::of(text),
         }
     }

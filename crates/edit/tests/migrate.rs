@@ -31,7 +31,7 @@ fn an_operation_moves_with_its_checks() {
 // CHECK-NEXT: = «add|plus» %a
 // OTHER: p.add
 // expected-error @+1 {{'«p.add|p.plus»' op is wrong}}
-%a = «p.add|p.plus» {name = ‹"p.add"›} : !p.add
+%a = «p.add|p.plus» {ops = ["«p.add|p.plus»"], note = ‹"!p.add"›} : !p.add
 %b = "«p.add|p.plus»"(%a) : (i1) -> i1
 "#;
     migrates("p.add", "p.plus", text);
@@ -65,6 +65,59 @@ fn a_part_of_the_name_is_listed() {
         "#p.style",
         &format!("{checks}t.a #p<«mode|style» a>"),
     );
+}
+
+#[test]
+fn a_string_that_is_just_the_name_follows_it() {
+    let text = r#"// CHECK: match ops{["«p.add|p.plus»", "p.add_more"]}
+%a = t.match ops{["«p.add|p.plus»", "p.add_more"]}"#;
+    migrates("p.add", "p.plus", text);
+    migrates(
+        "p.add",
+        "p.plus",
+        r#""t.f"() {sym_name = ‹"p.add"›, ‹"p.add"› = 1} : () -> ()"#,
+    );
+}
+
+#[test]
+fn a_key_changes_only_on_its_operation() {
+    let text = r#"// CHECK: p.fill %[[A:.*]] {«depth|level» = 1, more = {‹depth› = 2}}
+// CHECK: p.fill {{.*}} {
+// CHECK-SAME: «depth|level» = 1
+// CHECK: p.drain {depth = 1}
+// CHECK: {‹depth› = 1}
+// CHECK: p.fill {‹«depth|level»› = 1, fast}
+// expected-error {{needs '‹depth›'}}
+p.fill {«depth|level» = 1, more = {depth = 2}, at = #p.spot<depth = 3>}
+"p.fill"() <{«depth|level»}> ({
+  p.drain {depth = 1}
+}) {"«depth|level»" = 2} : () -> ()
+p.fill ‹depth› = 4
+"#;
+    assert_edits(text, |text| changes("p.fill{depth}", "p.fill{level}", text));
+    let both = "p.fill {‹depth› = 1, level = 2}";
+    assert_edits(both, |text| changes("p.fill{depth}", "p.fill{level}", text));
+}
+
+#[test]
+fn a_parameter_changes_only_in_its_attribute() {
+    let text = "// CHECK: #[[L:.*]] = #p.grid<{«order|ranks» = [{{.*}}], in = #p.row<{order = [0]}>
+// CHECK: ‹order› = [1]
+#a = #p.grid<{set = affine_set<(d0) : (d0 >= 0)>, «order|ranks» = [0], in = #p.row<{order = [0]}>}>
+#b = #p.row<order = 1, in = #p.grid<«order|ranks» = 2>, bare = <‹order› = 3>>
+t.a {order = #p<grid<«order|ranks» = 1>>, b = #p<grid «order|ranks» = 1>} : !p.grid<order = 1>
+";
+    assert_edits(text, |text| {
+        changes("#p.grid<order>", "#p.grid<ranks>", text)
+    });
+    for (old, new) in [
+        ("p.a{k}", "p.b{l}"),
+        ("p.a{k}", "p.a"),
+        ("p{k}", "p{l}"),
+        ("p.a{}", "p.a{l}"),
+    ] {
+        assert!(Migration::new(old, new).is_err(), "{old} {new}");
+    }
 }
 
 #[test]

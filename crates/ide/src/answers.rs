@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mlir_edit::Warning;
 use mlir_project::Finding;
@@ -14,9 +15,16 @@ use crate::markup::Markup;
 /// A range in the file that was asked about, or in another.
 #[derive(Clone, Debug)]
 pub struct Place {
-    other: Option<Location>,
+    other: Option<OtherFile>,
     /// Its bytes.
     pub range: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+enum OtherFile {
+    TableGen(Location),
+    /// Its path and its text.
+    Mlir(Arc<(PathBuf, String)>),
 }
 
 impl Place {
@@ -26,16 +34,22 @@ impl Place {
 
     pub(crate) fn elsewhere(location: &Location) -> Self {
         Self {
-            other: Some(location.clone()),
+            other: Some(OtherFile::TableGen(location.clone())),
             range: location.span(),
         }
     }
 
+    pub(crate) fn in_text(file: Arc<(PathBuf, String)>, range: Range<usize>) -> Self {
+        let other = Some(OtherFile::Mlir(file));
+        Self { other, range }
+    }
+
     /// If it is in another file, that file's path, and the text in which `range` counts.
     pub fn other_file(&self) -> Option<(&Path, &str)> {
-        self.other
-            .as_ref()
-            .map(|location| (location.path(), location.source()))
+        Some(match self.other.as_ref()? {
+            OtherFile::TableGen(location) => (location.path(), location.source()),
+            OtherFile::Mlir(file) => (&file.0, &file.1),
+        })
     }
 }
 
@@ -123,6 +137,8 @@ pub enum Kind {
     Keyword,
     /// A file to include.
     File,
+    /// A regular expression in a FileCheck line.
+    Regex,
 }
 
 impl Kind {

@@ -126,7 +126,7 @@ impl OpenFile {
             }
         }
         match self.language {
-            Language::Mlir => (text, Box::new(self.mlir.view(text, project))),
+            Language::Mlir => (text, Box::new(self.mlir.view(path, text, project, files))),
             Language::TableGen => {
                 let state = self
                     .tablegen

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::announced::accounted_for;
+use crate::dead_checks::dead_checks;
 use crate::project::Project;
 use crate::report::{Coverage, Finding, Report};
 use crate::sections::{Section, sections};
@@ -59,7 +60,19 @@ impl Project {
             report
         };
         let reports: Vec<_> = sections(text).par_iter().map(check).collect();
-        reports.into_iter().fold(Report::default(), Report::then)
+        self.with_dead_checks(text, reports)
+    }
+
+    /// Joins the `reports` of a file's sections, and adds the faults of its FileCheck lines.
+    fn with_dead_checks(&self, text: &[u8], reports: Vec<Report>) -> Report {
+        let mut report = reports.into_iter().fold(Report::default(), Report::then);
+        let faults = dead_checks(text, self.dialects());
+        if !faults.is_empty() {
+            let findings = faults.into_iter().map(Finding::from).collect();
+            report = report.then(Report::new(findings, None, self.config()));
+            report.findings.sort_by_key(|it| it.diagnostic.range.start);
+        }
+        report
     }
 
     /// Adds what `tool` says about the file to its `report`, but for the lines that have a fault there.
@@ -113,7 +126,7 @@ impl Project {
             .unzip();
         Analysis {
             modules: modules.into_iter().flatten().collect(),
-            report: reports.into_iter().fold(Report::default(), Report::then),
+            report: self.with_dead_checks(text, reports),
             dialects,
         }
     }

@@ -21,10 +21,12 @@ mod config;
 mod tool;
 
 mod discovery;
+mod pass_flags;
 mod project;
 mod report;
 
 mod announced;
+mod dead_checks;
 
 mod check_mlir;
 mod check_tablegen;
@@ -41,6 +43,12 @@ pub use language::Language;
 pub use limits::{MAX_NESTING, Refusal, admit, admitted_depth};
 pub use lit::{CheckKind, Commands, Directive, PartKind, Purpose, SpelledPlace, Word};
 pub use lit::{Excuse, check_prefixes, directives, spelled_places};
+#[cfg(not(target_family = "wasm"))]
+pub use lit::{FedCall, FileCheck, Ran, RunError, Verdict, run_up_to_filecheck};
+pub use lit::{FileCheckCall, Hole, Mention, Variable, filecheck_calls, mentions};
+pub use lit::{
+    comments, directives_on, directives_under, is_name_byte, is_variable_byte, is_variable_name,
+};
 pub use log::{Dump, DumpHeader, Dumps, Moment};
 pub use project::{LoadFailure, Project};
 pub use report::{Coverage, Finding, Report};

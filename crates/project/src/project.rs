@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use mlir_dialects::Dialects;
+use mlir_dialects::{Dialects, PassFlag};
 use mlir_source::{Files, IncludeGraph};
 
 use crate::config::Config;
 use crate::language::Language;
+use crate::pass_flags::pass_flags;
 
 /// All that a check needs besides a file's text. It is `Send` and `Sync`.
 pub struct Project {
@@ -17,6 +18,7 @@ pub struct Project {
     include_dirs: Vec<PathBuf>,
     neighbours: Vec<PathBuf>,
     graph: OnceLock<IncludeGraph>,
+    pass_flags: OnceLock<Vec<PassFlag>>,
 }
 
 /// A dialect or an overlay that could not be loaded.
@@ -61,6 +63,7 @@ impl Project {
             include_dirs,
             neighbours: Vec::new(),
             graph: OnceLock::new(),
+            pass_flags: OnceLock::new(),
         };
         (project, failures)
     }
@@ -90,6 +93,17 @@ impl Project {
     /// The include folders, then the dialects' folders.
     pub fn include_dirs(&self) -> &[PathBuf] {
         &self.include_dirs
+    }
+
+    /// The passes that its `.td` files and its include folders declare, in order of flag.
+    pub fn pass_flags(&self) -> &[PassFlag] {
+        (self.pass_flags).get_or_init(|| pass_flags(&self.config, &self.include_dirs, &self.files))
+    }
+
+    /// The pass with this flag, which may have its dashes.
+    pub fn pass_flag(&self, flag: &str) -> Option<&PassFlag> {
+        let mut passes = self.pass_flags().iter();
+        passes.find(|pass| pass.flag == flag.trim_start_matches('-'))
     }
 
     /// The project's `.td` files, and what they include.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::params::get;
 use crate::positions::Encoding;
 
-pub const TOKEN_TYPES: [&str; 11] = [
+pub const TOKEN_TYPES: [&str; 12] = [
     "keyword",
     "variable",
     "parameter",
@@ -18,6 +18,7 @@ pub const TOKEN_TYPES: [&str; 11] = [
     "class",
     "property",
     "method",
+    "regexp",
 ];
 
 /// The command that stands in for a quick fix, for a client that takes no code actions.

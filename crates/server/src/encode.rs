@@ -47,6 +47,7 @@ fn names_of(kind: Kind) -> (ItemKind, SymbolKind, &'static str) {
         Kind::Field => (ItemKind::Field, SymbolKind::Field, "property"),
         Kind::Case => (ItemKind::EnumMember, SymbolKind::EnumMember, "enumMember"),
         Kind::Keyword => (ItemKind::Keyword, SymbolKind::Key, "keyword"),
+        Kind::Regex => (ItemKind::Text, SymbolKind::String, "regexp"),
         Kind::File => (ItemKind::File, SymbolKind::File, "namespace"),
     }
 }

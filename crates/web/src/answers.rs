@@ -53,7 +53,7 @@ fn icon(kind: Kind) -> &'static str {
         Kind::Variable | Kind::Parameter => "variable",
         Kind::Module | Kind::File => "namespace",
         Kind::Type | Kind::Class => "type",
-        Kind::Constant | Kind::Label => "constant",
+        Kind::Constant | Kind::Label | Kind::Regex => "constant",
         Kind::Field => "property",
         Kind::Case => "enum",
         Kind::Keyword => "keyword",

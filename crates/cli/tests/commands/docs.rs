@@ -41,6 +41,12 @@ fn the_types_page_is_true() {
 }
 
 #[test]
+#[ignore = "needs FileCheck"]
+fn the_page_of_update_checks_is_true() {
+    assert!(replay("docs/lit.md") > 0);
+}
+
+#[test]
 fn the_chores_page_is_true() {
     assert!(replay("docs/chores.md") > 0);
 }

@@ -15,6 +15,7 @@ mod project;
 mod rename;
 mod tablegen;
 mod tool;
+mod update_checks;
 
 use std::fs;
 use std::path::PathBuf;

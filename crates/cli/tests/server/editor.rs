@@ -447,6 +447,7 @@ impl Editor {
             "class",
             "property",
             "method",
+            "regexp",
         ];
         let data: Vec<usize> =
             serde_json::from_value(self.ask_file("semanticTokens/full", name)["data"].take())

@@ -5,6 +5,7 @@ mod editor;
 mod capabilities;
 mod completion;
 mod edits;
+mod lit;
 mod mlir;
 mod projects;
 mod protocol;

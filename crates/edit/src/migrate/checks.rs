@@ -78,7 +78,7 @@ impl Checker<'_> {
     /// The places where a comment spells the whole old name, perhaps with `\.` for a regular expression.
     fn migrate_whole_names(&mut self, directive: &Directive) {
         let (text, line) = (self.file.text, directive.body.clone());
-        let Migration { old, new, kind } = self.migration;
+        let Migration { old, new, kind, .. } = self.migration;
         let mut spellings = vec![(old.clone(), new.clone())];
         if *kind != Kind::Dialect {
             spellings.push((old.replace('.', "\\."), new.replace('.', "\\.")));
@@ -169,6 +169,7 @@ impl Checker<'_> {
             old,
             new,
             kind: Kind::Sigil(sigil),
+            ..
         } = self.migration
         else {
             return;
@@ -196,7 +197,7 @@ impl Checker<'_> {
         if b"%@^".contains(&previous) {
             return;
         }
-        let Migration { old, new, kind } = self.migration;
+        let Migration { old, new, kind, .. } = self.migration;
         if directive.purpose == Purpose::Run {
             let is_in_flag = previous == b'-' || text.get(word.range.end) == Some(&b'-');
             if written == mnemonic(old).as_bytes() && !is_in_flag && self.found.has_name {

@@ -48,7 +48,7 @@ impl Coder<'_> {
 
     pub fn migrate(&mut self, model: &Model<'_>) {
         let (source, migration) = (self.source, self.migration);
-        let Migration { old, new, kind } = migration;
+        let Migration { old, new, kind, .. } = migration;
         let mut names = FxHashSet::default();
         for op in model.operations() {
             names.insert(op.name_range().start);
@@ -104,6 +104,18 @@ impl Coder<'_> {
                         );
                     }
                 }
+                // A script or an attribute names an operation so. A symbol or a key only looks like one.
+                (TokenKind::String, Kind::Operation)
+                    if text
+                        .strip_prefix(b"\"")
+                        .and_then(|it| it.strip_suffix(b"\""))
+                        == Some(old.as_bytes())
+                        && source[recent[0].clone()] != *b"sym_name"
+                        && !rest.trim_ascii_start().starts_with(b"=") =>
+                {
+                    self.found.has_name = true;
+                    self.change(start + 1, old, new);
+                }
                 (TokenKind::String, _) => {
                     let text = text[1..].strip_suffix(b"\"").unwrap_or_default();
                     let bare = text.strip_prefix(b"!").or(text.strip_prefix(b"#"));
@@ -126,7 +138,7 @@ impl Coder<'_> {
 
     fn migrate_operation(&mut self, op: Op<'_>) {
         let (source, migration) = (self.source, self.migration);
-        let Migration { old, new, kind } = migration;
+        let Migration { old, new, kind, .. } = migration;
         if matches!(kind, Kind::Sigil(_)) {
             return;
         }

@@ -1,8 +1,9 @@
-//! Renaming an operation, a dialect, or a dialect's type or attribute, in code and in its tests.
+//! Renaming an operation, a dialect, a dialect's type or attribute, or a key of one, in code and in its tests.
 
 mod name;
 
 mod code;
+mod keys;
 
 mod checks;
 
@@ -15,6 +16,7 @@ use crate::changes::Changes;
 use crate::stale::{warn_of_made_up_names, warn_of_stale_lines};
 use crate::test_file::TestFile;
 use code::{Coder, Found};
+use keys::KeyMigration;
 use name::{Kind, dialect, mnemonic};
 pub use name::{Migration, MigrationError};
 
@@ -25,6 +27,10 @@ impl Migration {
     ///
     /// A section is too large to parse.
     pub fn apply(&self, text: &[u8], dialects: &Dialects) -> Result<Changes, DocumentError> {
+        if let Some((old, new)) = &self.keys {
+            let owner = self;
+            return KeyMigration { owner, old, new }.apply(text, dialects);
+        }
         let (mut changes, mut found) = (Changes::default(), Found::default());
         let has = |text: &[u8], word: &str| memmem::find(text, word.as_bytes()).is_some();
         let may_be_in_code = self.old == "builtin" || has(text, mnemonic(&self.old));

@@ -7,12 +7,17 @@ use tree_sitter_mlir::lexer::is_word_byte;
 pub enum MigrationError {
     /// One is no name.
     #[error(
-        "`{0}` is not a name such as `dialect`, `dialect.op`, `!dialect.type` or `#dialect.attribute`"
+        "`{0}` is not a name such as `dialect`, `dialect.op`, `!dialect.type`, `#dialect.attribute`, `dialect.op{{key}}` or `!dialect.type<key>`"
     )]
     NoName(String),
     /// They are of two kinds.
     #[error("`{0}` and `{1}` are not the same kind of name")]
     Mismatch(String, String),
+    /// They are keys of two things.
+    #[error(
+        "`{0}` and `{1}` are keys of different things; migrate the name first, and then the key"
+    )]
+    TwoOwners(String, String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +35,24 @@ pub struct Migration {
     /// Without a sigil.
     pub(super) old: String,
     pub(super) new: String,
+    /// The old key and the new one, if it is not the name that changes but a key of what it names.
+    pub(super) keys: Option<(String, String)>,
+}
+
+/// The name and the key in `dialect.op{key}` or `!dialect.type<key>`.
+fn split_key(name: &str) -> Result<(&str, Option<&str>), MigrationError> {
+    let (open, close) = if name.starts_with(['!', '#']) {
+        ('<', '>')
+    } else {
+        ('{', '}')
+    };
+    let Some((owner, key)) = name.strip_suffix(close).and_then(|it| it.split_once(open)) else {
+        return Ok((name, None));
+    };
+    if !owner.contains('.') || key.starts_with(['!', '#']) || kind_of(key).is_err() {
+        return Err(MigrationError::NoName(name.to_owned()));
+    }
+    Ok((owner, Some(key)))
 }
 
 fn kind_of(name: &str) -> Result<(Kind, &str), MigrationError> {
@@ -54,20 +77,25 @@ pub fn mnemonic(name: &str) -> &str {
 }
 
 impl Migration {
-    /// Both are a dialect, an operation, a `!type` or an `#attribute`.
+    /// Both are a dialect, an operation, a `!type`, an `#attribute`, or a key of one of the last three.
     ///
     /// # Errors
     ///
     /// See [`MigrationError`].
     pub fn new(old: &str, new: &str) -> Result<Self, MigrationError> {
-        let ((kind, bare_old), (new_kind, bare_new)) = (kind_of(old)?, kind_of(new)?);
-        if kind != new_kind {
+        let ((old_name, old_key), (new_name, new_key)) = (split_key(old)?, split_key(new)?);
+        let ((kind, bare_old), (new_kind, bare_new)) = (kind_of(old_name)?, kind_of(new_name)?);
+        if kind != new_kind || old_key.is_some() != new_key.is_some() {
             return Err(MigrationError::Mismatch(old.to_owned(), new.to_owned()));
+        }
+        if old_key.is_some() && old_name != new_name {
+            return Err(MigrationError::TwoOwners(old.to_owned(), new.to_owned()));
         }
         Ok(Self {
             kind,
             old: bare_old.to_owned(),
             new: bare_new.to_owned(),
+            keys: old_key.map(str::to_owned).zip(new_key.map(str::to_owned)),
         })
     }
 

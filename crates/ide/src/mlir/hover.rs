@@ -134,6 +134,9 @@ impl<'a> File<'a> {
 
     /// The name of an operation, or of a dialect's type or attribute, and its definition.
     pub fn defined_at(self, offset: usize) -> Option<(Range<usize>, &'a Definition)> {
+        if let Some(found) = self.defined_in_pattern(offset) {
+            return Some(found);
+        }
         let (section, inner) = self.section_at(offset)?;
         let model = section.model();
         let mut ops = [inner, inner.saturating_sub(1)]

@@ -8,6 +8,7 @@ mod sections;
 mod usage;
 
 mod excerpt;
+mod lit;
 mod names;
 
 mod scope;
@@ -15,10 +16,13 @@ mod scope;
 mod statement;
 mod structure;
 
+mod check_variables;
+mod complete_lit;
 mod expectations;
 mod hints;
 mod hover;
 mod misspelt;
+mod operation_uses;
 mod rename;
 mod signature;
 
@@ -27,8 +31,10 @@ mod values;
 mod complete;
 
 use std::ops::Range;
+use std::path::Path;
 
-use mlir_project::{Analysis, Config, Project};
+use mlir_project::{Analysis, Project};
+use mlir_source::Files;
 use tree_sitter_mlir::Edit;
 
 use crate::answers::{
@@ -52,7 +58,9 @@ pub struct State {
 
 pub struct View<'a> {
     file: File<'a>,
-    config: &'a Config,
+    path: &'a Path,
+    project: &'a Project,
+    files: &'a Files,
     problems: &'a [Problem],
 }
 
@@ -75,7 +83,13 @@ impl State {
         }
     }
 
-    pub fn view<'a>(&'a mut self, text: &'a str, project: &'a Project) -> View<'a> {
+    pub fn view<'a>(
+        &'a mut self,
+        path: &'a Path,
+        text: &'a str,
+        project: &'a Project,
+        files: &'a Files,
+    ) -> View<'a> {
         if self.problems.is_none() {
             self.analysis = project.analyse(text.as_bytes(), std::mem::take(&mut self.analysis));
             let findings = self.analysis.report.findings.iter().cloned();
@@ -86,7 +100,9 @@ impl State {
         }
         View {
             file: self.file(text, project),
-            config: project.config(),
+            path,
+            project,
+            files,
             problems: self.problems.as_deref().unwrap_or_default(),
         }
     }
@@ -98,10 +114,23 @@ impl Features for View<'_> {
     }
 
     fn hover(&self, offset: usize) -> Option<Hover> {
+        if let Some(variable) = self.file.check_variable_at(offset) {
+            return variable.hover();
+        }
+        if let Some((range, pass)) = self.file.pass_at(offset, self.project) {
+            let markup = lit::about_pass(pass);
+            return Some(Hover { range, markup });
+        }
         self.file.hover(offset)
     }
 
     fn definition(&self, offset: usize) -> Vec<Place> {
+        if let Some(variable) = self.file.check_variable_at(offset) {
+            return variable.definitions();
+        }
+        if let Some((_, pass)) = self.file.pass_at(offset, self.project) {
+            return vec![Place::elsewhere(&pass.location)];
+        }
         let place = match self.file.name_at(offset) {
             Some(name) => name.definition().map(|it| Place::here(it.range())),
             None => (self.file.defined_at(offset))
@@ -111,18 +140,41 @@ impl Features for View<'_> {
     }
 
     fn highlights(&self, offset: usize) -> Vec<Occurrence> {
-        self.file.occurrences(offset)
+        match self.file.check_variable_at(offset) {
+            Some(variable) => variable.occurrences(),
+            None => self.file.occurrences(offset),
+        }
+    }
+
+    fn references(&self, offset: usize) -> Vec<Occurrence> {
+        let mentions = self.highlights(offset);
+        if !mentions.is_empty() {
+            return mentions;
+        }
+        let uses = self
+            .file
+            .operation_uses(offset, self.path, self.project, self.files);
+        uses.unwrap_or_default()
     }
 
     fn renamed_range(&self, offset: usize) -> Option<Range<usize>> {
-        self.file.renamed_range(offset)
+        match self.file.check_variable_at(offset) {
+            Some(variable) => Some(variable.range),
+            None => self.file.renamed_range(offset),
+        }
     }
 
     fn rename(&self, offset: usize, name: &str) -> Result<Edited<(Place, String)>, String> {
-        self.file.rename(offset, name)
+        match self.file.check_variable_at(offset) {
+            Some(variable) => variable.rename(name),
+            None => self.file.rename(offset, name),
+        }
     }
 
     fn completions(&self, offset: usize) -> Completions {
+        if let Some(completions) = self.file.lit_completions(offset, self.project) {
+            return completions;
+        }
         Cursor::at(self.file, offset).map_or_else(Completions::default, |it| it.completions())
     }
 
@@ -135,7 +187,8 @@ impl Features for View<'_> {
     }
 
     fn tokens(&self, range: Range<usize>) -> Vec<Token> {
-        self.file.tokens(range)
+        self.file
+            .with_lit_tokens(self.file.tokens(range.clone()), range)
     }
 
     fn outline(&self) -> Vec<Symbol> {
@@ -151,7 +204,7 @@ impl Features for View<'_> {
     }
 
     fn format(&self, range: Range<usize>) -> Result<Edited<Edit>, String> {
-        let formatted = mlir_edit::format(self.file.text.as_bytes(), self.config);
+        let formatted = mlir_edit::format(self.file.text.as_bytes(), self.project.config());
         let (formatted, mut warnings) = formatted.map_err(|error| error.to_string())?;
         let edits = formatted.edits_within(range);
         if edits.is_empty() {

@@ -32,6 +32,14 @@ fn mark(rest: &str) -> Option<Mark> {
     Some(Mark { is_error, target })
 }
 
+/// How many lines away the mark points that follows `expected-`, if it counts them.
+pub fn distance(rest: &[u8]) -> Option<isize> {
+    match mark(&String::from_utf8_lossy(rest))?.target {
+        Target::Relative(distance) => Some(distance),
+        _ => None,
+    }
+}
+
 fn mark_in(line: &[u8]) -> Option<Mark> {
     let line = line.trim_ascii_end();
     if !line.ends_with(b"}}") {

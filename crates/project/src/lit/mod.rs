@@ -3,16 +3,33 @@
 mod commands;
 mod directives;
 mod expected;
+mod filecheck;
+#[cfg(not(target_family = "wasm"))]
+mod judge;
+mod pattern;
 mod places;
+#[cfg(not(target_family = "wasm"))]
+mod running;
 mod script;
+mod variables;
 
 use std::fmt;
 
 pub use commands::Commands;
-pub use directives::{CheckKind, Directive, PartKind, Purpose, Word, directives};
+pub use directives::{CheckKind, Directive, Purpose};
+pub use directives::{
+    comments, directive_in, directives, directives_on, directives_under, is_name_byte,
+};
 pub use expected::announced_lines;
+pub use filecheck::{FileCheckCall, check_prefixes, filecheck_calls, may_hide_filecheck};
+#[cfg(not(target_family = "wasm"))]
+pub use judge::{FileCheck, RunError, Verdict};
+pub use pattern::{Hole, PartKind, Variable, Word, is_variable_byte, is_variable_name};
 pub use places::{SpelledPlace, spelled_places};
+#[cfg(not(target_family = "wasm"))]
+pub use running::{FedCall, Ran, run_up_to_filecheck};
 pub use script::Script;
+pub use variables::{Mention, mentions};
 
 pub const DEFAULT_MARKER: &str = "// -----";
 
@@ -203,36 +220,4 @@ impl Reading {
         }
         self.skips_verifier |= tool.flag("disable-verifier-on-parsing").is_some();
     }
-}
-
-/// The prefixes under which FileCheck reads the file, each once. With no FileCheck in a `RUN` line,
-/// that is `CHECK`.
-pub fn check_prefixes(text: &[u8]) -> Vec<String> {
-    let script = Script::of(text);
-    let commands = script.pipelines.iter().flatten();
-    let mut prefixes = Vec::new();
-    for tool in commands.filter_map(|words| Invocation::of(words)) {
-        let known = prefixes.len();
-        let mut words = tool.arguments.iter();
-        while let Some(word) = words.next() {
-            let list = match word.trim_start_matches('-').split_once('=') {
-                Some(("check-prefix" | "check-prefixes", list)) => list,
-                None if word.ends_with("-check-prefix") || word.ends_with("-check-prefixes") => {
-                    words.next().map_or("", String::as_str)
-                }
-                _ => continue,
-            };
-            let list = list.split(',').filter(|prefix| !prefix.is_empty());
-            prefixes.extend(list.map(str::to_owned));
-        }
-        if prefixes.len() == known && tool.program.contains("filecheck") {
-            prefixes.push("CHECK".to_owned());
-        }
-    }
-    if prefixes.is_empty() {
-        prefixes.push("CHECK".to_owned());
-    }
-    prefixes.sort();
-    prefixes.dedup();
-    prefixes
 }

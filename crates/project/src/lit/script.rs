@@ -13,6 +13,8 @@ pub type Pipeline = Vec<Vec<String>>;
 #[derive(Default)]
 pub struct Script {
     pub pipelines: Vec<Pipeline>,
+    /// Where each command's `RUN` is, and its text with the test's own definitions filled in.
+    pub commands: Vec<(usize, String)>,
     pub excuse: Option<Excuse>,
 }
 
@@ -80,11 +82,12 @@ impl Script {
                 }
             }
             script.add(&command);
+            script.commands.push((at, command));
         }
         script
     }
 
-    fn add(&mut self, command: &str) {
+    pub fn add(&mut self, command: &str) {
         let mut pipeline: Pipeline = vec![Vec::new()];
         for word in shlex::Shlex::new(&with_spaced_operators(&with_every_branch(command))) {
             match &*word {
