@@ -100,8 +100,17 @@ impl Arguments {
         path: &Path,
         work: impl FnOnce(&Dialects) -> Result<T>,
     ) -> Result<T> {
+        self.with_project_near(path, |project| work(project.dialects()))
+    }
+
+    /// As [`with_near`](Self::with_near), for work that needs the settings too.
+    pub fn with_project_near<T>(
+        &self,
+        path: &Path,
+        work: impl FnOnce(&Project) -> Result<T>,
+    ) -> Result<T> {
         let project = self.load(Config::clone(&*settings::nearest(path)?))?;
-        let result = work(project.dialects());
+        let result = work(&project);
         tell_warnings(&project);
         result
     }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use annotate_snippets::Level;
-use anyhow::{Result, bail};
-use mlir_dialects::Dialects;
-use mlir_rewrite::{ExtractError, extract};
-use mlir_semantic::Model;
+use anyhow::{Result, anyhow, ensure};
+use mlir_project::Project;
+use mlir_reducer::{Choice, ExtractError, Extraction, Note};
+use mlir_source::LineIndex;
+use tree_sitter_mlir::counted;
 
 use crate::report::{self, Source};
-use crate::{Outcome, dialects, input, patch, terminal};
+use crate::{Outcome, dialects, input, limits, patch, terminal};
 
 /// How many of the candidates for an ambiguous name a message lists.
 const MAX_LISTED: usize = 10;
@@ -18,85 +19,117 @@ const MAX_LISTED: usize = 10;
 pub struct Arguments {
     /// An MLIR file, or - for standard input
     file: PathBuf,
-    /// The symbol, such as @main or @kernels::@add
-    symbol: String,
-    /// Where several sections of the file define it, take the one that holds this line
+    /// A symbol such as @main or @kernels::@add, or a value such as %sum. Without one, the whole file
+    #[arg(value_name = "@SYMBOL|%VALUE", required_unless_present_any = ["elide", "no_locations", "graph"])]
+    name: Option<String>,
+    /// Among several of that name, take the one on this line, or in its function or its section
     #[arg(long)]
     line: Option<usize>,
+    /// Replace each constant and resource whose text is longer than this with a small one
+    #[arg(long, value_name = "BYTES")]
+    elide: Option<usize>,
+    /// Drop the locations
+    #[arg(long)]
+    no_locations: bool,
+    /// Print the flow of data for Graphviz, instead of MLIR
+    #[arg(long)]
+    graph: bool,
     #[command(flatten)]
     dialects: dialects::Arguments,
 }
 
-fn print(arguments: &Arguments, dialects: &Dialects) -> Result<Outcome> {
-    let Arguments { file, symbol, .. } = arguments;
-    let text = input::read_mlir_in_sections(file)?;
-    let mut source = Source::new(file, &text);
-    let last_name = symbol
-        .rsplit('@')
-        .next()
-        .unwrap_or_default()
-        .trim_matches('"');
-    let (mut found, mut lines) = (None, Vec::new());
-    for section in mlir_project::sections(&text) {
-        let first = source.position(section.range.start).0;
-        let last = source.position(section.range.end.saturating_sub(1)).0;
-        if arguments
-            .line
-            .is_some_and(|line| !(first..=last).contains(&line))
-            || memchr::memmem::find(&section.text, last_name.as_bytes()).is_none()
-        {
-            continue;
-        }
-        let document = input::parse_section(file, &section)?;
-        let result = extract(&Model::of(&document, dialects), symbol);
-        match result {
-            Ok(extracted) => {
-                lines.push(first);
-                found = Some((extracted, document, section.range.start));
-            }
-            Err(ExtractError::Missing) => {}
-            Err(ExtractError::Ambiguous(places)) => {
-                let lines = places
-                    .iter()
-                    .map(|at| source.position(section.range.start + at).0);
-                bail!(
-                    "`{symbol}` is defined on lines {}; name its module too, as in `@outer::{symbol}`",
-                    listed(lines)
-                );
-            }
-        }
-    }
-    if lines.len() > 1 {
-        bail!(
-            "`{symbol}` is defined in the sections from lines {}; choose one with --line",
-            listed(lines)
-        );
-    }
-    let Some((extracted, document, start)) = found else {
-        bail!("{} does not define `{symbol}`", file.display());
+fn explain(error: ExtractError, arguments: &Arguments, source: &mut Source<'_>) -> anyhow::Error {
+    let name = arguments.name.as_deref().unwrap_or_default();
+    let mut lines = |places: &[usize]| {
+        let listed = places.iter().take(MAX_LISTED);
+        let more = if places.len() > MAX_LISTED {
+            " and more"
+        } else {
+            ""
+        };
+        Vec::from_iter(listed.map(|&at| source.position(at).0.to_string())).join(", ") + more
     };
-    patch::print_source(&extracted)?;
-    if !document.has_syntax_error() {
-        return Ok(Outcome::Clean);
+    match &error {
+        ExtractError::Missing if name.is_empty() => anyhow!("that line is in no section of MLIR"),
+        ExtractError::Missing => anyhow!("{} does not define `{name}`", arguments.file.display()),
+        ExtractError::SeveralSymbols(places) => anyhow!(
+            "`{name}` is defined on lines {}; name its module too, as in `@outer::{name}`",
+            lines(places)
+        ),
+        ExtractError::SeveralSections(places) => anyhow!(
+            "`{name}` is defined in the sections from lines {}; choose one with --line",
+            lines(places)
+        ),
+        ExtractError::SeveralValues(places) => {
+            anyhow!(
+                "`{name}` is defined on lines {}; choose one with --line",
+                lines(places)
+            )
+        }
+        ExtractError::UnknownType(_) => anyhow!("{error}; load its dialect with --dialect"),
+        ExtractError::NeedsParent(_) | ExtractError::Document(_) => error.into(),
     }
-    if let Some(fault) = document.syntax_errors().first() {
-        let message = format!("the result may be incomplete: {}", fault.message);
-        let remark = source.remark(start + fault.range.start..start + fault.range.end, &message);
-        terminal::tell(&report::render(Level::WARNING, &remark, &[]));
-    }
-    Ok(Outcome::Faults)
 }
 
-fn listed(lines: impl IntoIterator<Item = usize>) -> String {
-    Vec::from_iter(
-        lines
-            .into_iter()
-            .take(MAX_LISTED)
-            .map(|line| line.to_string()),
-    )
-    .join(", ")
+fn tell(note: &Note, source: &mut Source<'_>) -> Outcome {
+    let warning = match note {
+        Note::Broken(fault) => {
+            let message = format!("the result may be incomplete: {}", fault.message);
+            report::render(
+                Level::WARNING,
+                &source.remark(fault.range.clone(), &message),
+                &[],
+            )
+        }
+        Note::GuessedType(name) => report::warning(&format!(
+            "the type of `{name}` is a guess from its spelling; load its dialect with --dialect"
+        )),
+        Note::NewFault(message) => {
+            report::warning(&format!("the result is not valid by itself: {message}"))
+        }
+        Note::KeptConstants(count) => report::warning(&format!(
+            "kept {}, for which no small stand-in is known to be valid",
+            counted(*count, "large constant")
+        )),
+    };
+    terminal::tell(&warning);
+    Outcome::faults_if(matches!(note, Note::Broken(_) | Note::NewFault(_)))
+}
+
+fn print(arguments: &Arguments, project: &Project) -> Result<Outcome> {
+    let text = input::read_mlir_in_sections(&arguments.file)?;
+    input::admit_sections(&arguments.file, &text, limits::check_memory)?;
+    let mut extraction = Extraction {
+        choice: match arguments.name.clone() {
+            Some(name) if name.starts_with('%') => Choice::Value(name),
+            Some(name) => Choice::Symbol(name),
+            None => Choice::Everything,
+        },
+        line: None,
+        elide_above: arguments.elide,
+        drops_locations: arguments.no_locations,
+    };
+    if let Some(line) = arguments.line {
+        let range = LineIndex::new(&text).range(line.saturating_sub(1));
+        ensure!(
+            line > 0 && !range.is_empty(),
+            "{} has no line {line}",
+            arguments.file.display()
+        );
+        extraction.line = Some(range);
+    }
+    let mut source = Source::new(&arguments.file, &text);
+    let extracted = mlir_reducer::extract(&text, &extraction, project)
+        .map_err(|error| explain(error, arguments, &mut source))?;
+    if arguments.graph {
+        terminal::print(mlir_reducer::graph(&extracted.text, project.dialects())?.as_bytes())?;
+    } else {
+        patch::print_source(&extracted.text)?;
+    }
+    let outcomes = extracted.notes.iter().map(|note| tell(note, &mut source));
+    Ok(outcomes.max().unwrap_or(Outcome::Clean))
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    (arguments.dialects).with_near(&arguments.file, |dialects| print(arguments, dialects))
+    (arguments.dialects).with_project_near(&arguments.file, |project| print(arguments, project))
 }

@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use mlir_dialects::Dialects;
 use mlir_project::Language;
-use mlir_rewrite::{Match, Pattern};
+use mlir_rewrite::{Match, Pattern, abridged};
 use mlir_semantic::Model;
 use serde::Serialize;
 
@@ -104,7 +104,12 @@ fn search(
         let holes = found
             .holes()
             .iter()
-            .map(|hole| (hole.name(), hole.text()))
+            .map(|hole| {
+                (
+                    hole.name(),
+                    String::from_utf8_lossy(&abridged(hole.text().as_bytes())).into_owned(),
+                )
+            })
             .collect();
         let row = Row {
             file: &file,

@@ -22,6 +22,7 @@ mod parse;
 mod passes;
 mod patch;
 mod query;
+mod reduce;
 mod rename;
 mod report;
 mod rewrite;
@@ -76,8 +77,10 @@ enum Command {
     Passes(passes::Arguments),
     /// Compare two files by structure
     Diff(diff::Arguments),
-    /// Print a function with all that it needs
+    /// Print a function or a value with all that it needs, or draw it
     Extract(extract::Arguments),
+    /// Shrink a file for as long as a command still fails on it
+    Reduce(reduce::Arguments),
     /// Evaluate a TableGen file
     Tablegen(tablegen::Arguments),
     /// Run the language server, on standard input and output
@@ -123,6 +126,7 @@ fn main() -> ExitCode {
         Command::Passes(arguments) => passes::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Extract(arguments) => extract::run(arguments),
+        Command::Reduce(arguments) => reduce::run(arguments),
         Command::Tablegen(arguments) => tablegen::run(arguments),
         Command::Lsp(arguments) => lsp::run(arguments),
     };

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mlir_dialects::Dialects;
-use mlir_semantic::{Model, Op, Ty};
+use mlir_rewrite::{MAX_SHOWN_CONSTANT_BYTES, dictionaries_of};
+use mlir_semantic::{AttrKind, Model, Op, Origin, Ty};
 use serde::Serialize;
 use tree_sitter_mlir::Document;
 use tree_sitter_mlir::ir::Ids;
@@ -39,6 +41,9 @@ struct OperationRow<'a> {
     line: usize,
     results: Vec<ResultRow<'a>>,
     operands: Vec<OperandRow<'a>>,
+    parent: Option<usize>,
+    attributes: BTreeMap<Cow<'a, str>, AttributeRow<'a>>,
+    location: Option<LocationRow>,
 }
 
 #[derive(Serialize)]
@@ -57,6 +62,84 @@ struct OperandRow<'a> {
     role: Option<&'a str>,
     #[serde(rename = "type")]
     ty: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum AttributeRow<'a> {
+    Text(Cow<'a, str>),
+    Huge { bytes: usize },
+}
+
+#[derive(Serialize)]
+struct LocationRow {
+    #[serde(flatten)]
+    main: OriginRow,
+    others: Vec<OriginRow>,
+}
+
+#[derive(Serialize)]
+struct OriginRow {
+    file: Option<String>,
+    line: Option<u64>,
+    column: Option<u64>,
+    name: Option<String>,
+    caller: bool,
+}
+
+impl From<Origin> for OriginRow {
+    fn from(origin: Origin) -> Self {
+        Self {
+            file: origin.file,
+            line: origin.line,
+            column: origin.column,
+            name: origin.name,
+            caller: origin.is_caller,
+        }
+    }
+}
+
+/// The main place is the first in a file, or else the first.
+fn location(model: &Model<'_>, op: Op<'_>) -> Option<LocationRow> {
+    let mut origins = Vec::from_iter(
+        model
+            .origins(model.location_of(op)?)
+            .into_iter()
+            .map(OriginRow::from),
+    );
+    let main = origins.iter().position(|it| it.file.is_some());
+    let main = (!origins.is_empty()).then(|| origins.remove(main.unwrap_or(0)))?;
+    Some(LocationRow {
+        main,
+        others: origins,
+    })
+}
+
+fn attributes<'a>(source: &'a [u8], op: Op<'a>) -> BTreeMap<Cow<'a, str>, AttributeRow<'a>> {
+    let row = |range: Range<usize>| match range.len() {
+        0 => AttributeRow::Text("unit".into()),
+        bytes if bytes > MAX_SHOWN_CONSTANT_BYTES => AttributeRow::Huge { bytes },
+        _ => AttributeRow::Text(String::from_utf8_lossy(&source[range])),
+    };
+    let mut all = BTreeMap::new();
+    // The model reads only the dictionaries that a definition accounts for.
+    if !op.is_understood() {
+        let own = dictionaries_of(source, op)
+            .into_iter()
+            .filter(|it| !it.is_nested);
+        for entry in own.flat_map(|it| it.entries) {
+            all.insert(
+                String::from_utf8_lossy(&entry.key).into_owned().into(),
+                row(entry.value),
+            );
+        }
+    }
+    for attribute in op.attributes() {
+        let is_unit = matches!(attribute.value().kind(), AttrKind::Unit);
+        let range = if is_unit { 0..0 } else { attribute.range() };
+        all.extend(attribute.name().map(|name| (name.into(), row(range))));
+    }
+    all
 }
 
 /// `offset` is where the model's document starts in the file.
@@ -101,6 +184,9 @@ fn row<'a>(
         line,
         results: results.collect(),
         operands: operands.collect(),
+        parent: op.parent().map(|it| offset + it.range().start),
+        attributes: attributes(model.document().source(), op),
+        location: location(model, op),
     }
 }
 

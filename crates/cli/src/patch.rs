@@ -7,12 +7,14 @@ use std::path::{Component, Path};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use mlir_rewrite::{Change, differences};
+use mlir_rewrite::{Change, abridged, differences};
 use mlir_source::Files;
 
 use crate::{input, terminal};
 
 const CONTEXT_LINES: usize = 3;
+/// A longer line is context only where a patch cannot do without it.
+const MAX_CONTEXT_BYTES: usize = 4096;
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
@@ -75,10 +77,30 @@ pub fn unified(
         return Vec::new();
     }
     let mut out = format!("--- {}\n+++ {}\n", names[0], names[1]).into_bytes();
-    for hunk in changes.chunk_by(|a, b| b.0.start - a.0.end <= 2 * CONTEXT_LINES) {
+    let is_short = |at: &usize| line(1, *at).len() <= MAX_CONTEXT_BYTES;
+    let are_close = |a: &Change, b: &Change| {
+        b.0.start - a.0.end <= 2 * CONTEXT_LINES && (a.1.end + 1..b.1.start).all(|at| is_short(&at))
+    };
+    for hunk in changes.chunk_by(are_close) {
         let (first, last) = (&hunk[0], &hunk[hunk.len() - 1]);
-        let before = first.0.start.min(first.1.start).min(CONTEXT_LINES);
-        let after = (length - last.0.end).min(CONTEXT_LINES);
+        let above = first.0.start.min(first.1.start).min(CONTEXT_LINES);
+        let below = (length - last.0.end).min(CONTEXT_LINES);
+        // git takes a hunk with no line below it for the end of the file, and so does `patch` one with
+        // fewer lines below than above.
+        let after = below.min(
+            1 + (last.1.end + 1..last.1.end + below)
+                .take_while(is_short)
+                .count(),
+        );
+        let before = (first.1.start - above..first.1.start)
+            .rev()
+            .take_while(is_short)
+            .count();
+        let before = match after {
+            0 => before.max(above.min(1)),
+            _ if after < below => before.min(after),
+            _ => before,
+        };
         let place = |side: usize, start: usize, end: usize| match end + after + before - start {
             0 => "0,0".to_owned(),
             count => format!("{},{count}", number(side, start - before)),
@@ -109,8 +131,14 @@ pub fn unified(
     out
 }
 
-/// Prints a diff: byte for byte into a pipe or a file, and as text on a terminal.
+/// Prints a diff: byte for byte into a pipe or a file, and on a terminal as text, with large constants abridged.
 pub fn print(patch: &[u8]) -> io::Result<()> {
+    let shown;
+    let mut patch = patch;
+    if io::stdout().is_terminal() {
+        shown = Vec::from_iter(lines(patch).into_iter().map(abridged)).concat();
+        patch = &shown;
+    }
     if AutoStream::choice(&io::stdout()) == ColorChoice::Never {
         return print_source(patch);
     }
@@ -143,6 +171,16 @@ pub fn print_source(text: &[u8]) -> io::Result<()> {
 mod tests {
     fn patch(old: &str, new: &str) -> String {
         String::from_utf8(super::of_file("f".as_ref(), old.as_bytes(), new.as_bytes())).unwrap()
+    }
+
+    #[test]
+    fn a_huge_line_is_context_only_right_below_a_change() {
+        let huge = "0".repeat(5000);
+        let file = |a: &str, b: &str| format!("1\n2\n{a}\n3\n{huge}\n{b}\n{huge}\n4\n");
+        assert_eq!(
+            patch(&file("a", "b"), &file("A", "B")).replace(&huge, "huge"),
+            "--- f\n+++ f\n@@ -2,3 +2,3 @@\n 2\n-a\n+A\n 3\n@@ -6,3 +6,3 @@\n-b\n+B\n huge\n 4\n"
+        );
     }
 
     #[test]

@@ -38,6 +38,11 @@ impl Markup {
         self
     }
 
+    pub(crate) fn then(mut self, rest: Self) -> Self {
+        self.0.extend(rest.0);
+        self
+    }
+
     /// A `description`, which is Markdown by convention.
     pub(crate) fn description(mut self, description: &str) -> Self {
         let mut lines = description.lines().peekable();

@@ -33,6 +33,16 @@ pub struct Step {
     pub is_certain: bool,
 }
 
+/// A function or a module, among the last states of all that is in one outermost operation.
+pub struct Part {
+    /// Where it was last seen.
+    pub place: Place,
+    /// The index of the part that it is directly in.
+    pub parent: Option<usize>,
+    /// Where it stands in the last dump of that.
+    pub place_in_parent: Place,
+}
+
 /// A dump, and what is known of it besides its text.
 pub struct Sighting<'a> {
     pub dump: usize,
@@ -53,6 +63,8 @@ struct State {
     /// A digest of it with all that is inside it.
     whole: u64,
     parent: Option<StateId>,
+    /// Where the last dump of its parent shows it.
+    place_in_parent: Place,
     children: Vec<StateId>,
     /// No dump of a module showed it before its own first dump.
     was_first_alone: bool,
@@ -72,6 +84,8 @@ pub struct History {
     subjects: Vec<Option<StateId>>,
     /// Every `course` so far. Operations of one name mostly go through the same passes.
     courses: FxHashSet<u64>,
+    /// Where each function was last seen that a dump of its module no longer has. The caller empties it.
+    pub gone: Vec<Place>,
 }
 
 /// For each scope, the sum of its digest and of those inside it. A sum can be mended when one changes.
@@ -241,6 +255,7 @@ impl History {
             place,
             whole: 0,
             parent: None,
+            place_in_parent: place,
             children: Vec::new(),
             was_first_alone: summary.parent.is_none(),
             last_pass: None,
@@ -254,6 +269,7 @@ impl History {
     fn delete(&mut self, mut pending: Vec<StateId>) {
         while let Some(id) = pending.pop() {
             pending.append(&mut self.states[id].children);
+            self.gone.push(self.states[id].place);
             self.namesakes.delete(self.states[id].summary.key, id);
         }
     }
@@ -276,6 +292,7 @@ impl History {
             former_children.append(&mut state.children);
             if let Some(parent) = summary.parent.map(|parent| ids[parent]) {
                 (state.parent, state.course) = (Some(parent), summary.key);
+                state.place_in_parent = place;
                 self.states[parent].children.push(id);
             }
             self.file(id);
@@ -293,6 +310,40 @@ impl History {
             }
         }
         ids[0]
+    }
+
+    /// The last state of all that is in one outermost operation with the subject of a dump, in source
+    /// order, and which of them that subject is. The dump may be the last one added, or the next.
+    pub fn parts_around(&self, sighting: &Sighting<'_>) -> Option<(Vec<Part>, usize)> {
+        let subject = match self.subjects.get(sighting.dump) {
+            Some(&subject) => subject?,
+            None => self.subject_of(sighting, *wholes(&sighting.summary.scopes).first()?)?,
+        };
+        let root = self.ancestors(subject).last().unwrap_or(subject);
+        let (mut parts, mut index, mut pending) = (Vec::new(), 0, Vec::from([(root, None)]));
+        while let Some((id, parent)) = pending.pop() {
+            let state = &self.states[id];
+            if id == subject {
+                index = parts.len();
+            }
+            pending.extend(
+                state
+                    .children
+                    .iter()
+                    .rev()
+                    .map(|&it| (it, Some(parts.len()))),
+            );
+            parts.push(Part {
+                place: state.place,
+                parent,
+                place_in_parent: if parent.is_some() {
+                    state.place_in_parent
+                } else {
+                    state.place
+                },
+            });
+        }
+        Some((parts, index))
     }
 
     /// Takes in the next dump, and gives a step for each of its scopes. `repeating` tells, of the key of

@@ -15,12 +15,18 @@ mod log;
 mod namesakes;
 mod runs;
 
+mod errors;
 mod history;
+
 mod timeline;
 
-mod first;
+mod filter;
+mod reproduce;
+mod search;
 
-pub use first::{FirstMatch, first_match};
+pub use filter::Filter;
 pub use history::{Place, Step};
-pub use log::{Log, Position, body};
+pub use log::{Log, Position, as_file, body};
+pub use reproduce::{Reproducer, reproduce};
+pub use search::{Found, first_match, last_match};
 pub use timeline::{Effect, Row, Timeline};

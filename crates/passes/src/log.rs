@@ -164,3 +164,14 @@ impl Log {
 pub fn body(dump: &Dump) -> &[u8] {
     &dump.text[memchr::memchr(b'\n', &dump.text).map_or(dump.text.len(), |end| end + 1)..]
 }
+
+/// A dump's IR without the lines of blanks that stand where the log had other output.
+pub fn as_file(body: &[u8]) -> Vec<u8> {
+    let lines = body.trim_ascii().split_inclusive(|&byte| byte == b'\n');
+    let lines = lines.filter(|line| !line.starts_with(b" ") || !line.trim_ascii().is_empty());
+    [
+        &Vec::from_iter(lines).concat(),
+        mlir_rewrite::line_ending(body).as_bytes(),
+    ]
+    .concat()
+}

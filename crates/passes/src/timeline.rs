@@ -10,7 +10,8 @@ use mlir_project::{Dump, DumpHeader, Moment};
 use mlir_rewrite::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::history::{History, Sighting, Step};
+use crate::errors;
+use crate::history::{History, Part, Place, Sighting, Step};
 use crate::log::{Log, Position, body};
 use crate::runs::{Run, Turn, runs};
 
@@ -39,14 +40,20 @@ pub struct Row {
     pub effect: Effect,
     /// The steps to this dump in which something differs.
     pub(crate) news: Vec<Step>,
-    summary: Rc<Summary>,
-    lacks_regions: bool,
+    /// Where each function was last seen that this dump no longer has.
+    pub(crate) gone: Vec<Place>,
+    /// The first error that the log has for its pass.
+    pub error: Option<String>,
+    pub(crate) summary: Rc<Summary>,
+    pub(crate) lacks_regions: bool,
 }
 
 /// All the dumps of a log.
 pub struct Timeline {
     /// In the log's order.
     pub rows: Vec<Row>,
+    /// The first error that belongs to none of their passes, as when the next pass crashes.
+    pub other_error: Option<String>,
 }
 
 impl Row {
@@ -71,7 +78,7 @@ impl Row {
     }
 
     /// Whether it shows the whole module, though the pass ran on a part.
-    fn shows_more(&self) -> bool {
+    pub(crate) fn shows_more(&self) -> bool {
         self.operation() != self.summary.name
     }
 }
@@ -100,6 +107,8 @@ impl Store {
             position,
             effect: Effect::Unseen,
             news: Vec::new(),
+            gone: Vec::new(),
+            error: None,
             summary,
             lacks_regions: dump.lacks_regions,
         })
@@ -170,39 +179,93 @@ fn has_other_module(row: &Row, earlier: &Row) -> bool {
     ran_between.shows_more() && keys(row) != keys(earlier)
 }
 
+/// Goes through the rows in order, and keeps the last state of each function.
+struct Replay<'a> {
+    log: &'a Log,
+    headers: Vec<usize>,
+    runs: Vec<Run>,
+    repeating: FxHashSet<u64>,
+    last_in_folder: FxHashMap<Option<&'a Path>, usize>,
+    history: History,
+}
+
+impl<'a> Replay<'a> {
+    fn new(log: &'a Log, rows: &[Row]) -> Self {
+        let headers = header_numbers(rows);
+        let (runs, repeating) = runs_by_order(rows, &headers);
+        Self {
+            log,
+            headers,
+            runs,
+            repeating,
+            last_in_folder: FxHashMap::default(),
+            history: History::default(),
+        }
+    }
+
+    /// It must be asked once about each dump, in order.
+    fn sighting<'r>(&mut self, rows: &'r [Row], dump: usize) -> Sighting<'r> {
+        let row = &rows[dump];
+        let mut sighting = Sighting {
+            dump,
+            summary: &row.summary,
+            header: self.headers[dump],
+            run: self.runs[dump],
+            previous: None,
+        };
+        if dump > 0 && has_other_module(row, &rows[dump - 1]) {
+            sighting.run = Run::MayFollow;
+        } else if self.log.is_folder() && row.header.scope.is_none() && row.symbol().is_some() {
+            // Operations without a symbol share a folder.
+            let folder = self.log.path(row.position).parent();
+            sighting.previous = self.last_in_folder.insert(folder, dump);
+            sighting.run = sighting.previous.map_or(Run::MayJoin, |_| Run::GoesOn);
+        }
+        sighting
+    }
+
+    fn add(&mut self, sighting: &Sighting<'_>) -> Vec<Step> {
+        (self.history).add(sighting, |key| self.repeating.contains(&key))
+    }
+}
+
 impl Timeline {
     /// Reads the whole log, since a dump can only be placed once the order of all passes is known.
     pub fn of(log: &Log) -> Result<Self> {
-        let (mut store, mut rows) = (Store::default(), Vec::new());
-        log.find_map(|position, dump| {
+        let (mut store, mut rows, mut errors) = (Store::default(), Vec::new(), Vec::new());
+        log.find_map(|position, mut dump| {
+            errors.extend(dump.error_above.take().map(|it| (rows.len(), it.text)));
+            errors.extend(dump.error_below.take().map(|it| (rows.len() + 1, it.text)));
             rows.push(store.row(log, position, dump)?);
             Ok(None::<()>)
         })?;
-        let headers = header_numbers(&rows);
-        let (runs, repeating) = runs_by_order(&rows, &headers);
+        let headers = Vec::from_iter(rows.iter().map(|row| &*row.header));
+        let (errors, other_error) = errors::assign(&headers, errors);
 
-        let (mut timeline, mut history) = (Self { rows }, History::default());
-        let mut last_in_folder = FxHashMap::<Option<&Path>, usize>::default();
-        for dump in 0..timeline.rows.len() {
-            let row = &timeline.rows[dump];
-            let mut sighting = Sighting {
-                dump,
-                summary: &row.summary,
-                header: headers[dump],
-                run: runs[dump],
-                previous: None,
-            };
-            if dump > 0 && has_other_module(row, &timeline.rows[dump - 1]) {
-                sighting.run = Run::MayFollow;
-            } else if log.is_folder() && row.header.scope.is_none() && row.symbol().is_some() {
-                // Operations without a symbol share a folder.
-                sighting.previous = last_in_folder.insert(log.path(row.position).parent(), dump);
-                sighting.run = sighting.previous.map_or(Run::MayJoin, |_| Run::GoesOn);
-            }
-            let steps = history.add(&sighting, |key| repeating.contains(&key));
+        let mut replay = Replay::new(log, &rows);
+        let mut timeline = Self { rows, other_error };
+        for (dump, error) in errors.into_iter().enumerate() {
+            let sighting = replay.sighting(&timeline.rows, dump);
+            let steps = replay.add(&sighting);
             timeline.attribute(dump, steps);
+            let row = &mut timeline.rows[dump];
+            (row.error, row.gone) = (error, std::mem::take(&mut replay.history.gone));
         }
         Ok(timeline)
+    }
+
+    /// The module as it was when the pass of this row started, and which part of it the row shows.
+    pub(crate) fn parts_before(&self, log: &Log, row: usize) -> Option<(Vec<Part>, usize)> {
+        let mut replay = Replay::new(log, &self.rows);
+        for dump in 0..row {
+            let sighting = replay.sighting(&self.rows, dump);
+            replay.add(&sighting);
+        }
+        let sighting = replay.sighting(&self.rows, row);
+        if self.rows[row].header.moment == Moment::Before {
+            replay.add(&sighting);
+        }
+        replay.history.parts_around(&sighting)
     }
 
     fn attribute(&mut self, dump: usize, mut steps: Vec<Step>) {

@@ -49,7 +49,7 @@ pub use lit::{FileCheckCall, Hole, Mention, Variable, filecheck_calls, mentions}
 pub use lit::{
     comments, directives_on, directives_under, is_name_byte, is_variable_byte, is_variable_name,
 };
-pub use log::{Dump, DumpHeader, Dumps, Moment};
+pub use log::{Dump, DumpHeader, Dumps, ErrorLine, Moment, is_caret};
 pub use project::{LoadFailure, Project};
 pub use report::{Coverage, Finding, Report};
 pub use sections::{Section, sections};

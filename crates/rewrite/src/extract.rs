@@ -42,16 +42,25 @@ fn bare(symbol: &[u8]) -> Vec<u8> {
 ///
 /// See [`ExtractError`].
 pub fn extract<'m>(model: &'m Model<'m>, path: &str) -> Result<Vec<u8>, ExtractError> {
-    let mut needs = Needs::new(model);
+    let needs = Needs::new(model);
     let op = needs.find(path)?;
-    needs.keep_whole(op);
-    while let Some(range) = needs.pending.pop() {
-        needs.follow_names(range);
-    }
-    Ok(needs.print())
+    Ok(needs.file_of(op))
+}
+
+/// As [`extract`], for an operation that need have no symbol.
+pub fn extract_operation<'m>(model: &'m Model<'m>, op: Op<'m>) -> Vec<u8> {
+    Needs::new(model).file_of(op)
 }
 
 impl<'m> Needs<'m> {
+    fn file_of(mut self, op: Op<'m>) -> Vec<u8> {
+        self.keep_whole(op);
+        while let Some(range) = self.pending.pop() {
+            self.follow_names(range);
+        }
+        self.print()
+    }
+
     fn new(model: &'m Model<'m>) -> Self {
         let (names, source) = (model.names(), model.document().source());
         let mut symbols = FxHashMap::<_, Vec<_>>::default();

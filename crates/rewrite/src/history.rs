@@ -65,6 +65,11 @@ impl Listing {
         units
     }
 
+    /// The bytes of each scope.
+    pub fn scope_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.scopes.iter().map(|scope| scope.range.clone())
+    }
+
     /// The scope that this byte of the file is directly in.
     pub fn scope_at(&self, offset: usize) -> Option<usize> {
         let unit = self.units.partition_point(|unit| unit.range.end <= offset);
@@ -128,6 +133,11 @@ impl Sketch {
 }
 
 impl ScopeSummary {
+    /// Whether this is its symbol, with the `@`.
+    pub fn has_symbol(&self, symbol: &str) -> bool {
+        self.key == digest(symbol)
+    }
+
     fn of(listing: &Listing, scope: usize, parent: Option<usize>) -> Self {
         let mut summary = Self {
             parent,

@@ -38,7 +38,7 @@
 
 mod align;
 mod text;
-mod tokens;
+pub mod tokens;
 
 mod dictionaries;
 mod faults;
@@ -48,7 +48,9 @@ mod numbers;
 
 mod canonical;
 mod wording;
+mod written;
 
+mod abridge;
 mod pattern;
 mod view;
 
@@ -77,16 +79,19 @@ mod units;
 mod diff;
 mod history;
 
+pub use abridge::{MAX_SHOWN_CONSTANT_BYTES, abridged};
 pub use align::{Change, differences};
 pub use diff::changes;
-pub use extract::{ExtractError, extract};
+pub use extract::{ExtractError, extract, extract_operation};
 pub use faults::added_faults;
 pub use history::{ScopeSummary, Summary};
 pub use matching::{Hole, Match};
+pub use metadata::{Resource, cuts_for_resources, resources};
 pub use pattern::{Pattern, PatternError};
 pub use rewrite::{Rewrite, Rewritten, Skipped};
-pub use text::edited;
+pub use text::{edited, indent_of, line_ending, own_lines};
 pub use units::{Listing, Unit};
+pub use written::{Dictionary, DictionaryEntry, dictionaries_of, header_tokens};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/chores.md")]

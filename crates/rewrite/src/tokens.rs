@@ -4,35 +4,42 @@ use std::ops::Range;
 
 use tree_sitter_mlir::lexer::{self, TokenKind};
 
+/// A token with its text.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
+    /// What it is.
     pub kind: TokenKind,
+    /// Its bytes.
     pub text: &'a [u8],
+    /// Its offset in the source.
     pub start: usize,
 }
 
 impl<'a> Token<'a> {
+    /// The offset after it.
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
 
+    /// Its place in the source.
     pub fn range(&self) -> Range<usize> {
         self.start..self.end()
     }
 
+    /// Whether it is spelled so.
     pub fn is(&self, text: &str) -> bool {
         self.text == text.as_bytes()
     }
 
     /// The `x` of `$x` or `$$x`.
-    pub fn hole_name(&self) -> Option<&'a str> {
+    pub(crate) fn hole_name(&self) -> Option<&'a str> {
         let (TokenKind::Word, [b'$', name @ ..]) = (self.kind, self.text) else {
             return None;
         };
         str::from_utf8(name.strip_prefix(b"$").unwrap_or(name)).ok()
     }
 
-    pub fn is_rest(&self) -> bool {
+    pub(crate) fn is_rest(&self) -> bool {
         self.text.starts_with(b"$$")
     }
 
@@ -94,7 +101,7 @@ pub fn compact(source: &[u8], range: Range<usize>) -> impl Iterator<Item = Token
 }
 
 /// As [`code`], with each hole as a word of its own.
-pub fn with_holes(text: &str) -> Vec<Token<'_>> {
+pub(crate) fn with_holes(text: &str) -> Vec<Token<'_>> {
     let (source, mut tokens) = (text.as_bytes(), Vec::new());
     let mut lexer = lexer::tokens(source, 0);
     while let Some(token) = next_code(source, &mut lexer) {
@@ -162,4 +169,18 @@ pub fn split<'t, 'a>(tokens: &'t [Token<'a>], mark: &str) -> Vec<&'t [Token<'a>]
 /// The bytes from the first token through the last.
 pub fn extent(tokens: &[Token<'_>]) -> Range<usize> {
     (tokens.first().zip(tokens.last())).map_or(0..0, |(first, last)| first.start..last.end())
+}
+
+/// What to cut out of a list with these `items`, so that those that `is_gone` names go with their commas.
+pub fn cuts_in_list(items: &[Range<usize>], is_gone: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+    let last_kept = (0..items.len()).rfind(|&index| !is_gone(index));
+    let mut cuts = Vec::new();
+    for index in (0..last_kept.unwrap_or(0)).filter(|&index| is_gone(index)) {
+        cuts.push(items[index].start..items[index + 1].start);
+    }
+    if let (Some(first), Some(last)) = (items.first(), items.last()) {
+        let start = last_kept.map_or(first.start, |kept| items[kept].end);
+        cuts.extend((start < last.end).then_some(start..last.end));
+    }
+    cuts
 }

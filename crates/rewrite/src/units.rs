@@ -8,6 +8,7 @@ use tree_sitter_mlir::ir::{Id, Ids, Ir, NameId, Op, Role};
 use tree_sitter_mlir::lexer::{TokenKind, is_word_byte, unquote};
 use tree_sitter_mlir::{Document, NameKind};
 
+use crate::abridge::abridged;
 use crate::canonical::{Speller, digest, with_splats};
 use crate::metadata;
 use crate::text::lossy;
@@ -51,6 +52,8 @@ pub struct Scope {
     /// The operation's full name.
     pub name: String,
     pub units: Range<usize>,
+    /// Its bytes in the file.
+    pub range: Range<usize>,
 }
 
 /// The units of some modules.
@@ -142,6 +145,7 @@ impl Listing {
             symbol,
             name,
             units: unit_at(range.start)..unit_at(range.end),
+            range: offset + range.start..offset + range.end,
         });
         let scopes: Vec<_> = scopes.collect();
         self.scopes.extend(scopes);
@@ -152,7 +156,7 @@ impl Listing {
         &self.targets[uses.start as usize..uses.end as usize]
     }
 
-    /// A unit of `text`, which is the file, on one line and without comments.
+    /// A unit of `text`, which is the file, on one line, without comments and with large constants [`abridged`].
     ///
     /// # Panics
     ///
@@ -169,7 +173,7 @@ impl Listing {
             end = token.end();
         }
         line.push(b'\n');
-        line
+        abridged(&line).into_owned()
     }
 }
 

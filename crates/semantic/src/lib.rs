@@ -34,11 +34,14 @@ mod typing;
 mod model;
 mod report;
 
+mod location;
+
 mod analysis;
 mod guesses;
 
 pub use analysis::{Checked, verify};
 pub use fitting::{accepts, read_type};
+pub use location::{Origin, trailing_locations};
 pub use model::{Attribute, Block, Model, Op, Operand, Region, Value};
 pub use options::Options;
 pub use types::{

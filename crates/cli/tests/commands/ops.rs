@@ -19,9 +19,11 @@ fn json_ties_operands_to_definitions_and_roles() {
     );
     let wanted = [
         json!({"file": "-", "name": "t.a", "start": 0, "end": 13, "line": 1,
+            "parent": null, "attributes": {}, "location": null,
             "results": [{"name": "%r", "start": 0, "count": 2, "types": ["i8", "i8"]}],
             "operands": [{"name": "%z", "start": 11, "definition": null, "role": null, "type": null}]}),
         json!({"file": "-", "name": "arith.addi", "start": 14, "end": 45, "line": 2,
+            "parent": null, "attributes": {}, "location": null,
             "results": [{"name": "%s", "start": 14, "count": 1, "types": ["i8"]}],
             "operands": [{"name": "%r#0", "start": 30, "definition": 0, "role": "lhs", "type": "i8"},
                          {"name": "%r#1", "start": 36, "definition": 0, "role": "rhs", "type": "i8"}]}),
@@ -75,4 +77,24 @@ fn each_file_goes_by_its_own_project() {
     let rows = rows(&folder.run(&["ops", "--json", "a", "b"]));
     let roles = [1, 3].map(|row| &rows[row]["operands"][0]["role"]);
     assert_eq!(roles, ["first", "second"]);
+}
+
+#[test]
+fn json_has_the_parent_the_attributes_and_the_location() {
+    let text = format!(
+        "module {{\n  t.a {{flag, n = 1 : i8, big = \"{}\"}} loc(#call)\n}}\n{}",
+        "x".repeat(5000),
+        "#relu = loc(\"relu\"(\"net.py\":3:4))\n#call = loc(callsite(fused<\"m\">[\"cast\"(unknown), #relu] at \"main.py\":9))"
+    );
+    let row = &rows(&Run::with_input(&["ops", "--json", "-"], &text))[1];
+    assert_eq!(row["parent"], 0);
+    assert_eq!(
+        row["attributes"],
+        json!({"flag": "unit", "n": "1 : i8", "big": {"bytes": 5002}})
+    );
+    let location = json!({"file": "net.py", "line": 3, "column": 4, "name": "relu", "caller": false, "others": [
+        {"file": null, "line": null, "column": null, "name": "cast", "caller": false},
+        {"file": "main.py", "line": 9, "column": null, "name": null, "caller": true},
+    ]});
+    assert_eq!(row["location"], location);
 }

@@ -6,6 +6,7 @@ mod capabilities;
 mod completion;
 mod edits;
 mod lit;
+mod locations;
 mod mlir;
 mod projects;
 mod protocol;

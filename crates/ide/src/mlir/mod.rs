@@ -23,6 +23,7 @@ mod hints;
 mod hover;
 mod misspelt;
 mod operation_uses;
+mod origins;
 mod rename;
 mod signature;
 
@@ -42,6 +43,7 @@ use crate::answers::{
 };
 use crate::features::Features;
 use crate::text::line_at;
+use origins::{Origins, Surroundings};
 pub use reliance::Difference;
 use sections::File;
 use statement::Cursor;
@@ -121,7 +123,11 @@ impl Features for View<'_> {
             let markup = lit::about_pass(pass);
             return Some(Hover { range, markup });
         }
-        self.file.hover(offset)
+        let hover = self.file.hover(offset);
+        match Origins::at(self.file, offset) {
+            Some(origins) => Some(origins.hover(hover)),
+            None => hover,
+        }
     }
 
     fn definition(&self, offset: usize) -> Vec<Place> {
@@ -131,12 +137,17 @@ impl Features for View<'_> {
         if let Some((_, pass)) = self.file.pass_at(offset, self.project) {
             return vec![Place::elsewhere(&pass.location)];
         }
-        let place = match self.file.name_at(offset) {
-            Some(name) => name.definition().map(|it| Place::here(it.range())),
-            None => (self.file.defined_at(offset))
-                .and_then(|(_, it)| it.location().map(Place::elsewhere)),
-        };
-        place.into_iter().collect()
+        let (path, files) = (self.path, self.files);
+        let record = self.file.defined_at(offset).and_then(|it| it.1.location());
+        let origins =
+            Origins::at(self.file, offset).map(|it| it.places(Surroundings { path, files }));
+        let mut places = origins.unwrap_or_default();
+        match self.file.name_at(offset) {
+            Some(_) if !places.is_empty() => {}
+            Some(name) => places.extend(name.definition().map(|it| Place::here(it.range()))),
+            None => places.extend(record.map(Place::elsewhere)),
+        }
+        places
     }
 
     fn highlights(&self, offset: usize) -> Vec<Occurrence> {

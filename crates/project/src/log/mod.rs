@@ -1,6 +1,7 @@
 //! Logs of `--mlir-print-ir-after-all` and its kin.
 
 mod colours;
+mod errors;
 mod header;
 mod places;
 mod sieve;
@@ -9,6 +10,7 @@ use std::io::{self, BufRead};
 
 use memchr::memmem;
 
+pub use errors::{ErrorLine, is_caret};
 use header::HEADER_WORDS;
 pub use header::{DumpHeader, Moment, header_starts};
 pub use sieve::sift;
@@ -27,6 +29,10 @@ pub struct Dump {
     pub line: u64,
     /// The log's bytes from the header on, with spaces in place of all that is not MLIR.
     pub text: Vec<u8>,
+    /// For the first dump of a log, the first error above its header.
+    pub error_above: Option<ErrorLine>,
+    /// The first error between its header and the next one.
+    pub error_below: Option<ErrorLine>,
 }
 
 /// Reads a log dump by dump. It holds no more than the text from one header to the next.
@@ -36,6 +42,8 @@ pub struct Dumps<R> {
     next_header: Vec<u8>,
     start: u64,
     line: u64,
+    /// The first error above the first header.
+    early_error: Option<ErrorLine>,
     ready: std::vec::IntoIter<Dump>,
 }
 
@@ -47,6 +55,7 @@ impl<R: BufRead> Dumps<R> {
             next_header: Vec::new(),
             start: 0,
             line: 1,
+            early_error: None,
             ready: Vec::new().into_iter(),
         }
     }
@@ -70,7 +79,17 @@ impl<R: BufRead> Dumps<R> {
     fn dumps_of(&mut self, mut text: Vec<u8>) -> Vec<Dump> {
         let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() as u64;
         let (mut dumps, mut counted) = (Vec::new(), 0);
-        for piece in sift(&mut text) {
+        let mut error = None;
+        let pieces = sieve::sift_with(&mut text, |line| {
+            if error.is_none() {
+                error = ErrorLine::or_crash(line);
+            }
+        });
+        for piece in pieces {
+            let (error_above, error_below) = match piece.header {
+                Some(_) => (self.early_error.take(), error.take()),
+                None => (None, None),
+            };
             let range = piece.range;
             self.line += count_lines(&text[counted..range.start]);
             counted = range.start;
@@ -80,8 +99,11 @@ impl<R: BufRead> Dumps<R> {
                 start: self.start + range.start as u64,
                 line: self.line,
                 text: text[range].to_vec(),
+                error_above,
+                error_below,
             });
         }
+        self.early_error = error;
         self.line += count_lines(&text[counted..]);
         self.start += text.len() as u64;
         dumps

@@ -6,6 +6,7 @@ use memchr::memmem;
 use tree_sitter_mlir::lexer;
 
 use super::colours::{blank_colours, without_colours};
+use super::errors::is_caret;
 use super::header::DumpHeader;
 use super::places::blank_pretty_places;
 use crate::lines::{blank, contains, line_end, lines, lines_with};
@@ -69,11 +70,6 @@ fn is_diagnostic(line: &[u8]) -> bool {
         && ["error: ", "warning: ", "note: ", "remark: "]
             .iter()
             .any(|word| contains(head, word))
-}
-
-fn is_caret(line: &[u8]) -> bool {
-    let line = without_colours(line);
-    line.contains(&b'^') && line.iter().all(|byte| b"^~ \t\r".contains(byte))
 }
 
 /// Tells MLIR from noise by what stands in the first column, since the printer indents all else.
@@ -167,6 +163,11 @@ impl Sieve {
 
 /// Blanks the noise in `text`, which runs from one header to the next, and gives its pieces of IR.
 pub fn sift(text: &mut [u8]) -> Vec<Sifted> {
+    sift_with(text, |_| {})
+}
+
+/// As [`sift`], and shows each line of noise to `notice` first.
+pub fn sift_with(text: &mut [u8], mut notice: impl FnMut(&[u8])) -> Vec<Sifted> {
     let first_end = line_end(text, 0);
     let mut header = DumpHeader::parse(&text[..first_end]);
     let mut at = 0;
@@ -189,6 +190,7 @@ pub fn sift(text: &mut [u8]) -> Vec<Sifted> {
                 continue;
             }
             Verdict::Noise => {
+                notice(line);
                 // A message quotes a line of the input above its caret.
                 if is_diagnostic(line) {
                     let caret = lines(text, end + 1)
