@@ -167,7 +167,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
             .as_ref()
             .map(|it| format!(" with the prefix `{it}`"));
         bail!(
-            "found no RUN line that runs FileCheck{}",
+            "found no call of FileCheck{} to update for",
             prefix.unwrap_or_default()
         );
     }

@@ -51,6 +51,18 @@ impl<'t> TestFile<'t> {
             .filter(|it| it.purpose == Purpose::Run)
     }
 
+    /// Counts each edit as a changed name, and lists what any change of a name may break.
+    pub fn finished(&self, mut changes: Changes) -> Changes {
+        changes.sort();
+        if !changes.edits.is_empty() {
+            self.warn_of_other_files(&mut changes);
+            self.warn_of_moved_places(&mut changes);
+            changes.sort();
+        }
+        changes.count = changes.edits.len();
+        changes
+    }
+
     pub fn warn_of_other_files(&self, changes: &mut Changes) {
         for line in self.run_lines() {
             if Commands::names_other_file(self.slice(&line.body)) {

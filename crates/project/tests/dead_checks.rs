@@ -77,6 +77,7 @@ fn prose_and_lines_that_are_turned_off_are_no_fault() {
 // CHECK lines below name %a.
 // CHECK-DAG directives are used since order varies
 // Check: the loop goes
+// check: t.a is lowered to a call.
 // Checks: %a is unused
 // GPU kernels only
 // NOTE: CHECK-NEXT would be too strict

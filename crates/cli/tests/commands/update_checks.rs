@@ -154,7 +154,7 @@ fn a_shared_line_that_fails_is_replaced_for_each_command() {
     let code = "func.func @f() {\n  t.a\n}\n";
     let commands = "// RUN: cat %S/out | FileCheck %s --check-prefixes=CHECK,ONE
 // RUN: sed s/t.a/t.b/ %S/out > %t
-// RUN: FileCheck %s --check-prefixes=CHECK,TWO --input-file %t
+// RUN: bin/FileCheck-99 %s --check-prefixes=CHECK,TWO --input-file %t
 // CHECK-LABEL: @f() {\n";
     let test = format!("{commands}// CHECK: t.a\n{code}");
     let (text, _) = updated(&test, code, &["--run"]);
@@ -182,6 +182,20 @@ fn a_test_stays_as_it_is_without_a_usable_output() {
         let (text, run) = updated(test, output, &["--run"]);
         assert_eq!(&text, test);
         run.assert_fails(1, message);
+    }
+}
+
+#[test]
+#[ignore = "needs FileCheck"]
+fn a_test_that_only_lit_can_run_is_passed_over() {
+    let test = format!("{RUN}// CHECK: t.a\n");
+    for (test, reason) in [
+        (format!("{test}// XFAIL: *\n"), "marked XFAIL"),
+        (test.replace("cat", "%opt"), "`%opt`"),
+    ] {
+        let (text, run) = updated(&test, "t.b", &["--run"]);
+        assert_eq!(text, test);
+        run.assert_fails(2, reason);
     }
 }
 

@@ -178,14 +178,7 @@ impl KeyMigration<'_> {
         for statement in file.directives.chunk_by(goes_on) {
             self.migrate_statement(text, statement, &mut changes);
         }
-        changes.sort();
-        if !changes.edits.is_empty() {
-            file.warn_of_other_files(&mut changes);
-            file.warn_of_moved_places(&mut changes);
-            changes.sort();
-        }
-        changes.count = changes.edits.len();
-        Ok(changes)
+        Ok(file.finished(changes))
     }
 
     fn owner_of_parameter(&self, key: &Key) -> Owner {

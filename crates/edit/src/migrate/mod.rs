@@ -68,13 +68,6 @@ impl Migration {
             }
             warn_of_stale_lines(&file, dialects, &in_code, &mut changes)?;
         }
-        changes.sort();
-        if !changes.edits.is_empty() {
-            file.warn_of_other_files(&mut changes);
-            file.warn_of_moved_places(&mut changes);
-            changes.sort();
-        }
-        changes.count = changes.edits.len();
-        Ok(changes)
+        Ok(file.finished(changes))
     }
 }

@@ -258,7 +258,8 @@ fn misspelt(test: &Test<'_>, head: &Head<'_>) -> Option<Diagnostic> {
     let is_word = suffix.is_empty()
         && !prefix.contains(['-', '_'])
         && prefix.bytes().filter(u8::is_ascii_lowercase).count() > 2;
-    if is_word && !(starts_with_code(pattern) && prefix.len() == meant.len()) {
+    let is_sentence = !starts_with_code(pattern) || pattern.trim_end().ends_with('.');
+    if is_word && (is_sentence || prefix.len() != meant.len()) {
         return None;
     }
     let message = format!("FileCheck skips `{}`; did you mean `{meant}`?", head.name);

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{self, Path};
 use std::process::{Command, Stdio};
 
+use super::directives::is_name_byte;
 use super::filecheck::FileCheckCall;
 use super::judge::RunError;
 use super::script::Script;
@@ -94,7 +95,14 @@ impl Ran {
 /// If one of them fails.
 pub fn run_up_to_filecheck(path: &Path, text: &[u8]) -> Result<Ran, RunError> {
     let (mut ran, mut lines, mut needed) = (Ran::default(), Vec::new(), 0);
-    for (at, command) in Script::of(text).commands {
+    let whole = Script::of(text);
+    // Checks that are meant to fail must not be made to pass.
+    if let (Some(excuse), Some((at, _))) = (whole.excuse, whole.commands.first()) {
+        ran.passed_over.push((*at, excuse.to_string()));
+        return Ok(ran);
+    }
+    let other_names = other_names_of_filecheck(&whole);
+    for (at, command) in whole.commands {
         let mut script = Script::default();
         script.add(&command);
         let mut calls = script.filecheck_calls();
@@ -118,10 +126,33 @@ pub fn run_up_to_filecheck(path: &Path, text: &[u8]) -> Result<Ran, RunError> {
         }
     }
     if needed > 0 {
-        let calls = record_calls(&path::absolute(path)?, &lines[..needed].concat())?;
+        let calls = record_calls(
+            &path::absolute(path)?,
+            &(other_names + &lines[..needed].concat()),
+        )?;
         ran.calls.splice(..0, calls);
     }
     Ok(ran)
+}
+
+/// Shell functions that send a name such as `FileCheck-22` or `bin/FileCheck` to the recorder too.
+fn other_names_of_filecheck(script: &Script) -> String {
+    let is_plain = |word: &str| {
+        word.bytes()
+            .all(|it| is_name_byte(it) || b"./".contains(&it))
+    };
+    let programs = script
+        .pipelines
+        .iter()
+        .flatten()
+        .filter_map(|words| words.first());
+    let names = programs.filter(|word| {
+        let name = word.rsplit('/').next().unwrap_or_default();
+        name.to_lowercase().starts_with("filecheck") && *word != "FileCheck" && is_plain(word)
+    });
+    names
+        .map(|name| format!("{name}() {{ FileCheck \"$@\"; }}\n"))
+        .collect()
 }
 
 fn record_calls(test: &Path, commands: &str) -> Result<Vec<FedCall>, RunError> {
