@@ -3,20 +3,23 @@
 //! A dump of a function lacks the symbols around it, and the last dump of its module is out of date. So
 //! the module is put together from the last dump of each of its parts.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use mlir_dialects::Dialects;
 use mlir_project::Moment;
 use mlir_rewrite::{extract_operation, indent_of, line_ending};
 use mlir_semantic::{Model, Op};
 use rustc_hash::FxHashMap;
 use tree_sitter_mlir::Document;
+use tree_sitter_mlir::lexer::{self, TokenKind};
 
 use crate::history::{Part, Place};
-use crate::log::{Log, as_file};
+use crate::log::{Log, as_file, body};
 use crate::timeline::{Row, Timeline};
 
+const MODULE: &str = "builtin.module";
 /// The tool that a project's passes need, by a part of their flags. All others get `mlir-opt`.
 const TOOLS: &[(&str, &str)] = &[
     ("iree-", "iree-opt"),
@@ -161,6 +164,158 @@ fn named_subject<'m>(model: &'m Model<'_>, row: &Row) -> Option<Op<'m>> {
     ops.find(|op| row.symbol().is_none_or(|symbol| defines(op, symbol)))
 }
 
+/// What a pass was given, and more.
+struct Input {
+    /// Its first line is a dump's header, or empty.
+    text: Vec<u8>,
+    /// Where the dump of the pass's row starts in it.
+    offset: usize,
+    /// The index of the last dump that went into it.
+    source: usize,
+    has_module: bool,
+}
+
+/// For each function that has dumps of its own, the last before the row `start`, or else the first.
+fn lone_dumps(rows: &[Row], start: usize) -> BTreeMap<&str, usize> {
+    let mut dumps = BTreeMap::new();
+    for (index, row) in rows.iter().enumerate() {
+        if let Some(symbol) = row
+            .symbol()
+            .filter(|_| !row.shows_more() && row.operation() != MODULE)
+        {
+            let known = dumps.entry(symbol).or_insert(index);
+            *known = if index < start { index } else { *known };
+        }
+    }
+    dumps
+}
+
+/// Adds the lone dumps of the symbols that `text` refers to, where no dump shows the module that has them.
+fn add_callees(
+    text: &mut Vec<u8>,
+    log: &Log,
+    rows: &[Row],
+    start: usize,
+    own: Option<&str>,
+) -> Result<()> {
+    let (mut dumps, mut searched) = (lone_dumps(rows, start), 0);
+    dumps.remove(own.unwrap_or_default());
+    while searched < text.len() {
+        let symbols = lexer::tokens(text, searched).filter(|it| it.kind == TokenKind::Symbol);
+        let names = symbols.map(|it| String::from_utf8_lossy(&text[it.range]).replace('"', ""));
+        let needed = Vec::from_iter(names.filter_map(|name| dumps.remove(&*name)));
+        searched = text.len();
+        for dump in needed {
+            text.extend_from_slice(body(&log.dump_at(rows[dump].position)?));
+        }
+    }
+    Ok(())
+}
+
+/// A module of the functions that were dumped before the row `start`, if that is of the first module.
+fn module_of_lone_dumps(log: &Log, rows: &[Row], start: usize) -> Result<Option<Input>> {
+    let mut dumps = Vec::from_iter(
+        lone_dumps(rows, start)
+            .into_values()
+            .filter(|&it| it < start),
+    );
+    dumps.sort_unstable();
+    let is_first_module = rows.iter().position(|row| row.operation() == MODULE) == Some(start);
+    let Some(&source) = dumps.last().filter(|_| is_first_module) else {
+        return Ok(None);
+    };
+    let mut text = b"\nmodule {\n".to_vec();
+    for dump in dumps {
+        text.extend(as_file(body(&log.dump_at(rows[dump].position)?)));
+    }
+    text.extend_from_slice(b"}\n");
+    Ok(Some(Input {
+        text,
+        offset: 1,
+        source,
+        has_module: false,
+    }))
+}
+
+fn input_of(log: &Log, timeline: &Timeline, index: usize) -> Result<Input> {
+    let (rows, start) = (&timeline.rows, start_of(&timeline.rows, index));
+    let Some((parts, subject)) = timeline.parts_before(log, start) else {
+        return module_of_lone_dumps(log, rows, start)?.with_context(|| {
+            let advice =
+                "take the tool's own input, or write the log with --mlir-print-ir-before-all";
+            format!(
+                "the log does not show the IR before dump {}; {advice}",
+                index + 1
+            )
+        });
+    };
+    let inside = parts[subject + 1..]
+        .iter()
+        .take_while(|it| it.parent >= Some(subject));
+    let has_failed = |dump: &usize| rows[*dump].header.has_failed;
+    if let Some(failed) = inside
+        .chain([&parts[subject]])
+        .map(|it| it.place.dump)
+        .find(has_failed)
+    {
+        let innermost = (0..failed)
+            .rev()
+            .take_while(has_failed)
+            .last()
+            .unwrap_or(failed);
+        bail!(
+            "the pass of dump {} had already failed on this IR, so the log does not show it whole; reproduce that one",
+            innermost + 1
+        );
+    }
+    let mut assembly = Assembly {
+        log,
+        rows,
+        loaded: FxHashMap::default(),
+    };
+    let (mut text, offset) = assembly.assemble(&parts, subject)?;
+    let root = &rows[parts[0].place.dump];
+    let has_module = root.summary.name == MODULE;
+    if !has_module {
+        add_callees(&mut text, log, rows, start, root.symbol())?;
+    }
+    Ok(Input {
+        text,
+        offset,
+        source: parts.iter().map(|it| it.place.dump).max().unwrap_or(start),
+        has_module,
+    })
+}
+
+/// The command that runs the pass of `row` on the operations of this path, which goes outward.
+fn command(rows: &[Row], row: &Row, flag: &str, path: &[Op<'_>]) -> String {
+    let mut pipeline = match &row.header.options {
+        Some(options) if !options.is_empty() => format!("{flag}{{{options}}}"),
+        _ => flag.to_owned(),
+    };
+    // The tool puts a module around a file that has none.
+    let implicit = path
+        .last()
+        .is_none_or(|op| op.name() != MODULE)
+        .then_some(MODULE);
+    for anchor in path.iter().map(|op| op.name()).chain(implicit) {
+        pipeline = format!("{anchor}({pipeline})");
+    }
+    let has_flag = |part: &str| {
+        rows.iter()
+            .flat_map(|it| &it.header.argument)
+            .any(|it| it.contains(part))
+    };
+    let tool = TOOLS
+        .iter()
+        .find(|it| has_flag(it.0))
+        .map_or("mlir-opt", |it| it.1);
+    let quoted = pipeline
+        .replace(char::is_control, " ")
+        .replace('\'', r"'\''");
+    format!("{tool} --pass-pipeline='{quoted}'")
+}
+
 /// A file that runs the pass of the row at `index` on what that pass was given.
 ///
 /// # Errors
@@ -172,97 +327,40 @@ pub fn reproduce(
     index: usize,
     dialects: &Dialects,
 ) -> Result<Reproducer> {
-    let (rows, number) = (&timeline.rows, index + 1);
-    let row = &rows[index];
+    let (rows, row, number) = (&timeline.rows, &timeline.rows[index], index + 1);
     let Some(flag) = &row.header.argument else {
         bail!("the header of dump {number} has no flag for its pass; see --show");
     };
-    let Some((parts, subject)) = timeline.parts_before(log, start_of(rows, index)) else {
-        bail!(
-            "the log does not show the IR before dump {number}; take the tool's own input, or write the log with --mlir-print-ir-before-all"
-        );
-    };
-    let mut inner = parts[subject..].iter().take(1).chain(
-        parts[subject + 1..]
-            .iter()
-            .take_while(|it| it.parent >= Some(subject)),
-    );
-    if let Some(failed) = inner.find(|it| rows[it.place.dump].header.has_failed) {
-        let first = (0..=failed.place.dump)
-            .rev()
-            .take_while(|&it| rows[it].header.has_failed)
-            .last();
-        bail!(
-            "the pass of dump {} had already failed on this IR, so the log does not show it whole; reproduce that one",
-            first.unwrap_or(failed.place.dump) + 1
-        );
-    }
-    if parts.iter().any(|it| rows[it.place.dump].lacks_regions) {
-        bail!("the log leaves out the regions");
-    }
-    let mut assembly = Assembly {
-        log,
-        rows,
-        loaded: FxHashMap::default(),
-    };
-    let (text, offset) = assembly.assemble(&parts, subject)?;
-    let document = Document::read(text)?;
+    ensure!(!row.lacks_regions, "the log leaves out the regions");
+    let input = input_of(log, timeline, index)?;
+    let document = Document::read(input.text)?;
     let model = Model::of(&document, dialects);
     let subject = if row.shows_more() {
         named_subject(&model, row)
     } else {
-        model.operation_at(offset)
+        model.operation_at(input.offset)
     };
     let subject = subject
         .with_context(|| format!("the log does not show what the pass of dump {number} ran on"))?;
 
     let path = Vec::from_iter(std::iter::successors(Some(subject), |op| op.parent()));
-    let is_module = |op: &Op<'_>| op.name() == "builtin.module";
+    let source = document.source();
     // The pass would also run on the other functions, which the log may show at another stage.
-    let file = match path.iter().rfind(|op| !is_module(op)) {
-        Some(&outermost) => extract_operation(&model, outermost),
-        None => {
-            as_file(&document.source()[memchr::memchr(b'\n', document.source()).unwrap_or(0)..])
-        }
+    let file = match path.iter().rfind(|op| op.name() != MODULE) {
+        Some(&outermost) => as_file(&extract_operation(&model, outermost)),
+        None => as_file(&source[memchr::memchr(b'\n', source).unwrap_or(0)..]),
     };
-    let has_module = path.last().is_some_and(is_module);
-    let mut pipeline = match &row.header.options {
-        Some(options) if !options.is_empty() => format!("{flag}{{{options}}}"),
-        _ => flag.clone(),
-    };
-    for anchor in path
-        .iter()
-        .map(|op| op.name())
-        .chain((!has_module).then_some("builtin.module"))
-    {
-        pipeline = format!("{anchor}({pipeline})");
-    }
-    let has_flag = |part: &str| {
-        rows.iter().any(|it| {
-            it.header
-                .argument
-                .as_ref()
-                .is_some_and(|it| it.contains(part))
-        })
-    };
-    let tool = TOOLS
-        .iter()
-        .find(|it| has_flag(it.0))
-        .map_or("mlir-opt", |it| it.1);
-    let pipeline = pipeline
-        .replace(char::is_control, " ")
-        .replace('\'', r"'\''");
-    let command = format!("{tool} --pass-pipeline='{pipeline}'");
+    let command = command(rows, row, flag, &path);
     let run_line = format!(
         "// RUN: {} %s{}",
         command.replace('%', "%%"),
         line_ending(&file)
     );
     Ok(Reproducer {
-        text: [run_line.as_bytes(), &as_file(&file)].concat(),
+        text: [run_line.as_bytes(), &file].concat(),
         command,
-        source: parts.iter().map(|it| it.place.dump).max().unwrap_or(index),
+        source: input.source,
         has_options: rows.iter().any(|it| it.header.options.is_some()),
-        has_module,
+        has_module: input.has_module,
     })
 }

@@ -183,3 +183,33 @@ fn line_endings_make_no_difference() {
         reduce(LOOP).replace('\n', "\r\n")
     );
 }
+
+#[test]
+fn deep_nesting_costs_no_runs() {
+    let (open, close) = ("scf.if %c {\n".repeat(60), "}\n".repeat(60));
+    let text =
+        format!("func.func @f(%c: i1) {{\n{open}%0 = arith.andi %c, %c : i1\n{close}return\n}}\n");
+    let after = reduce_with(&text, 1, |text| text.contains("andi")).after;
+    assert!(after.operations == 3 && after.runs < 12, "{after:?}");
+}
+
+#[test]
+fn no_operation_is_invented() {
+    let text = "\
+func.func private @g(%x: i8) -> i32 {
+  %0 = arith.addi %x, %x : i8
+  %1 = arith.extsi %0 : i8 to i32
+  t.use %1
+  return %1 : i32
+}
+func.func @f(%x: i8) {
+  %0 = call @g(%x) : (i8) -> i32
+  return
+}
+";
+    let reduced = reduce_with(text, 1, |text| {
+        assert!(!text.contains("cast"), "{text}");
+        text.contains("t.use %") && text.contains("call @g(%x)")
+    });
+    assert_eq!(reduced.after.operations, 7);
+}

@@ -140,6 +140,34 @@ module {
 }
 
 #[test]
+fn without_a_dump_of_the_module_the_lone_functions_stand_in() {
+    let dump =
+        |title: &str, text: &str| format!("// -----// IR Dump After {title} //----- //\n{text}\n");
+    let (callee, caller) = (
+        "t.func @g() {\n  t.a\n}\n",
+        "t.func @f() {\n  t.call @g\n}\n",
+    );
+    let log = [
+        ("A (a)", caller),
+        ("B (b)", caller),
+        ("A (a)", callee),
+        ("C Failed (c)", "module {\n}\n"),
+    ];
+    let log = String::from_iter(log.map(|(title, text)| dump(title, text)));
+    for (number, wanted) in [
+        ("2", format!("(t.func(b))' %s\n{caller}{callee}")),
+        ("4", format!("(c)' %s\nmodule {{\n{caller}{callee}}}\n")),
+    ] {
+        let run = passes(&log, &["--reproduce", number]);
+        assert_eq!(
+            run.stdout,
+            format!("// RUN: mlir-opt --pass-pipeline='builtin.module{wanted}")
+        );
+        run.assert_fails(0, "symbols may be missing");
+    }
+}
+
+#[test]
 fn no_diff_or_match_prints_a_large_constant() {
     let dump = |digit: &str| {
         let constant = format!("dense<\"0x{}\"> : tensor<50000xi8>", digit.repeat(100_000));

@@ -14,6 +14,8 @@ use crate::{aliases, elide};
 
 /// A shorter constant reads as well as its splat.
 const SHORT_CONSTANT_BYTES: usize = 32;
+/// A longer one is worth a try before any operation has gone.
+const WEIGHT_BYTES: usize = 4096;
 /// A longer alias reads better under its name.
 const SHORT_ALIAS_BYTES: usize = 60;
 
@@ -52,6 +54,15 @@ pub fn entries<'a>(module: &'a Module<'a>) -> Targets<'a> {
             }
         }
         Some(without(module, &cuts))
+    })
+}
+
+/// If they cannot all become splats, most of them will go with their operations.
+pub fn weights<'a>(module: &'a Module<'a>, dialects: &Dialects) -> Targets<'a> {
+    let mut all = elide::larger_than(module, WEIGHT_BYTES, dialects);
+    all.retain(|it| it.is_data && it.stand_in.is_some());
+    Targets::all_or_none(all, |all| {
+        Some(elide::replace(module, &Vec::from_iter(all), WEIGHT_BYTES))
     })
 }
 

@@ -41,6 +41,11 @@ impl<'a> Targets<'a> {
         }
     }
 
+    fn all_or_none<T: 'a>(items: Vec<T>, propose: impl Fn(&[T]) -> Option<Vec<u8>> + 'a) -> Self {
+        let groups = Vec::from_iter((!items.is_empty()).then_some(items));
+        Self::singly(groups, 1, move |items, _| propose(items))
+    }
+
     fn singly<T: 'a>(
         items: Vec<T>,
         ways: usize,
@@ -57,6 +62,7 @@ impl<'a> Targets<'a> {
 pub enum Step {
     Sections,
     Comments,
+    Weights,
     Constants,
     Locations,
     UnreachableSymbols,
@@ -81,12 +87,18 @@ pub enum Step {
 
 impl Step {
     /// They take away most of the bytes in a few runs, which makes each later run quicker.
-    pub const FIRST: &[Self] = &[Self::Comments, Self::UnreachableSymbols, Self::Locations];
+    pub const FIRST: &[Self] = &[
+        Self::Comments,
+        Self::UnreachableSymbols,
+        Self::Locations,
+        Self::Weights,
+    ];
 
     /// They follow the operations at each depth.
     pub const LATER: &[Self] = &[
-        Self::Constants,
         Self::Aliases,
+        Self::Resources,
+        Self::Constants,
         Self::Outlines,
         Self::Wrappers,
         Self::Branches,
@@ -109,7 +121,7 @@ impl Step {
         match self {
             Self::Sections => "sections",
             Self::Comments => "comments",
-            Self::Constants => "constants",
+            Self::Weights | Self::Constants => "constants",
             Self::Locations => "locations",
             Self::UnreachableSymbols | Self::Privacy => "symbols",
             Self::Operations(_) | Self::Bypasses | Self::LastOperations => "operations",
@@ -127,6 +139,7 @@ impl Step {
         match self {
             Self::Sections => text::sections(module),
             Self::Comments => text::comments(module),
+            Self::Weights => attributes::weights(module, dialects),
             Self::Constants => attributes::constants(module, dialects),
             Self::Locations => attributes::locations(module),
             Self::UnreachableSymbols => operations::unreachable_symbols(module),

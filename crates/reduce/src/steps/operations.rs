@@ -253,7 +253,18 @@ pub fn at_depth<'a>(module: &'a Module<'a>, depth: usize) -> Targets<'a> {
     let ops = with_depths(module)
         .filter(|it| it.1 == depth)
         .map(|it| it.0);
-    let ops = Vec::from_iter(ops.filter(|&op| is_terminator(op) == Answer::No));
+    let is_removable = |op: &Op<'_>| is_terminator(*op) == Answer::No;
+    let mut ops = Vec::from_iter(ops.filter(is_removable));
+    // A lone operation most likely holds the culprit, so what is in it goes first. That spares a run
+    // for each level of nesting.
+    if let [only] = ops[..]
+        && module.ops[module.indices_in(only.range())]
+            .iter()
+            .skip(1)
+            .any(is_removable)
+    {
+        ops.clear();
+    }
     Targets::together(ops, FEEDS.len(), |ops, way| {
         without(module, ops, FEEDS[way])
     })
@@ -334,11 +345,7 @@ pub fn unreachable_symbols<'a>(module: &'a Module<'a>) -> Targets<'a> {
         .filter(|it| !it.1)
         .map(|it| *it.0);
     // If they cannot all go at once, the search among all operations finds those that can.
-    let all = Vec::from_iter(unreached);
-    let groups = if all.is_empty() {
-        Vec::new()
-    } else {
-        Vec::from([all])
-    };
-    Targets::singly(groups, 1, |ops, _| without(module, ops, Feed::Parameter))
+    Targets::all_or_none(unreached.collect(), |ops| {
+        without(module, ops, Feed::Parameter)
+    })
 }
