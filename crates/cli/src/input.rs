@@ -1,7 +1,7 @@
 //! Reading one input.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -78,19 +78,11 @@ pub fn cannot_read(path: &Path) -> String {
 }
 
 fn read_checked(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let reader: Box<dyn Read> = if is_stdin(path) {
-        Box::new(io::stdin())
+    let bytes = if is_stdin(path) {
+        mlir_project::read_input(io::stdin(), 0)?
     } else {
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        limits::check_size(size)?;
-        bytes.try_reserve_exact(usize::try_from(size)?)?;
-        Box::new(file)
+        mlir_project::read_file(File::open(path)?)?
     };
-    reader.take(limits::MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    limits::check_size(bytes.len() as u64)?;
-
     mlir_project::admit(&bytes, Language::of(path))?;
     limits::blame_for_abort(path, bytes.len());
     Ok(bytes)

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use mlir_edit::Warning;
+use mlir_source::Positions;
 use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::terminal::{printable, printable_line, printable_path};
@@ -19,9 +20,7 @@ pub const MAX_SHOWN: usize = 1000;
 pub struct Source<'a> {
     path: &'a Path,
     text: &'a [u8],
-    offset: usize,
-    line: usize,
-    column: usize,
+    positions: Positions<'a>,
 }
 
 /// A message about a range of a [`Source`], with all that is needed to print it.
@@ -35,52 +34,20 @@ pub struct Remark {
     span: Range<usize>,
 }
 
-fn is_character_start(byte: u8) -> bool {
-    byte & 0xC0 != 0x80
-}
-
 impl<'a> Source<'a> {
     pub fn new(path: &'a Path, text: &'a [u8]) -> Self {
-        let offset = if text.starts_with("\u{feff}".as_bytes()) {
-            3
-        } else {
-            0
-        };
-        Self {
-            path,
-            text,
-            offset,
-            line: 1,
-            column: 1,
-        }
-    }
-
-    fn seek(&mut self, offset: usize) {
-        if offset < self.offset {
-            *self = Self::new(self.path, self.text);
-        }
-        let mut passed = self.text.get(self.offset..offset).unwrap_or_default();
-        self.offset += passed.len();
-        if let Some(last) = memchr::memrchr(b'\n', passed) {
-            self.line += memchr::memchr_iter(b'\n', passed).count();
-            self.column = 1;
-            passed = &passed[last + 1..];
-        }
-        self.column += passed
-            .iter()
-            .filter(|&&byte| is_character_start(byte))
-            .count();
+        let positions = Positions::new(text);
+        Self { path, text, positions }
     }
 
     /// The line and the column in characters, both from 1.
     pub fn position(&mut self, offset: usize) -> (usize, usize) {
-        self.seek(offset);
-        (self.line, self.column)
+        self.positions.of(offset)
     }
 
     pub fn remark(&mut self, range: Range<usize>, message: &str) -> Remark {
-        self.seek(range.start.min(self.text.len()));
-        let (before, rest) = self.text.split_at(self.offset);
+        let (line, column) = self.position(range.start.min(self.text.len()));
+        let (before, rest) = self.text.split_at(self.positions.offset());
         let before = &before[before.len().saturating_sub(CONTEXT_BYTES)..];
         let before = before
             .rsplit(|&byte| byte == b'\n')
@@ -99,8 +66,8 @@ impl<'a> Source<'a> {
             code: None,
             message: printable_line(message),
             path: printable_path(self.path),
-            line: self.line,
-            column: self.column,
+            line,
+            column,
             span: before.len()..before.len() + inside.len(),
             excerpt: before + &inside + &after,
         }

@@ -25,7 +25,7 @@ pub fn nearest(path: &Path) -> Result<Arc<Config>> {
         return Ok(Arc::clone(config));
     }
     let files = Files::default();
-    let file = Config::nearest(folder, &files).or_else(|| Config::nearest(Path::new("."), &files));
+    let file = Config::file_for(folder, &files);
     let config = match (known.by_file.get(&file), &file) {
         (Some(config), _) => Arc::clone(config),
         (None, Some(file)) => Arc::new(Config::read(&short(file), &files)?),

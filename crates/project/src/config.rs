@@ -116,6 +116,11 @@ impl Config {
         candidates.find(|candidate| files.is_file(candidate))
     }
 
+    /// The file of settings that holds for `path`: the nearest to it, or else to the working directory.
+    pub fn file_for(path: &Path, files: &Files) -> Option<PathBuf> {
+        Self::nearest(path, files).or_else(|| Self::nearest(Path::new("."), files))
+    }
+
     /// Reads the file at `path`. The paths in it are relative to its folder.
     ///
     /// # Errors

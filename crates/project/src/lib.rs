@@ -18,6 +18,8 @@ mod sections;
 
 mod config;
 #[cfg(not(target_family = "wasm"))]
+mod memory;
+#[cfg(not(target_family = "wasm"))]
 mod tool;
 
 mod discovery;
@@ -40,7 +42,7 @@ pub use config::{CONFIG_NAME, Config, ConfigError, Level};
 pub use discovery::{Discovery, Llvm, discover, installed_llvm};
 pub use format::format;
 pub use language::Language;
-pub use limits::{MAX_NESTING, Refusal, admit, admitted_depth};
+pub use limits::{MAX_GIBIBYTES, MAX_NESTING, Refusal, admit, admitted_depth};
 pub use lit::{CheckKind, Commands, Directive, PartKind, Purpose, SpelledPlace, Word};
 pub use lit::{Excuse, check_prefixes, directives, spelled_places};
 #[cfg(not(target_family = "wasm"))]
@@ -50,6 +52,8 @@ pub use lit::{
     comments, directives_on, directives_under, is_name_byte, is_variable_byte, is_variable_name,
 };
 pub use log::{Dump, DumpHeader, Dumps, ErrorLine, Moment, is_caret};
+#[cfg(not(target_family = "wasm"))]
+pub use memory::{check_memory, check_memory_for_tables, check_size, read_file, read_input};
 pub use project::{LoadFailure, Project};
 pub use report::{Coverage, Finding, Report};
 pub use sections::{Section, sections};

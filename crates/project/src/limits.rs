@@ -6,6 +6,9 @@ use crate::lines::line_end;
 /// Brackets within one another, in MLIR.
 pub const MAX_NESTING: usize = 10_000;
 
+/// The size of one text.
+pub const MAX_GIBIBYTES: u64 = 1;
+
 const LONG_BYTES: usize = 1 << 20;
 
 /// Why a text is not analysed.
@@ -20,6 +23,19 @@ pub enum Refusal {
     /// It passes [`MAX_NESTING`] on this line, from 1.
     #[error("line {0} nests brackets deeper than the limit of {MAX_NESTING}")]
     TooDeep(usize),
+    /// It passes [`MAX_GIBIBYTES`].
+    #[error("it is larger than the limit of {MAX_GIBIBYTES} GiB")]
+    TooLarge,
+    /// What is made of it would not fit in memory.
+    #[error("its {what} would take about {needed} MiB, and the limit of memory here is {limit} MiB")]
+    TooHeavy {
+        /// Its tree, or its tables.
+        what: &'static str,
+        /// In mebibytes.
+        needed: u64,
+        /// In mebibytes.
+        limit: u64,
+    },
 }
 
 /// Whether `text` is fit to be parsed.

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
@@ -20,6 +20,8 @@ const SETTLING_TIME: Duration = Duration::from_secs(3);
 /// An entry this old is removed when another is written.
 const LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const EXTENSION: &str = "entry";
+
+static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 
 /// A folder of entries. A clone is cheap.
 #[derive(Clone, Debug)]
@@ -73,6 +75,11 @@ impl Stamp {
 }
 
 impl Cache {
+    /// Says which file holds this code, where that is a library and not the running program.
+    pub fn name_program(path: PathBuf) {
+        PROGRAM.get_or_init(|| path);
+    }
+
     /// The folder that `MLIR_SYNTAX_CACHE` names, or else `mlir-syntax` in the user's cache folder.
     /// There is none if the variable is empty.
     pub fn of_user() -> Option<Self> {
@@ -90,7 +97,7 @@ impl Cache {
 
     /// `None` if the running program cannot be told from another version.
     pub fn in_folder(folder: PathBuf) -> Option<Self> {
-        let program_path = env::current_exe().ok()?;
+        let program_path = (PROGRAM.get().cloned()).or_else(|| env::current_exe().ok())?;
         Some(Self {
             folder,
             program: Stamp::of(&program_path)?,

@@ -10,6 +10,7 @@ mod cache;
 mod files;
 mod includes;
 mod lines;
+mod positions;
 #[cfg(not(target_family = "wasm"))]
 mod write;
 
@@ -18,5 +19,6 @@ pub use cache::Cache;
 pub use files::Files;
 pub use includes::{FileId, IncludeGraph, included_names};
 pub use lines::LineIndex;
+pub use positions::Positions;
 #[cfg(not(target_family = "wasm"))]
 pub use write::replace_file;
