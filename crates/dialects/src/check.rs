@@ -5,8 +5,8 @@ use tree_sitter_mlir::lexer::{self, TokenKind};
 use tree_sitter_mlir::{Code, Diagnostic, Document};
 
 use crate::definition::{Definition, Traits};
-use crate::dialects::{Dialects, is_operation};
-use crate::load::{Declared, dialect_of};
+use crate::dialects::Dialects;
+use crate::load::{Declared, dialect_of, is_operation};
 use crate::matching::{Form, Misfit, Reading, Subject, division};
 use crate::overlay::CORE_DIALECTS;
 use crate::signature::Kind;
@@ -21,6 +21,8 @@ pub enum UnknownName<'d> {
     Unlisted,
     /// It is close to this name, and no file in reach defines it.
     Misspelt(&'d Definition),
+    /// It is close to this name, but its dialect could be loaded only in part.
+    LikelyMisspelt(&'d Definition),
 }
 
 impl Dialects {
@@ -72,13 +74,16 @@ impl Dialects {
             Some(declared) => !declared.has(Traits::EXTENSIBLE),
             None => CORE_DIALECTS.contains(&dialect),
         };
-        if !is_listed || self.may_exist_unloaded(name) {
+        if !is_listed || self.exists_unloaded(name) {
             return UnknownName::Possible;
         }
+        let may_be_lost = self.is_loaded_in_part(dialect);
         match self.suggestion(name) {
             // Its overlay stands in for a declaration that may be of another version.
             Some(meant) if meant.details.is_approximate => UnknownName::Possible,
+            Some(meant) if may_be_lost => UnknownName::LikelyMisspelt(meant),
             Some(meant) => UnknownName::Misspelt(meant),
+            None if may_be_lost => UnknownName::Possible,
             None if declared.is_some_and(|it| self.is_guessed(it)) => UnknownName::Possible,
             None => UnknownName::Unlisted,
         }

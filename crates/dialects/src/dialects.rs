@@ -12,7 +12,7 @@ use tree_sitter_mlir::Operation;
 
 use crate::definition::Definition;
 use crate::format::{Language, Piece, template};
-use crate::load::{Declared, Definitions, Folder, Loaded, dialect_of, folder_of};
+use crate::load::{Declared, Definitions, Folder, Loaded, dialect_of, folder_of, is_operation};
 use crate::matching::Matched;
 use crate::overlay::Overlays;
 
@@ -172,10 +172,7 @@ impl Dialects {
         }
         let loaded = Loaded::from_file(path, &self.include_dirs, &self.disk, is_guessed)?;
         self.file_warnings.extend_from_slice(loaded.warnings());
-        if loaded.is_partial() {
-            let operations = loaded.names().filter(|name| is_operation(name));
-            (self.partial_dialects).extend(operations.map(|name| dialect_of(name).to_owned()));
-        }
+        (self.partial_dialects).extend(loaded.partial_dialects().map(str::to_owned));
         if !loaded.names().any(is_operation) {
             (self.file_warnings).push(format!("{} defines no operations", path.display()));
         }
@@ -289,7 +286,7 @@ impl Dialects {
         let is_certain = declared
             .next()
             .is_some_and(|it| !self.is_guessed(it.definition()));
-        is_certain && !self.trusts_guesses && !self.may_exist_unloaded(name)
+        is_certain && !self.trusts_guesses && !self.is_loaded_in_part(dialect_of(name)) && !self.exists_unloaded(name)
     }
 
     /// What is [`known`](Self::known), to keep.
@@ -378,8 +375,14 @@ impl Dialects {
         warnings.filter(move |warning| seen.insert(*warning))
     }
 
+    /// Whether a fault in a file may have cost this dialect some of its operations.
+    pub(crate) fn is_loaded_in_part(&self, dialect: &str) -> bool {
+        self.partial_dialects.contains(dialect)
+            || self.folders.iter().any(|it| it.has_failure(dialect))
+    }
+
     /// A dialect may be spread over files, of which only some are loaded.
-    pub(crate) fn may_exist_unloaded(&self, name: &str) -> bool {
+    pub(crate) fn exists_unloaded(&self, name: &str) -> bool {
         let in_reach = self.derived.in_reach.get_or_init(|| {
             let beside = self
                 .files
@@ -396,14 +399,8 @@ impl Dialects {
                 true,
             )
         });
-        self.partial_dialects.contains(dialect_of(name))
-            || (self.folders.iter()).any(|folder| folder.has_failure(dialect_of(name)))
-            || in_reach.definition(name).is_some()
+        in_reach.definition(name).is_some()
     }
-}
-
-pub(crate) fn is_operation(name: &str) -> bool {
-    !name.starts_with(['!', '#'])
 }
 
 impl fmt::Debug for Dialects {

@@ -130,6 +130,19 @@ fn a_guessed_definition_causes_no_error() {
 }
 
 #[test]
+fn a_near_miss_in_a_dialect_that_loads_in_part_is_a_warning() {
+    let reef = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reef");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Newer.td");
+    std::fs::write(&path, "include \"Reef.td\"\ndef : Missing;").unwrap();
+    let mut dialects = Dialects::new([reef]);
+    dialects.load(path).unwrap();
+    let faults = verify(b"reef.lable\nreef.other", &dialects, &Options::default());
+    let found: Vec<_> = faults.iter().map(|it| (it.code, it.severity)).collect();
+    assert_eq!(found, [(Code::UnknownOperation, Severity::Warning)]);
+}
+
+#[test]
 fn with_no_definition_a_trailing_signature_that_fits_gives_likely_types() {
     for (body, ty) in [
         ("%r = sea.turn %i, dims = [1] : (i32) -> f16", Some("f16")),

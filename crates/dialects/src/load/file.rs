@@ -37,6 +37,10 @@ pub fn dialect_of(name: &str) -> &str {
     name.split_once('.').map_or("", |(dialect, _)| dialect)
 }
 
+pub fn is_operation(name: &str) -> bool {
+    !name.starts_with(['!', '#'])
+}
+
 pub fn folder_of(file: &Path) -> &Path {
     let parent = file.parent().filter(|parent| *parent != Path::new(""));
     parent.unwrap_or(Path::new("."))
@@ -129,8 +133,11 @@ impl Loaded {
         &self.archive.warnings
     }
 
-    pub fn is_partial(&self) -> bool {
-        self.archive.is_partial
+    /// If it has faults, the dialect of each operation that it has, since others beside that may be missing.
+    pub fn partial_dialects(&self) -> impl Iterator<Item = &str> {
+        let is_partial = self.archive.is_partial;
+        let names = self.names().take_while(move |_| is_partial);
+        names.filter(|name| is_operation(name)).map(dialect_of)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

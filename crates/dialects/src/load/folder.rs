@@ -96,7 +96,7 @@ impl Folder {
                         batch
                             .definitions
                             .add(loaded, |name| dialect_of(name) == dialect);
-                        batch.has_failure |= loaded.is_partial();
+                        batch.has_failure |= loaded.partial_dialects().any(|it| it == dialect);
                         succeeded.push(id);
                     }
                     Err(_) => batch.has_failure = true,

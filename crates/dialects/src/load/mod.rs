@@ -12,7 +12,7 @@ mod predicates;
 mod records;
 mod traits;
 
-pub use file::{Declared, Definitions, Loaded, dialect_of, folder_of};
+pub use file::{Declared, Definitions, Loaded, dialect_of, folder_of, is_operation};
 pub use folder::Folder;
 pub use lint::{DefinitionFault, check_definitions};
 pub use passes::{PassFlag, PassOption};

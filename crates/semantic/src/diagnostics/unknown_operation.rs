@@ -23,6 +23,9 @@ pub fn check(
             UnknownName::Misspelt(meant) if !meant.details.is_guessed => {
                 faults.push(misspelt(source, range, name, meant));
             }
+            UnknownName::LikelyMisspelt(meant) if !meant.details.is_guessed => {
+                faults.push(misspelt(source, range, name, meant).certain_if(false));
+            }
             UnknownName::Unlisted if options.strict => {
                 let message = format!("unknown operation `{name}`");
                 faults.push(Diagnostic::error(Code::UnknownOperation, range, message));
