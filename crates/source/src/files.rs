@@ -49,18 +49,25 @@ impl Files {
 impl Files {
     /// One spelling for all the paths of a file, which need not exist.
     pub fn identity(path: &Path) -> PathBuf {
-        fs::canonicalize(path).unwrap_or_else(|_| {
-            let absolute = path::absolute(path).unwrap_or_else(|_| path.to_owned());
-            let mut plain = PathBuf::new();
-            for part in absolute.components() {
-                match part {
-                    Component::CurDir => {}
-                    Component::ParentDir => drop(plain.pop()),
-                    part => plain.push(part),
-                }
+        if let Ok(real) = dunce::canonicalize(path) {
+            return real;
+        }
+        let absolute = path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let mut plain = PathBuf::new();
+        for part in absolute.components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir => drop(plain.pop()),
+                part => plain.push(part),
             }
-            plain
-        })
+        }
+        // Its folder may be spelled through a link, as `/tmp` is on macOS, or with `c:` for `C:`.
+        let in_real_folder = |folder: &Path| {
+            let rest = plain.strip_prefix(folder).ok()?;
+            Some(dunce::canonicalize(folder).ok()?.join(rest))
+        };
+        let real = plain.ancestors().skip(1).find_map(in_real_folder);
+        real.unwrap_or(plain)
     }
 
     /// Makes `text` the contents of `path`, whatever the disk holds.
@@ -198,5 +205,16 @@ mod tests {
         assert!(files.list(Path::new("nowhere"), "td", 1).is_empty());
         let listed = files.list(Path::new("nowhere"), "td", 2);
         assert_eq!(listed, [Path::new("nowhere/deep/A.TD")]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_has_one_identity_before_and_after_it_is_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        std::os::unix::fs::symlink(folder.path(), folder.path().join("link")).unwrap();
+        let path = folder.path().join("link/new.td");
+        let before = super::Files::identity(&path);
+        std::fs::write(&path, "").unwrap();
+        assert_eq!(super::Files::identity(&path), before);
     }
 }

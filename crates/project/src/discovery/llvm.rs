@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use mlir_source::Files;
+
 use super::survey::{OP_BASE, Survey};
 
 /// An LLVM with MLIR.
@@ -95,15 +97,22 @@ pub fn own_llvm(root: &Path, survey: &Survey) -> Option<Llvm> {
 pub fn installed_llvm() -> Option<Llvm> {
     let mut prefixes = Vec::new();
     for folder in env::split_paths(&env::var_os("PATH").unwrap_or_default()) {
-        let programs = ["mlir-tblgen", "mlir-opt"].map(|name| fs::canonicalize(folder.join(name)));
-        prefixes.extend(
-            programs
-                .iter()
-                .flatten()
-                .filter_map(|program| Some(program.parent()?.parent()?.to_owned())),
-        );
+        for name in ["mlir-tblgen", "mlir-opt"] {
+            let program = folder.join(name).with_extension(env::consts::EXE_EXTENSION);
+            if program.is_file() {
+                prefixes.extend(
+                    Files::identity(&program)
+                        .ancestors()
+                        .nth(2)
+                        .map(Path::to_owned),
+                );
+            }
+        }
     }
-    prefixes.extend(env::var_os("CONDA_PREFIX").map(PathBuf::from));
+    if let Some(conda) = env::var_os("CONDA_PREFIX").map(PathBuf::from) {
+        // On Windows, conda keeps all that is not Python in `Library`.
+        prefixes.extend([conda.join("Library"), conda]);
+    }
     let parents = [
         "/usr/lib",
         "/usr/lib64",

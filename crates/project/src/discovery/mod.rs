@@ -186,8 +186,8 @@ impl Discovery {
             .flatten()
             .flatten();
         let is_opt = |path: &PathBuf| {
-            path.file_stem()
-                .is_some_and(|it| it.as_encoded_bytes().ends_with(b"-opt"))
+            let ending = format!("-opt{}", std::env::consts::EXE_SUFFIX);
+            path.to_string_lossy().ends_with(&ending)
         };
         let mut tools: Vec<_> = entries.map(|it| it.path()).filter(is_opt).collect();
         tools.sort();

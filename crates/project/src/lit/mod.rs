@@ -104,8 +104,9 @@ impl<'a> Invocation<'a> {
                 || word.contains('=')
         };
         let at = words.iter().position(|word| !is_wrapper(word))?;
+        let name = words[at].rsplit(['/', '\\']).next()?.to_lowercase();
         Some(Self {
-            program: words[at].rsplit('/').next()?.to_lowercase(),
+            program: name.trim_end_matches(".exe").to_owned(),
             arguments: &words[at + 1..],
             is_negated: words[..at].iter().any(|word| word == "not" || word == "!"),
         })
