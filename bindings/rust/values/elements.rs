@@ -12,6 +12,7 @@ use super::written_type::{Shaped, WrittenType};
 use crate::blobs::hex_digits;
 use crate::ir::LiteralKind;
 use crate::lexer::{self, TokenKind};
+use crate::names::NameTable;
 
 /// Why an attribute has no value.
 pub(crate) enum Unreadable {
@@ -78,6 +79,36 @@ impl Bytes<'_> {
 }
 
 impl<'a> Elements<'a> {
+    /// From what stands in `dense<…>`, the shape of its type, and the text of its element type with no alias.
+    ///
+    /// # Errors
+    ///
+    /// Why they do not fit together, in words.
+    pub fn read(
+        text: Cow<'a, [u8]>,
+        shape: &[Dimension],
+        element: &str,
+    ) -> Result<Self, Cow<'static, str>> {
+        let names = NameTable::default();
+        let element = WrittenType::at(element.as_bytes(), &names, 0).ok_or(Unreadable::Unknown);
+        match element.and_then(|element| Self::of_literal(text, shape.to_vec(), element)) {
+            Ok(elements) => Ok(elements),
+            Err(Unreadable::Invalid(reason)) => Err(reason),
+            Err(Unreadable::Unknown) => {
+                Err("their type is not one of numbers or strings, or is too large".into())
+            }
+        }
+    }
+
+    /// If they are written as a string of hexadecimal digits, its bytes: little-endian, with each number
+    /// padded to whole bytes. A splat has those of one element.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        match &self.data {
+            Data::Bytes(bytes) => Some(bytes.get()),
+            Data::Text(_) => None,
+        }
+    }
+
     /// The shape of its type.
     pub fn shape(&self) -> &[Dimension] {
         &self.shape
@@ -131,7 +162,7 @@ impl<'a> Elements<'a> {
             .take(self.count.saturating_mul(parts))
     }
 
-    fn read(&self, literal: Literal<'_>) -> Result<Scalar, &'static str> {
+    fn scalar(&self, literal: Literal<'_>) -> Result<Scalar, &'static str> {
         if self.is_array {
             self.ty.read_in_array(literal)
         } else {
@@ -141,7 +172,7 @@ impl<'a> Elements<'a> {
 
     fn written(&self) -> impl Iterator<Item = Result<Scalar, &'static str>> {
         let mut scalars: Box<dyn Iterator<Item = _>> = match &self.data {
-            Data::Text(text) => Box::new(literals(text).map(|literal| self.read(literal))),
+            Data::Text(text) => Box::new(literals(text).map(|literal| self.scalar(literal))),
             Data::Bytes(bytes) => Box::new(
                 bytes
                     .get()
@@ -184,7 +215,7 @@ impl<'a> Elements<'a> {
     fn checked(self) -> Result<Self, Unreadable> {
         if let Data::Text(text) = &self.data {
             for literal in literals(text).filter(|&literal| !self.ty.plainly_fits(literal)) {
-                self.read(literal)?;
+                self.scalar(literal)?;
             }
         }
         Ok(self)
@@ -213,7 +244,7 @@ impl<'a> Elements<'a> {
     pub(super) fn of_literal(
         text: Cow<'a, [u8]>,
         shape: Vec<Dimension>,
-        element: WrittenType<'a>,
+        element: WrittenType<'_>,
     ) -> Result<Self, Unreadable> {
         let sizes = sizes(&shape).ok_or(Unreadable::Unknown)?;
         let count = sizes

@@ -7,6 +7,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use super::float_types::{F64, FloatFormat};
 use super::types::Signedness;
 use crate::lexer::{self, TokenKind, unquote};
+use crate::nodes::IntegerType;
 
 const INDEX_WIDTH: u32 = 64;
 const DIGITS_AT_ONCE: usize = 2000;
@@ -23,6 +24,16 @@ pub enum Scalar {
     Complex(Box<[Scalar; 2]>),
     /// The bytes of a string.
     String(Vec<u8>),
+}
+
+impl Scalar {
+    /// The number that `text` starts with, as a value of the type called `ty`. `None` if MLIR would
+    /// reject it.
+    pub fn read(text: &[u8], ty: &str) -> Option<Self> {
+        let ty =
+            ScalarType::named(ty.as_bytes()).filter(|it| it.bits() <= IntegerType::MAX_WIDTH)?;
+        ty.read(literals(text).next()?).ok()
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -5,8 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use mlir_rewrite::{Change, Listing, changes};
-use mlir_source::LineIndex;
+use mlir_rewrite::{Listing, structural_diff};
 
 use crate::{Outcome, input, patch, terminal};
 
@@ -22,9 +21,8 @@ fn is_run_by_git() -> bool {
     env::var_os("GIT_DIFF_PATH_COUNTER").is_some()
 }
 
-/// The command's own arguments. git passes the name of a file as it is, even if it looks like a flag.
-pub fn arguments_with_files_marked() -> Vec<OsString> {
-    let mut arguments = Vec::from_iter(env::args_os());
+/// git passes the name of a file as it is, even if it looks like a flag.
+pub fn with_files_marked(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let Some(command) = arguments.iter().position(|it| it == "diff") else {
         return arguments;
     };
@@ -40,42 +38,6 @@ pub fn arguments_with_files_marked() -> Vec<OsString> {
         arguments.insert(first_file, "--".into());
     }
     arguments
-}
-
-/// Some units of a text.
-pub struct Side<'a> {
-    pub name: &'a str,
-    pub text: &'a [u8],
-    pub listing: &'a Listing,
-    pub units: &'a [usize],
-    /// The number of the text's first line.
-    pub first_line: usize,
-}
-
-/// A diff with a line for each unit. The head of each hunk has the numbers of the texts' own lines.
-pub fn render(sides: [&Side<'_>; 2], changes: &[Change]) -> Vec<u8> {
-    let indices = sides.map(|side| LineIndex::new(side.text));
-    patch::unified(
-        sides.map(|side| side.name),
-        sides[0].units.len(),
-        changes,
-        |side, at| {
-            sides[side]
-                .listing
-                .line(sides[side].units[at], sides[side].text)
-        },
-        |side, at| {
-            let Side {
-                listing,
-                units,
-                first_line,
-                ..
-            } = sides[side];
-            units.get(at).map_or(0, |&unit| {
-                first_line + indices[side].line_of(listing.units[unit].range.start)
-            })
-        },
-    )
 }
 
 fn list(path: &Path) -> Result<(Vec<u8>, Listing)> {
@@ -103,17 +65,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         _ => bail!("diff compares two files"),
     };
     let (old, new) = (list(paths[0])?, list(paths[1])?);
-    let changes = changes(&old.1, &new.1);
     let names = names.map(|name| terminal::printable_path(name));
-    let units = Vec::from_iter(0..old.1.units.len().max(new.1.units.len()));
-    let [old, new] = [(&old, &names[0]), (&new, &names[1])].map(|((text, listing), name)| Side {
-        name,
-        text,
-        listing,
-        units: &units[..listing.units.len()],
-        first_line: 1,
-    });
-    patch::print(&render([&old, &new], &changes))?;
+    let diff = structural_diff([&names[0], &names[1]], [&old.0, &new.0], [&old.1, &new.1]);
+    patch::print(&diff)?;
     // git takes any other status for a crash.
-    Ok(Outcome::faults_if(!changes.is_empty() && !is_driver))
+    Ok(Outcome::faults_if(!diff.is_empty() && !is_driver))
 }

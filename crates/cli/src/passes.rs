@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use mlir_dialects::Dialects;
-use mlir_passes::{Effect, Filter, Found, Log, Row, Step, Timeline};
+use mlir_passes::{Effect, Filter, Found, Log, Row, Timeline};
 use mlir_project::Moment;
-use mlir_rewrite::{Listing, Pattern};
+use mlir_rewrite::Pattern;
 use serde::Serialize;
 
-use crate::diff::{self, Side};
 use crate::{Outcome, dialects, input, limits, patch, query, terminal};
 
 const OTHER_OPERATION: &str = "may be of two functions or inputs with one name";
@@ -71,35 +70,6 @@ struct JsonRow<'a> {
     line: u64,
 }
 
-fn when(row: &Row) -> &'static str {
-    match row.header.moment {
-        Moment::Before => "before",
-        Moment::After => "after",
-    }
-}
-
-fn pass(row: &Row) -> String {
-    terminal::printable_line(&match &row.header.argument {
-        Some(argument) => format!("{} ({argument})", row.header.pass),
-        None => row.header.pass.clone(),
-    })
-}
-
-fn function(row: &Row) -> String {
-    let operation = row.operation().trim_start_matches("builtin.");
-    terminal::printable_line(row.symbol().unwrap_or(operation))
-}
-
-fn title(rows: &[Row], index: usize) -> String {
-    format!(
-        "{} {} {} on {}",
-        index + 1,
-        when(&rows[index]),
-        pass(&rows[index]),
-        function(&rows[index])
-    )
-}
-
 fn shortened(error: &str) -> Cow<'_, str> {
     match error.char_indices().nth(MAX_ERROR_CHARACTERS) {
         Some((end, _)) => format!("{}…", &error[..end]).into(),
@@ -125,18 +95,14 @@ fn list_as_json(log: &Log, rows: &[(usize, &Row)]) -> Result<()> {
     for &(number, row) in rows {
         let json = JsonRow {
             number,
-            when: when(row),
+            when: row.when(),
             pass: &row.header.pass,
             argument: row.header.argument.as_deref(),
             options: row.header.options.as_deref(),
             function: row.symbol(),
             operation: row.operation(),
             operations: row.operations(),
-            changed: match row.effect {
-                Effect::Changed => Some(true),
-                Effect::Same => Some(false),
-                Effect::Unseen | Effect::Hidden | Effect::Doubtful => None,
-            },
+            changed: row.has_changed(),
             failed: row.header.has_failed,
             error: row.error.as_deref().map(shortened),
             file: log.path(row.position).to_string_lossy().into_owned(),
@@ -156,8 +122,10 @@ fn list_as_table(rows: &[(usize, &Row)]) -> Result<()> {
             .unwrap_or(0)
             .min(60)
     };
-    let [passes, functions, counts] =
-        [pass, function, |row: &Row| row.operations().to_string()].map(width);
+    let [passes, functions, counts] = [Row::pass_title, Row::subject_title, |row: &Row| {
+        row.operations().to_string()
+    }]
+    .map(width);
     let digits = rows.last().map_or(0, |it| it.0.to_string().len());
     for &(number, row) in rows {
         let state = match row.effect {
@@ -167,7 +135,12 @@ fn list_as_table(rows: &[(usize, &Row)]) -> Result<()> {
             Effect::Doubtful => "?",
             Effect::Unseen | Effect::Hidden => "-",
         };
-        let (when, pass, function, count) = (when(row), pass(row), function(row), row.operations());
+        let (when, pass, function, count) = (
+            row.when(),
+            row.pass_title(),
+            row.subject_title(),
+            row.operations(),
+        );
         writeln!(
             out,
             "{number:digits$}  {when:6}  {pass:passes$}  {function:functions$}  {count:counts$} ops  {state}"
@@ -262,10 +235,12 @@ fn diff(log: &Log, timeline: &Timeline, number: usize) -> Result<Outcome> {
     let Some(row) = timeline.rows.get(index) else {
         return no_dump(number, timeline.rows.len());
     };
-    print_steps(log, &timeline.rows, &timeline.work_of(index))?;
+    for diff in mlir_passes::diffs(log, timeline, index)? {
+        patch::print(&diff)?;
+    }
     terminal::tell(&match row.effect {
         Effect::Changed => String::new(),
-        Effect::Same => format!("{} changed nothing\n", pass(row)),
+        Effect::Same => format!("{} changed nothing\n", row.pass_title()),
         Effect::Doubtful => format!("These dumps {OTHER_OPERATION}\n"),
         Effect::Hidden => format!("Dump {number} leaves out its regions\n"),
         Effect::Unseen => {
@@ -273,37 +248,6 @@ fn diff(log: &Log, timeline: &Timeline, number: usize) -> Result<Outcome> {
         }
     });
     Ok(Outcome::Clean)
-}
-
-fn print_steps(log: &Log, rows: &[Row], steps: &[Step]) -> Result<()> {
-    let mut loaded: [(Option<usize>, Vec<u8>, Listing); 2] = Default::default();
-    for step in steps {
-        let places = [step.old, Some(step.new)];
-        for (slot, place) in loaded.iter_mut().zip(places) {
-            if let Some(place) = place.filter(|place| slot.0 != Some(place.dump)) {
-                let dump = log.dump_at(rows[place.dump].position)?;
-                let listing = log.list(&dump)?;
-                *slot = (Some(place.dump), dump.text, listing);
-            }
-        }
-        let units = [0, 1].map(|side| {
-            places[side]
-                .map(|it| loaded[side].2.own_units(it.scope))
-                .unwrap_or_default()
-        });
-        let names =
-            places.map(|place| place.map_or("nothing".to_owned(), |it| title(rows, it.dump)));
-        let [old, new] = [0, 1].map(|side| Side {
-            name: &names[side],
-            text: &loaded[side].1,
-            listing: &loaded[side].2,
-            units: &units[side],
-            first_line: places[side].map_or(0, |it| rows[it.dump].position.line as usize),
-        });
-        let changes = old.listing.changes_to(old.units, new.listing, new.units);
-        patch::print(&diff::render([&old, &new], &changes))?;
-    }
-    Ok(())
 }
 
 /// The end of a pattern's matches that is looked for.
@@ -315,7 +259,7 @@ enum End {
 
 /// Names the pass that a match came from or went in, as far as the log shows that.
 fn culprit(timeline: &Timeline, found: &Found, end: End) -> String {
-    let (rows, title) = (&timeline.rows, title(&timeline.rows, found.dump));
+    let (rows, title) = (&timeline.rows, timeline.title(found.dump));
     let Some((step, since)) = found.step.and_then(|step| Some((step, step.since?))) else {
         return match end {
             End::First => format!("{title}, the first dump of it, has it already"),
@@ -336,9 +280,14 @@ fn culprit(timeline: &Timeline, found: &Found, end: End) -> String {
         return format!("A pass that the log leaves out {between}");
     };
     let row = &rows[author];
-    let named = format!("{} {} on {}", author + 1, pass(row), function(row));
+    let named = format!(
+        "{} {} on {}",
+        author + 1,
+        row.pass_title(),
+        row.subject_title()
+    );
     // Only the dumps before and after one pass leave no room for another.
-    if authors.len() == 2 && pass(&rows[since]) == pass(row) {
+    if authors.len() == 2 && rows[since].pass_title() == row.pass_title() {
         return format!("{named}, {between}");
     }
     format!("{named}, or any pass that the log leaves out {between}")

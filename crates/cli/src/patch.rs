@@ -2,19 +2,14 @@
 
 use std::env;
 use std::io::{self, IsTerminal};
-use std::ops::Range;
 use std::path::{Component, Path};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use mlir_rewrite::{Change, abridged, differences};
+use mlir_rewrite::{abridged, line_diff};
 use mlir_source::Files;
 
 use crate::{input, terminal};
-
-const CONTEXT_LINES: usize = 3;
-/// A longer line is context only where a patch cannot do without it.
-const MAX_CONTEXT_BYTES: usize = 4096;
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
@@ -57,78 +52,7 @@ fn name_of(path: &Path) -> String {
 
 /// The diff of a file, or nothing if it is the same.
 pub fn of_file(path: &Path, old: &[u8], new: &[u8]) -> Vec<u8> {
-    let path = &*name_of(path);
-    let (old, new) = (lines(old), lines(new));
-    let changes = differences(&old, &new);
-    let line = |side: usize, at: usize| [&old, &new][side][at].to_vec();
-    unified([path, path], old.len(), &changes, line, |_, at| at + 1)
-}
-
-/// `changes` are in order. `line` and `number` take a side, 0 for the old and 1 for the new, and the
-/// index of a line there. The old side has `length` lines. The context is the new side's.
-pub fn unified(
-    names: [&str; 2],
-    length: usize,
-    changes: &[Change],
-    line: impl Fn(usize, usize) -> Vec<u8>,
-    number: impl Fn(usize, usize) -> usize,
-) -> Vec<u8> {
-    if changes.is_empty() {
-        return Vec::new();
-    }
-    let mut out = format!("--- {}\n+++ {}\n", names[0], names[1]).into_bytes();
-    let is_short = |at: &usize| line(1, *at).len() <= MAX_CONTEXT_BYTES;
-    let are_close = |a: &Change, b: &Change| {
-        b.0.start - a.0.end <= 2 * CONTEXT_LINES && (a.1.end + 1..b.1.start).all(|at| is_short(&at))
-    };
-    for hunk in changes.chunk_by(are_close) {
-        let (first, last) = (&hunk[0], &hunk[hunk.len() - 1]);
-        let above = first.0.start.min(first.1.start).min(CONTEXT_LINES);
-        let below = (length - last.0.end).min(CONTEXT_LINES);
-        // git takes a hunk with no line below it for the end of the file, and so does `patch` one with
-        // fewer lines below than above.
-        let after = below.min(
-            1 + (last.1.end + 1..last.1.end + below)
-                .take_while(is_short)
-                .count(),
-        );
-        let before = (first.1.start - above..first.1.start)
-            .rev()
-            .take_while(is_short)
-            .count();
-        let before = match after {
-            0 => before.max(above.min(1)),
-            _ if after < below => before.min(after),
-            _ => before,
-        };
-        let place = |side: usize, start: usize, end: usize| match end + after + before - start {
-            0 => "0,0".to_owned(),
-            count => format!("{},{count}", number(side, start - before)),
-        };
-        let places = [
-            place(0, first.0.start, last.0.end),
-            place(1, first.1.start, last.1.end),
-        ];
-        out.extend(format!("@@ -{} +{} @@\n", places[0], places[1]).bytes());
-        let mut push = |sign: u8, lines: Range<usize>| {
-            for at in lines {
-                out.push(sign);
-                out.extend(line(usize::from(sign != b'-'), at));
-                if !out.ends_with(b"\n") {
-                    out.extend_from_slice(b"\n\\ No newline at end of file\n");
-                }
-            }
-        };
-        let mut at = first.1.start - before;
-        for (gone, come) in hunk {
-            push(b' ', at..come.start);
-            push(b'-', gone.clone());
-            push(b'+', come.clone());
-            at = come.end;
-        }
-        push(b' ', at..at + after);
-    }
-    out
+    line_diff(&name_of(path), [old, new])
 }
 
 /// Prints a diff: byte for byte into a pipe or a file, and on a terminal as text, with large constants abridged.

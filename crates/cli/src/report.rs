@@ -37,7 +37,11 @@ pub struct Remark {
 impl<'a> Source<'a> {
     pub fn new(path: &'a Path, text: &'a [u8]) -> Self {
         let positions = Positions::new(text);
-        Self { path, text, positions }
+        Self {
+            path,
+            text,
+            positions,
+        }
     }
 
     /// The line and the column in characters, both from 1.

@@ -286,7 +286,10 @@ impl Dialects {
         let is_certain = declared
             .next()
             .is_some_and(|it| !self.is_guessed(it.definition()));
-        is_certain && !self.trusts_guesses && !self.is_loaded_in_part(dialect_of(name)) && !self.exists_unloaded(name)
+        is_certain
+            && !self.trusts_guesses
+            && !self.is_loaded_in_part(dialect_of(name))
+            && !self.exists_unloaded(name)
     }
 
     /// What is [`known`](Self::known), to keep.

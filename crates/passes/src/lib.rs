@@ -20,10 +20,12 @@ mod history;
 
 mod timeline;
 
+mod diffs;
 mod filter;
 mod reproduce;
 mod search;
 
+pub use diffs::diffs;
 pub use filter::Filter;
 pub use history::{Place, Step};
 pub use log::{Log, Position, as_file, body};

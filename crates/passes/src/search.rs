@@ -1,6 +1,6 @@
 //! Where in a log a pattern first matches, and where it last does.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use mlir_dialects::Dialects;
@@ -104,7 +104,7 @@ pub fn last_match(
 ) -> Result<Option<Found>> {
     let mut searched = FxHashSet::default();
     for (dump, row) in timeline.rows.iter().enumerate().rev() {
-        if searched.insert(Rc::as_ptr(&row.summary))
+        if searched.insert(Arc::as_ptr(&row.summary))
             && let Some((found, scope)) = match_in(log, timeline, dump, pattern, dialects)?
         {
             let step = scope.and_then(|scope| step_from(timeline, Place { dump, scope }));

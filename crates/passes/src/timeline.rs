@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use mlir_project::{Dump, DumpHeader, Moment};
 use mlir_rewrite::Summary;
+use mlir_source::printable_line;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::errors;
@@ -33,7 +34,7 @@ pub enum Effect {
 /// One dump.
 pub struct Row {
     /// Its header.
-    pub header: Rc<DumpHeader>,
+    pub header: Arc<DumpHeader>,
     /// Where it is.
     pub position: Position,
     /// What its pass did.
@@ -44,7 +45,7 @@ pub struct Row {
     pub(crate) gone: Vec<Place>,
     /// The first error that the log has for its pass.
     pub error: Option<String>,
-    pub(crate) summary: Rc<Summary>,
+    pub(crate) summary: Arc<Summary>,
     pub(crate) lacks_regions: bool,
 }
 
@@ -77,6 +78,37 @@ impl Row {
         stated.unwrap_or(&self.summary.name)
     }
 
+    /// Whether it was printed `before` or `after` its pass.
+    pub fn when(&self) -> &'static str {
+        match self.header.moment {
+            Moment::Before => "before",
+            Moment::After => "after",
+        }
+    }
+
+    /// Whether its pass changed anything, if the log shows that.
+    pub fn has_changed(&self) -> Option<bool> {
+        match self.effect {
+            Effect::Changed => Some(true),
+            Effect::Same => Some(false),
+            Effect::Unseen | Effect::Hidden | Effect::Doubtful => None,
+        }
+    }
+
+    /// What a message calls its pass.
+    pub fn pass_title(&self) -> String {
+        printable_line(&match &self.header.argument {
+            Some(argument) => format!("{} ({argument})", self.header.pass),
+            None => self.header.pass.clone(),
+        })
+    }
+
+    /// What a message calls the operation that its pass ran on.
+    pub fn subject_title(&self) -> String {
+        let operation = self.operation().trim_start_matches("builtin.");
+        printable_line(self.symbol().unwrap_or(operation))
+    }
+
     /// Whether it shows the whole module, though the pass ran on a part.
     pub(crate) fn shows_more(&self) -> bool {
         self.operation() != self.summary.name
@@ -86,22 +118,22 @@ impl Row {
 /// Shares what is equal between dumps, since most passes change nothing.
 #[derive(Default)]
 struct Store {
-    headers: FxHashSet<Rc<DumpHeader>>,
+    headers: FxHashSet<Arc<DumpHeader>>,
     /// By a digest of the dump's text.
-    summaries: HashMap<u64, Rc<Summary>>,
+    summaries: HashMap<u64, Arc<Summary>>,
 }
 
 impl Store {
     fn row(&mut self, log: &Log, position: Position, dump: Dump) -> Result<Row> {
         let digest = self.summaries.hasher().hash_one(body(&dump).trim_ascii());
         let summary = match self.summaries.get(&digest) {
-            Some(known) => Rc::clone(known),
-            None => Rc::new(Summary::of(&log.list(&dump)?)),
+            Some(known) => Arc::clone(known),
+            None => Arc::new(Summary::of(&log.list(&dump)?)),
         };
-        self.summaries.insert(digest, Rc::clone(&summary));
+        self.summaries.insert(digest, Arc::clone(&summary));
         let header = dump.header.context("a dump has a header")?;
-        let header = (self.headers.get(&header).cloned()).unwrap_or_else(|| Rc::new(header));
-        self.headers.insert(Rc::clone(&header));
+        let header = (self.headers.get(&header).cloned()).unwrap_or_else(|| Arc::new(header));
+        self.headers.insert(Arc::clone(&header));
         Ok(Row {
             header,
             position,
@@ -230,6 +262,13 @@ impl<'a> Replay<'a> {
 }
 
 impl Timeline {
+    /// What a message calls the dump of this row.
+    pub fn title(&self, index: usize) -> String {
+        let (number, row) = (index + 1, &self.rows[index]);
+        let (pass, subject) = (row.pass_title(), row.subject_title());
+        format!("{number} {} {pass} on {subject}", row.when())
+    }
+
     /// Reads the whole log, since a dump can only be placed once the order of all passes is known.
     pub fn of(log: &Log) -> Result<Self> {
         let (mut store, mut rows, mut errors) = (Store::default(), Vec::new(), Vec::new());

@@ -27,7 +27,9 @@ pub enum Refusal {
     #[error("it is larger than the limit of {MAX_GIBIBYTES} GiB")]
     TooLarge,
     /// What is made of it would not fit in memory.
-    #[error("its {what} would take about {needed} MiB, and the limit of memory here is {limit} MiB")]
+    #[error(
+        "its {what} would take about {needed} MiB, and the limit of memory here is {limit} MiB"
+    )]
     TooHeavy {
         /// Its tree, or its tables.
         what: &'static str,

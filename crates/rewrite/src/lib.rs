@@ -79,6 +79,8 @@ mod units;
 mod diff;
 mod history;
 
+mod unified;
+
 pub use abridge::{MAX_SHOWN_CONSTANT_BYTES, abridged};
 pub use align::{Change, differences};
 pub use diff::changes;
@@ -90,6 +92,7 @@ pub use metadata::{Resource, cuts_for_resources, resources};
 pub use pattern::{Pattern, PatternError};
 pub use rewrite::{Rewrite, Rewritten, Skipped};
 pub use text::{edited, indent_of, line_ending, own_lines};
+pub use unified::{Side, diff_of_units, line_diff, structural_diff};
 pub use units::{Listing, Unit};
 pub use written::{Dictionary, DictionaryEntry, dictionaries_of, header_tokens};
 

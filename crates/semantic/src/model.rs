@@ -23,13 +23,29 @@ pub struct Model<'a> {
 }
 
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident($row:ty)) => {
+    ($(#[$doc:meta])* $name:ident($row:ty) in $table:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub struct $name<'a> {
             document: &'a Document,
             data: &'a Data,
             id: Id<$row>,
+        }
+
+        impl<'a> $name<'a> {
+            /// Its place among all of its sort in the model. It can be kept where a borrow cannot.
+            pub fn number(self) -> usize {
+                self.id.index()
+            }
+
+            /// The one with this [`number`](Self::number).
+            pub fn numbered(model: &'a Model<'_>, number: usize) -> Option<Self> {
+                (number < model.data.$table.len()).then(|| Self {
+                    document: model.document,
+                    data: &model.data,
+                    id: Id::new(number),
+                })
+            }
         }
 
         impl PartialEq for $name<'_> {
@@ -67,23 +83,23 @@ macro_rules! at {
 
 handle! {
     /// An operation.
-    Op(OpData)
+    Op(OpData) in ops
 }
 handle! {
     /// One result of an operation, or an argument of a block or a region.
-    Value(ValueData)
+    Value(ValueData) in values
 }
 handle! {
     /// One use of a value.
-    Operand(UseData)
+    Operand(UseData) in uses
 }
 handle! {
     /// A region.
-    Region(RegionData)
+    Region(RegionData) in regions
 }
 handle! {
     /// A block.
-    Block(BlockData)
+    Block(BlockData) in blocks
 }
 
 /// An attribute of an operation, in a dictionary or in the spelling of its format.

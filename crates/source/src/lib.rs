@@ -11,6 +11,7 @@ mod files;
 mod includes;
 mod lines;
 mod positions;
+mod printable;
 #[cfg(not(target_family = "wasm"))]
 mod write;
 
@@ -20,5 +21,6 @@ pub use files::Files;
 pub use includes::{FileId, IncludeGraph, included_names};
 pub use lines::LineIndex;
 pub use positions::Positions;
+pub use printable::{printable, printable_line};
 #[cfg(not(target_family = "wasm"))]
 pub use write::replace_file;

@@ -1,6 +1,9 @@
 //! An attribute, by its structure.
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use tree_sitter_mlir::ir::Span;
 
 use super::ty::Ty;
 
@@ -14,6 +17,7 @@ struct Data {
     ty: Option<Ty>,
     depth: usize,
     short_text: Option<Box<str>>,
+    span: Span,
 }
 
 /// What sort of attribute it is.
@@ -86,6 +90,7 @@ impl Attr {
             ty,
             depth,
             short_text: None,
+            span: Span::default(),
         }))
     }
 
@@ -96,6 +101,19 @@ impl Attr {
             data.short_text = str::from_utf8(text.trim_ascii()).ok().map(Box::from);
         }
         self
+    }
+
+    /// Notes where a new attribute is written. One that an alias stands for keeps its place.
+    pub(crate) fn placed(mut self, range: Range<usize>) -> Self {
+        if let Some(data) = Arc::get_mut(&mut self.0) {
+            data.span = range.into();
+        }
+        self
+    }
+
+    /// The bytes of one place in the module that spells it in full, and not through an alias.
+    pub fn range(&self) -> Option<Range<usize>> {
+        Some(self.0.span.range()).filter(|range| !range.is_empty())
     }
 
     pub(crate) fn short_text(&self) -> Option<&str> {

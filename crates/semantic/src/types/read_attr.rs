@@ -11,11 +11,14 @@ use super::ty::{Ty, TyKind};
 
 impl Reader<'_, '_> {
     pub fn attribute(&mut self) -> Option<Attr> {
-        let attribute = self.nested(Self::any_attribute)?;
-        Some(match attribute.depth() > MAX_TYPE_DEPTH {
-            true => Attr::unknown(),
-            false => attribute,
-        })
+        self.peek();
+        let start = self.at;
+        let mut attribute = self.nested(Self::any_attribute)?;
+        if attribute.depth() > MAX_TYPE_DEPTH {
+            attribute = Attr::unknown();
+        }
+        let length = self.text[start..self.at].trim_ascii_end().len();
+        Some(attribute.placed(start..start + length))
     }
 
     /// Takes a `: type`, if there is one.

@@ -1,4 +1,6 @@
-//! The `mlir-syntax` command.
+//! The `mlir-syntax` command. It is a library only so that the Python package can hold it too.
+//!
+//! This crate is internal to `mlir-syntax`: its API may change in any release.
 
 #![deny(unsafe_code)]
 
@@ -32,8 +34,8 @@ mod terminal;
 mod theme;
 mod update_checks;
 
+use std::ffi::OsString;
 use std::io;
-use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
@@ -107,8 +109,9 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-fn main() -> ExitCode {
-    let arguments = Arguments::parse_from(diff::arguments_with_files_marked());
+/// Runs the command, and gives its exit status. The first argument is the name of the program.
+pub fn run(arguments: Vec<OsString>) -> u8 {
+    let arguments = Arguments::parse_from(diff::with_files_marked(arguments));
     arguments.color.write_global();
     let result = match &arguments.command {
         Command::Highlight(arguments) => highlight::run(arguments),
@@ -138,5 +141,5 @@ fn main() -> ExitCode {
         terminal::tell(&report::failure(&error));
         Outcome::CouldNotRun
     });
-    ExitCode::from(outcome as u8)
+    outcome as u8
 }
