@@ -6,6 +6,7 @@
 
 mod batch;
 mod check;
+mod completions;
 mod dialects;
 mod diff;
 mod editing;
@@ -13,6 +14,7 @@ mod explain;
 mod extract;
 mod find;
 mod fmt;
+mod help;
 mod highlight;
 mod init;
 mod input;
@@ -37,9 +39,9 @@ mod update_checks;
 use std::ffi::OsString;
 use std::io;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-/// Highlight, check, list and rename in MLIR and TableGen files, without LLVM.
+/// Check, format, search, rewrite and reduce MLIR of any dialect, without building a compiler.
 #[derive(Parser)]
 #[command(version, after_help = limits::help())]
 struct Arguments {
@@ -87,6 +89,13 @@ enum Command {
     Tablegen(tablegen::Arguments),
     /// Run the language server, on standard input and output
     Lsp(lsp::Arguments),
+    /// Print a script with which a shell completes these commands and their flags
+    Completions(completions::Arguments),
+}
+
+/// All commands and their flags.
+fn program() -> clap::Command {
+    help::grouped(Arguments::command())
 }
 
 /// How a command went, from best to worst. The numbers are the exit codes.
@@ -111,7 +120,8 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Runs the command, and gives its exit status. The first argument is the name of the program.
 pub fn run(arguments: Vec<OsString>) -> u8 {
-    let arguments = Arguments::parse_from(diff::with_files_marked(arguments));
+    let matches = program().get_matches_from(diff::with_files_marked(arguments));
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     arguments.color.write_global();
     let result = match &arguments.command {
         Command::Highlight(arguments) => highlight::run(arguments),
@@ -132,6 +142,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Tablegen(arguments) => tablegen::run(arguments),
         Command::Lsp(arguments) => lsp::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments),
     };
     let outcome = result.unwrap_or_else(|error| {
         // The reader has all that it wanted, as in `mlir-syntax parse FILE | head`.

@@ -8,6 +8,7 @@ mod docs;
 mod edits;
 mod fmt;
 mod guesses;
+mod help;
 mod highlight;
 mod input;
 mod ops;
