@@ -1,4 +1,4 @@
-# Sourced by the checks that need tools beyond Rust and LLVM. Gives them $work, a temporary folder.
+# Sourced by the checks that need the corpus, or tools beyond Rust and LLVM. Gives them $work, a temporary folder.
 set -euo pipefail
 
 work=$(mktemp -d)
@@ -10,6 +10,32 @@ export npm_config_audit=false npm_config_fund=false npm_config_loglevel=error
 ci_folder=$PWD/.ci
 alone() {
   flock "$ci_folder" "$@"
+}
+
+# The corpus is other projects' test files, with scorers for them. It lies beside the checkout, if anywhere.
+corpus=$(dirname "$(pwd -P)")/shared
+
+# A comparison over an empty folder finds no miss, so a corpus that lacks files must stop the check.
+require_whole_corpus() {
+  local folder least found
+  while read -r folder least; do
+    found=$(find -L "$corpus/$folder" -type f \( -name '*.mlir' -o -name '*.td' \) | wc -l) || true
+    if [ "$found" -lt "$least" ]; then
+      echo "The corpus is incomplete: $corpus/$folder has $found of its $least files" >&2
+      exit 1
+    fi
+  done <"$ci_folder/corpus.txt"
+}
+
+# with_corpus TITLE: starts a part of a check that reads the corpus, and is false where there is none.
+# .ci/run lists the parts that were left out when it ends.
+with_corpus() {
+  if [ ! -e "$corpus" ] && [ ! -L "$corpus" ]; then
+    echo "== Left out of ${0##*/}: $1"
+    return 1
+  fi
+  echo "== $1"
+  require_whole_corpus
 }
 
 from_debian() {
