@@ -80,7 +80,7 @@ def real_input(folders: list[Path]) -> str:
 
 
 def race(label: str, text: str) -> None:
-    cells, counts = [], set()
+    cells, counts = [], set[int]()
     with tempfile.NamedTemporaryFile("w") as file:
         file.write(text)
         file.flush()

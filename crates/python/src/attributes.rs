@@ -47,6 +47,16 @@ pub fn attributes_of<'py>(
         done: HashMap::new(),
     };
     let all = PyDict::new(py);
+    // The model reads only the dictionaries that a definition accounts for.
+    if !op.is_understood() {
+        let (model, dialects) = (section.model(), section.file.project.0.dialects());
+        let written = mlir_rewrite::dictionaries_of(model.document().source(), op);
+        for dictionary in written.iter().filter(|it| !it.is_nested) {
+            for (key, value) in model.dictionary_at(dictionary.range.clone(), dialects) {
+                all.set_item(&*key, converter.value(&value, dictionary.range.clone())?)?;
+            }
+        }
+    }
     for attribute in op.attributes() {
         if let Some(name) = attribute.name() {
             all.set_item(name, converter.value(attribute.value(), attribute.range())?)?;

@@ -53,6 +53,12 @@ def test_a_format_spells_attributes_too():
     assert found == [{"value": 2}, {"predicate": "slt"}]
 
 
+def test_an_operation_with_no_definition_has_those_of_its_dictionary():
+    text = "#w = dense<[1, 2]> : tensor<2xi8>\n%c = t.constant {value = #w, pure} : tensor<2xi8>"
+    [op] = mlir_syntax.parse(text).operations()
+    assert (op.attributes["value"].tolist(), op.attributes["pure"]) == ([1, 2], True)
+
+
 def test_aliases_that_double_stay_small():
     aliases = "#a0 = 1\n" + "".join(f"#a{n + 1} = [#a{n}, #a{n}]\n" for n in range(100))
     left, right = value_of("#a100", aliases)

@@ -58,7 +58,7 @@ pub(crate) fn analyse(document: &Document, dialects: &Dialects) -> (Data, Demand
     attributes.add_to(&mut data);
     add_symbols_in_attributes(&mut data);
     let demanded = assign_types(&mut data, &readings, &mut store);
-    (data.aliases, data.misfit_bodies) = (store.aliases, store.misfit_bodies);
+    (data.aliases, data.misfit_bodies) = (store.aliases.into_owned(), store.misfit_bodies);
     (data, demanded)
 }
 

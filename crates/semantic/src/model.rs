@@ -13,7 +13,7 @@ use crate::data::{
     AttributeData, BlockData, Data, OpData, Owner, RegionData, Typed, UseData, ValueData,
 };
 use crate::symbols::Lookup;
-use crate::types::{Aliased, Attr, Ty};
+use crate::types::{Aliased, Attr, Store, Ty};
 
 /// One module's meaning. What cannot be known for certain is `None`.
 #[derive(Clone)]
@@ -176,6 +176,18 @@ impl<'d> Model<'d> {
             Aliased::Attr(attribute) => Some(attribute),
             Aliased::Type(_) => None,
         }
+    }
+
+    /// The keys and the values of the `{…}` in this range. It serves an operation that no format explains.
+    pub fn dictionary_at(&self, range: Range<usize>, dialects: &Dialects) -> Vec<(Box<str>, Attr)> {
+        let (source, rows) = (self.document.source(), &self.document.ir().aliases);
+        if source.get(range.clone()).is_none() {
+            return Vec::new();
+        }
+        let mut store = Store::new(source, dialects).with_aliases(&[], &self.data.names);
+        store.take_read_aliases(rows, &self.data.aliases);
+        let entries = store.entries(range).unwrap_or_default();
+        entries.into_iter().map(|it| (it.key, it.value)).collect()
     }
 
     /// Every name, resolved with what the definitions say.

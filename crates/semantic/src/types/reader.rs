@@ -140,7 +140,7 @@ impl<'s> Store<'s> {
         } else {
             Aliased::Attr(self.attribute(row.value.range()))
         };
-        self.aliases.push(aliased);
+        self.aliases.to_mut().push(aliased);
     }
 }
 

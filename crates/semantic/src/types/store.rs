@@ -1,5 +1,7 @@
 //! One copy of each type, and the aliases that are in force.
 
+use std::borrow::Cow;
+
 use mlir_dialects::Dialects;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter_mlir::Signedness;
@@ -26,7 +28,7 @@ pub enum Aliased {
 pub struct Store<'s> {
     pub dialects: &'s Dialects,
     /// The aliases that have been read so far, in the order of `alias_rows`.
-    pub aliases: Vec<Aliased>,
+    pub aliases: Cow<'s, [Aliased]>,
     pub(super) alias_rows: &'s [Alias],
     names: Option<&'s NameTable>,
     /// An evaluation has looked at another operation since this was last cleared.
@@ -51,7 +53,7 @@ impl<'s> Store<'s> {
     pub fn new(source: &'s [u8], dialects: &'s Dialects) -> Self {
         Self {
             dialects,
-            aliases: Vec::new(),
+            aliases: Cow::default(),
             alias_rows: &[],
             names: None,
             has_looked_up: false,
@@ -72,11 +74,16 @@ impl<'s> Store<'s> {
     /// Lets it see through these aliases, once they are [defined](Self::define_next_alias).
     pub fn with_aliases(self, alias_rows: &'s [Alias], names: &'s NameTable) -> Self {
         Self {
-            aliases: Vec::with_capacity(alias_rows.len()),
+            aliases: Vec::with_capacity(alias_rows.len()).into(),
             alias_rows,
             names: Some(names),
             ..self
         }
+    }
+
+    /// Takes the aliases as another store has read them.
+    pub fn take_read_aliases(&mut self, rows: &'s [Alias], read: &'s [Aliased]) {
+        (self.alias_rows, self.aliases) = (rows, read.into());
     }
 
     /// The alias that is named at this offset, with its definition, if it has been read.
