@@ -10,7 +10,7 @@ use tree_sitter_mlir::{Diagnostic, Document, DocumentError};
 
 use crate::build::{
     Matched, add_bindings, add_symbols_in_attributes, add_values, link_successors, link_uses,
-    list_symbols, match_operations, read_attributes,
+    list_symbols, match_operations, read_attributes, room_for_values,
 };
 use crate::data::{Data, Symbols};
 use crate::diagnostics;
@@ -24,12 +24,17 @@ use crate::typing::{Demanded, assign_types};
 /// Everything but the checks that go across operations, which only [`Checked`] needs.
 pub(crate) fn analyse(document: &Document, dialects: &Dialects) -> (Data, Demanded) {
     let (ir, source) = (document.ir(), document.source());
+    let mut room = Default::default();
     let Matched {
         mut data,
         readings,
         facts,
         blocks,
-    } = match_operations(document, dialects);
+    } = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| room = room_for_values(document));
+        match_operations(document, dialects)
+    });
+    (data.values, data.uses) = room;
     let (names, ()) = rayon::join(
         || Arc::new(NameTable::of(ir, source, &facts)),
         || add_values(&mut data, document, &readings, &blocks),

@@ -12,4 +12,4 @@ pub use attributes::read_attributes;
 pub use link::{add_bindings, link_successors, link_uses};
 pub use operations::{Matched, match_operations};
 pub use symbols::{add_symbols_in_attributes, list_symbols};
-pub use values::add_values;
+pub use values::{add_values, room_for_values};

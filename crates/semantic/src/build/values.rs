@@ -1,11 +1,38 @@
 //! The tables of values and of uses. They are the largest, and need no resolved names, so they are
 //! filled while those are resolved.
 
+use std::mem::MaybeUninit;
+
 use tree_sitter_mlir::Document;
-use tree_sitter_mlir::ir::{Id, Ids, Ir, Mention, NameId, Role};
+use tree_sitter_mlir::ir::{Id, Ids, Ir, NameId, Role};
 
 use crate::data::{BlockId, Data, OpId, Owner, UseData, ValueData};
 use crate::readings::{OpReading, Readings};
+
+/// Empty tables of about the size that are needed.
+pub fn room_for_values(document: &Document) -> (Vec<ValueData>, Vec<UseData>) {
+    let (mut values, mut uses) = (0, 0);
+    for mention in &document.ir().mentions {
+        match mention.role {
+            Role::Result | Role::BlockArgument => values += 1,
+            _ if document.source()[mention.span.start as usize] == b'%' => uses += 1,
+            _ => {}
+        }
+    }
+    (with_pages(values), with_pages(uses))
+}
+
+/// The system supplies each page at its first write, which takes longer than filling it. This has that
+/// done early, on a core that would be idle.
+fn with_pages<Row>(rows: usize) -> Vec<Row> {
+    const PAGE_BYTES: usize = 4096;
+    let mut table = Vec::with_capacity(rows);
+    let spare = table.spare_capacity_mut().iter_mut();
+    for row in spare.step_by(PAGE_BYTES / size_of::<Row>()) {
+        *row = MaybeUninit::zeroed();
+    }
+    table
+}
 
 /// `blocks` has ours for each block of the IR. Afterwards `data.uses` also holds the values that headers
 /// define, since only the names tell those apart.
@@ -17,10 +44,6 @@ pub fn add_values(
 ) {
     let (ir, source) = (document.ir(), document.source());
     data.defined = vec![None; ir.mentions.len()];
-    let is_result = |it: &&Mention| it.role == Role::Result;
-    let results = ir.mentions.iter().filter(is_result).count();
-    data.values.reserve(results + ir.arguments.len());
-    data.uses.reserve(ir.mentions.len() - results);
     for (row, block) in ir.blocks.iter().zip(blocks) {
         let Some(block) = *block else { continue };
         let (first, mut near) = (data.values.len(), Id::new(0));
