@@ -40,20 +40,23 @@ impl Excludes {
     }
 }
 
+/// Whether a walk takes the files of a language, under the settings of their folder.
+pub type Takes<'a> = &'a dyn Fn(Language, &Config) -> bool;
+
 fn is_hidden(entry: &DirEntry) -> bool {
     entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
 /// Links to folders are not followed, so there are no cycles. A pipe would block the reader.
-fn is_source(entry: &DirEntry, languages: &[Language], config: &Config) -> bool {
+fn is_source(entry: &DirEntry, takes: Takes<'_>, config: &Config) -> bool {
     let path = entry.path();
     config
         .language_of(path)
-        .is_some_and(|language| languages.contains(&language))
+        .is_some_and(|language| takes(language, config))
         && (path.is_file() || !path.exists())
 }
 
-fn files_in(folder: &Path, languages: &[Language]) -> Result<Vec<Result<PathBuf>>> {
+fn files_in(folder: &Path, takes: Takes<'_>) -> Result<Vec<Result<PathBuf>>> {
     let mut files = Vec::new();
     let mut entries = WalkDir::new(folder)
         .min_depth(1)
@@ -70,7 +73,7 @@ fn files_in(folder: &Path, languages: &[Language]) -> Result<Vec<Result<PathBuf>
         let is_dir = entry.file_type().is_dir();
         let config = settings::nearest(entry.path().parent().unwrap_or(folder))?;
         let is_wanted = !is_hidden(&entry)
-            && (is_dir || is_source(&entry, languages, &config))
+            && (is_dir || is_source(&entry, takes, &config))
             && !config.excludes(entry.path(), is_dir);
         match (is_wanted, is_dir) {
             (true, false) => files.push(Ok(entry.into_path())),
@@ -89,10 +92,15 @@ fn files_in(folder: &Path, languages: &[Language]) -> Result<Vec<Result<PathBuf>
 
 /// Each file of `paths`, and each file of one of the `languages` in each folder.
 pub fn list(paths: &[PathBuf], languages: &[Language]) -> Result<Vec<Result<PathBuf>>> {
+    list_taken(paths, &|language, _| languages.contains(&language))
+}
+
+/// Each file of `paths`, and each file in each folder that it `takes`.
+pub fn list_taken(paths: &[PathBuf], takes: Takes<'_>) -> Result<Vec<Result<PathBuf>>> {
     let mut files = Vec::new();
     for path in paths {
         match path.is_dir() {
-            true => files.extend(files_in(path, languages)?),
+            true => files.extend(files_in(path, takes)?),
             false => files.push(Ok(path.clone())),
         }
     }
@@ -101,12 +109,17 @@ pub fn list(paths: &[PathBuf], languages: &[Language]) -> Result<Vec<Result<Path
 
 /// The [`list`] of MLIR files, with each once, however many links or arguments lead to it.
 pub fn list_to_edit(paths: &[PathBuf]) -> Result<Vec<Result<PathBuf>>> {
-    let (mut files, mut seen) = (list(paths, &[Language::Mlir])?, HashSet::new());
+    Ok(each_once(list(paths, &[Language::Mlir])?))
+}
+
+/// Without the further paths that lead to a file.
+pub fn each_once(mut files: Vec<Result<PathBuf>>) -> Vec<Result<PathBuf>> {
+    let mut seen = HashSet::new();
     files.retain(|file| {
         file.as_ref()
             .map_or(true, |path| seen.insert(Files::identity(path)))
     });
-    Ok(files)
+    files
 }
 
 /// Calls `work` on each file, and then `collect` on the results in order. A file that fails is

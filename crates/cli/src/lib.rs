@@ -29,6 +29,7 @@ mod query;
 mod reduce;
 mod rename;
 mod report;
+mod revision;
 mod rewrite;
 mod settings;
 mod tablegen;
@@ -61,7 +62,7 @@ enum Command {
     Init(init::Arguments),
     /// Report the faults in files
     Check(check::Arguments),
-    /// Format files as MLIR's printer would, keeping names and comments
+    /// Format MLIR and TableGen files, keeping names, comments and line breaks
     Fmt(fmt::Arguments),
     /// Count the operations in files, or list them as JSON
     Ops(ops::Arguments),

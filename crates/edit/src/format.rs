@@ -1,8 +1,10 @@
 //! Formatting, with the lines of a test that read the file's own spacing.
 
+use std::ops::Range;
+
 use memchr::memmem;
 use mlir_format::{Error, Formatted};
-use mlir_project::{Commands, Config, PartKind, Purpose};
+use mlir_project::{Commands, Config, Language, PartKind, Purpose};
 use mlir_source::LineIndex;
 
 use crate::changes::Warning;
@@ -17,7 +19,22 @@ const QUOTED_LINES: usize = 40;
 ///
 /// Those of the formatter.
 pub fn format<'a>(text: &'a [u8], config: &Config) -> Result<(Formatted<'a>, Vec<Warning>), Error> {
-    let (formatted, mut warnings) = (mlir_project::format(text, config)?, Vec::new());
+    format_lines(text, Language::Mlir, None, config)
+}
+
+/// As [`format()`], with the arguments of [`mlir_project::format_lines`].
+///
+/// # Errors
+///
+/// Those of the formatter.
+pub fn format_lines<'a>(
+    text: &'a [u8],
+    language: Language,
+    runs: Option<&[Range<usize>]>,
+    config: &Config,
+) -> Result<(Formatted<'a>, Vec<Warning>), Error> {
+    let formatted = mlir_project::format_lines(text, language, runs, config)?;
+    let mut warnings = Vec::new();
     if !formatted.is_changed() || memmem::find(text, b"RUN:").is_none() {
         return Ok((formatted, warnings));
     }

@@ -25,7 +25,7 @@ mod rewrite;
 mod update;
 
 pub use changes::{Changes, Warning};
-pub use format::format;
+pub use format::{format, format_lines};
 pub use migrate::{Migration, MigrationError};
 pub use rename::{Refusal, Renamed, find_definitions, follow_rename, rename};
 pub use rewrite::rewrite;

@@ -74,7 +74,8 @@ pub fn edits(old: &[u8], new: &[u8]) -> Vec<Edit> {
     }
 }
 
-fn edit_gap(mut at: usize, mut old: &[u8], mut new: &[u8], edits: &mut Vec<Edit>) {
+/// Adds the edits that turn the blanks `old`, which start at `at`, into `new`.
+pub fn edit_gap(mut at: usize, mut old: &[u8], mut new: &[u8], edits: &mut Vec<Edit>) {
     let line = |gap: &[u8]| memchr::memchr(b'\n', gap).map(|end| end + 1);
     while let (Some(length), Some(new_length)) = (line(old), line(new)) {
         edits.extend(least_edit(at, &old[..length], &new[..new_length]));

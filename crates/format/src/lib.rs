@@ -1,4 +1,5 @@
-//! Spacing as MLIR's printer writes it. It needs no dialect, no disk and no thread.
+//! Spacing as MLIR's printer writes it, and for TableGen as MLIR's `.td` files have it.
+//! It needs no dialect, no disk and no thread.
 //!
 //! ```
 //! let formatted = mlir_format::format(b"  %c=arith.addi %a,%b:i32\n", &Default::default())?;
@@ -29,6 +30,8 @@ mod spacing;
 
 mod layout;
 
+mod tablegen;
+
 use std::ops::Range;
 
 use tree_sitter_mlir::{Diagnostic, Document, DocumentError, Edit};
@@ -36,6 +39,7 @@ use tree_sitter_mlir::{Diagnostic, Document, DocumentError, Edit};
 use comments::Comments;
 pub use comments::Pins;
 use outline::Outline;
+pub use tablegen::format_tablegen;
 
 /// Recovery from a syntax error weighs bytes and lines, so new spacing can move what it skips.
 const MAX_ROUNDS: usize = 4;
@@ -75,6 +79,7 @@ pub struct Formatted<'a> {
     pub text: Vec<u8>,
     /// The syntax errors, placed in the original text. Their operations are as they were.
     pub faults: Vec<Diagnostic>,
+    find_edits: fn(&[u8], &[u8]) -> Vec<Edit>,
 }
 
 impl Formatted<'_> {
@@ -85,20 +90,37 @@ impl Formatted<'_> {
 
     /// The least edits that make the new text from the original, in order. Each changes only blanks.
     pub fn edits(&self) -> Vec<Edit> {
-        gaps::edits(self.original, &self.text)
+        (self.find_edits)(self.original, &self.text)
     }
 
     /// Those of the [`edits`](Self::edits) that lie on the lines of `range`.
     pub fn edits_within(&self, range: Range<usize>) -> Vec<Edit> {
         let lines = ranges::whole_lines(self.original, range);
         let mut edits = self.edits();
-        edits.retain(|edit| {
-            let is_last_line = lines.end == self.original.len();
-            lines.start <= edit.range.start
-                && edit.range.end <= lines.end
-                && (edit.range.start < lines.end || is_last_line)
-        });
+        edits.retain(|edit| self.lies_on(edit, &lines));
         edits
+    }
+
+    /// Takes back every change outside `runs`, which are runs of whole lines, in order and apart.
+    pub fn keep_only(&mut self, runs: &[Range<usize>]) {
+        let (mut text, mut copied) = (Vec::with_capacity(self.text.len()), 0);
+        for edit in self.edits() {
+            let started = runs.partition_point(|run| run.start <= edit.range.start);
+            if started > 0 && self.lies_on(&edit, &runs[started - 1]) {
+                text.extend_from_slice(&self.original[copied..edit.range.start]);
+                text.extend_from_slice(edit.text.as_bytes());
+                copied = edit.range.end;
+            }
+        }
+        text.extend_from_slice(&self.original[copied..]);
+        self.text = text;
+    }
+
+    fn lies_on(&self, edit: &Edit, lines: &Range<usize>) -> bool {
+        let is_last_line = lines.end == self.original.len();
+        lines.start <= edit.range.start
+            && edit.range.end <= lines.end
+            && (edit.range.start < lines.end || is_last_line)
     }
 }
 
@@ -138,6 +160,7 @@ pub fn format_sections<'a>(
         original,
         text,
         faults,
+        find_edits: gaps::edits,
     })
 }
 

@@ -52,6 +52,7 @@ struct Stored {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct StoredFormat {
     indent_width: Option<Spanned<usize>>,
+    tablegen: Option<bool>,
 }
 
 /// A project's settings. The default is that of a file with no project.
@@ -80,6 +81,8 @@ pub struct Config {
     pub levels: BTreeMap<Code, Level>,
     /// The formatter's spaces for each level.
     pub indent_width: Option<usize>,
+    /// Whether `fmt` takes the `.td` files of a folder, if the settings say.
+    pub formats_tablegen: Option<bool>,
     pub(crate) excludes: Option<Gitignore>,
     /// No file gave these settings, so nothing that depends on them is certain.
     pub(crate) is_guessed: bool,
@@ -208,6 +211,7 @@ impl Config {
                 .map(level)
                 .collect::<Result<_, _>>()?,
             indent_width: indent_width.map(Spanned::into_inner),
+            formats_tablegen: stored.format.tablegen,
             excludes: Some(patterns(&stored.excludes)?),
             is_guessed: false,
         })

@@ -1,12 +1,14 @@
-//! The one way to format an MLIR file, for the command and the server alike.
+//! The one way to format a file, for the command and the server alike.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use mlir_format::{Error, Formatted, Options, Pins};
-use tree_sitter_mlir::Diagnostic;
+use tree_sitter_mlir::{Code, Diagnostic};
 
 use crate::announced::accounted_for;
 use crate::config::Config;
+use crate::language::Language;
 use crate::lit::{directives, spelled_places};
 use crate::sections::{Section, sections};
 
@@ -17,6 +19,68 @@ use crate::sections::{Section, sections};
 ///
 /// Those of the formatter.
 pub fn format<'a>(text: &'a [u8], config: &Config) -> Result<Formatted<'a>, Error> {
+    format_mlir(text, config, &pins)
+}
+
+/// As [`format()`], in either language. If there are `runs` of whole lines, in order and apart, the
+/// other lines stay as they are.
+///
+/// # Errors
+///
+/// Those of the formatter.
+pub fn format_lines<'a>(
+    text: &'a [u8],
+    language: Language,
+    runs: Option<&[Range<usize>]>,
+    config: &Config,
+) -> Result<Formatted<'a>, Error> {
+    // With the other lines pinned, a line that follows one of them follows it where it really is.
+    let all_pins = |version: &[u8]| {
+        let mut pins = pins(version);
+        if let Some(runs) = runs.filter(|_| version == text) {
+            let starts = [0].into_iter().chain(runs.iter().map(|run| run.end));
+            let ends = runs.iter().map(|run| run.start).chain([text.len()]);
+            (pins.fixed).extend(starts.zip(ends).map(|(start, end)| start..end));
+        }
+        pins
+    };
+    let mut formatted = match language {
+        Language::Mlir => format_mlir(text, config, &all_pins)?,
+        Language::TableGen => {
+            let mut formatted =
+                mlir_format::format_tablegen(text, config.indent_width, all_pins(text))?;
+            formatted.faults.extend(tablegen_fault(text, config));
+            formatted
+        }
+    };
+    if let Some(runs) = runs {
+        formatted.keep_only(runs);
+    }
+    Ok(formatted)
+}
+
+/// The first syntax error, unless the file is a test that is meant to fail.
+fn tablegen_fault(text: &[u8], config: &Config) -> Option<Diagnostic> {
+    // Each byte that is not UTF-8 becomes one character, so that places stay right.
+    let chunks = text.utf8_chunks();
+    let source = chunks.map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len()));
+    let options = tablegen_eval::Options::new().defines(&config.defines);
+    let checked = tablegen_eval::check_syntax("", String::from_iter(source), &options);
+    let Err(tablegen_eval::Error::Invalid { diagnostic, .. }) = checked else {
+        return None;
+    };
+    if sections(text).first().is_some_and(|it| it.excuse.is_some()) {
+        return None;
+    }
+    let place = diagnostic.location.span();
+    Some(Diagnostic::error(Code::TableGen, place, diagnostic.message))
+}
+
+fn format_mlir<'a>(
+    text: &'a [u8],
+    config: &Config,
+    pins: &dyn Fn(&[u8]) -> Pins,
+) -> Result<Formatted<'a>, Error> {
     let mut options = Options::default();
     options.indent_width = config.indent_width.unwrap_or(options.indent_width);
     let sections = sections(text);
@@ -29,7 +93,7 @@ pub fn format<'a>(text: &'a [u8], config: &Config) -> Result<Formatted<'a>, Erro
             (sifted[second..] == text[rest.clone()]).then_some(rest)
         }
     });
-    let mut formatted = mlir_format::format_sections(text, ranges.collect(), &options, &pins)?;
+    let mut formatted = mlir_format::format_sections(text, ranges.collect(), &options, pins)?;
     let section_of = |fault: &Diagnostic| {
         // What is missing at a section's end is placed where the next one starts.
         let at = fault.range.start + usize::from(!fault.range.is_empty());

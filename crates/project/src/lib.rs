@@ -40,7 +40,7 @@ pub use check_mlir::{Analysis, Module};
 pub use check_tablegen::Evaluation;
 pub use config::{CONFIG_NAME, Config, ConfigError, Level};
 pub use discovery::{Discovery, Llvm, discover, installed_llvm};
-pub use format::format;
+pub use format::{format, format_lines};
 pub use language::Language;
 pub use limits::{MAX_GIBIBYTES, MAX_NESTING, Refusal, admit, admitted_depth};
 pub use lit::{CheckKind, Commands, Directive, PartKind, Purpose, SpelledPlace, Word};

@@ -14,15 +14,16 @@ mod rename;
 use std::ops::Range;
 use std::path::Path;
 
-use mlir_project::{Evaluation, Project};
+use mlir_project::{Evaluation, Language, Project};
 use mlir_source::Files;
 use tablegen_eval::{Location, Name, Records};
+use tree_sitter_mlir::Edit;
 
 use crate::answers::{
     Completions, Edited, Fold, Hover, Occurrence, Place, Problem, Signature, Symbol, Token,
 };
 use crate::features::Features;
-use crate::text::touches;
+use crate::text::{line_at, touches};
 use crate::tree::{growing, path_to};
 pub use outline::outline_of;
 use syntax::Syntax;
@@ -136,6 +137,20 @@ impl Features for View<'_> {
 
     fn tokens(&self, range: Range<usize>) -> Vec<Token> {
         self.name_tokens(range)
+    }
+
+    fn format(&self, range: Range<usize>) -> Result<Edited<Edit>, String> {
+        let first = line_at(self.text, range.start);
+        let last = line_at(self.text, range.end.saturating_sub(1).max(range.start));
+        let rest = &self.text[last.end..];
+        let end = last.end + rest.find('\n').map_or(rest.len(), |at| at + 1);
+        let (text, lines) = (self.text.as_bytes(), first.start..end);
+        let runs = Some(std::slice::from_ref(&lines));
+        let formatted =
+            mlir_edit::format_lines(text, Language::TableGen, runs, self.project.config());
+        let (formatted, warnings) = formatted.map_err(|error| error.to_string())?;
+        let edits = formatted.edits();
+        Ok(Edited { edits, warnings })
     }
 
     fn outline(&self) -> Vec<Symbol> {
