@@ -34,7 +34,6 @@ pub fn lined_up(tokens: &[Token<'_>], spots: &[Spot]) -> Vec<bool> {
         let (previous, column) = (&tokens[index - 1], spots[index].column);
         let likeness = match token.kind {
             _ if token.starts_line || token.text == b";" => continue,
-            _ if matches!(previous.text, b"let" | b"def" | b"class") => continue,
             Kind::LineComment | Kind::BlockComment => Likeness::Comment,
             _ if previous.text == b"," || previous.text == b"=" => {
                 Likeness::WordAfter(previous.text)

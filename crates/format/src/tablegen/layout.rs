@@ -212,7 +212,13 @@ impl<'a> Layout<'a> {
                 _ if keeps_padding[index] && keeps_column[index] => {
                     let column =
                         (old.column + new[first].column).saturating_sub(self.old[first].column);
-                    column.saturating_sub(end).max(1)
+                    let needed = column.saturating_sub(end).max(1);
+                    // Only a comment is moved out to its column; code never gains padding.
+                    if token.is_code() {
+                        needed.min(old.spaces)
+                    } else {
+                        needed
+                    }
                 }
                 _ if keeps_padding[index] => old.spaces,
                 _ => self.usual_spaces(index),
@@ -237,7 +243,11 @@ impl<'a> Layout<'a> {
         let is_padded = |index: usize| {
             let (token, written) = (&self.tokens[index], self.old[index].spaces);
             let is_comment = token.kind == Kind::LineComment;
-            !token.starts_line && (is_comment || written > self.usual_spaces(index))
+            if token.starts_line || is_comment {
+                return !token.starts_line;
+            }
+            let follows_keyword = matches!(self.tokens[index - 1].text, b"let" | b"def" | b"class");
+            written > self.usual_spaces(index) && !follows_keyword
         };
         let mut keeps_padding = Vec::from_iter((0..self.tokens.len()).map(is_padded));
         let keeps_column = lined_up(self.tokens, &self.old);

@@ -48,9 +48,9 @@ pub fn format_tablegen(
     for (index, token) in old.iter().enumerate() {
         let gap = &original[token.gap.clone()];
         let indent = gap.iter().rposition(is_line_break).map_or(0, |at| at + 1);
-        for at in token.gap.start..token.gap.start + indent {
-            if is_line_break(&original[at]) || !is_sound || switched_off.contains(at) {
-                text.push(original[at]);
+        for (at, byte) in (token.gap.start..).zip(&gap[..indent]) {
+            if is_line_break(byte) || !is_sound || switched_off.contains(at) {
+                text.push(*byte);
             }
         }
         match spaces[index] {
