@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mlir_project::{Analysis, Language, Refusal};
 use mlir_semantic::Model;
@@ -23,6 +23,8 @@ pub struct Analysed {
     pub project: Project,
     pub analysis: Analysis,
     lines: OnceLock<LineIndex>,
+    /// An offset and its column. Counting on from there keeps a walk along one huge line linear.
+    last_column: Mutex<(usize, usize)>,
     /// For each section, its resources.
     resources: Vec<OnceLock<Vec<mlir_rewrite::Resource>>>,
 }
@@ -44,6 +46,7 @@ impl Analysed {
         Ok(Arc::new(Self {
             resources: analysis.modules.iter().map(|_| OnceLock::new()).collect(),
             lines: OnceLock::new(),
+            last_column: Mutex::new((0, 1)),
             path,
             source,
             project,
@@ -69,8 +72,20 @@ impl Analysed {
 
     /// From 1, in characters.
     pub fn column(&self, offset: usize) -> usize {
-        let start = self.lines().range(self.line(offset) - 1).start;
-        Positions::new(&self.source[start..]).of(offset - start).1
+        let line_start = self.lines().range(self.line(offset) - 1).start;
+        let mut last = self
+            .last_column
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let is_on_the_way = (line_start..=offset).contains(&last.0);
+        let (start, column) = if is_on_the_way {
+            *last
+        } else {
+            (line_start, 1)
+        };
+        let more = Positions::new(&self.source[start..]).of(offset - start).1 - 1;
+        *last = (offset, column + more);
+        column + more
     }
 
     pub fn place(&self, offset: usize) -> Place {

@@ -1,7 +1,7 @@
 //! The dumps of a pass log.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use mlir_passes::{Log, Row, Timeline};
 use pyo3::prelude::*;
@@ -62,14 +62,8 @@ impl Dump {
         &self.open.timeline.rows[self.index]
     }
 
-    fn read<T, E: std::fmt::Display>(
-        &self,
-        read: impl FnOnce(&Log) -> Result<T, E>,
-    ) -> PyResult<T> {
-        let result = read(&self.open.log.lock().unwrap_or_else(PoisonError::into_inner));
-        result.map_err(|error| {
-            Place::of_file(Some(&self.open.path)).error::<Error>(format!("{error:#}"))
-        })
+    fn failure(&self, error: impl std::fmt::Display) -> PyErr {
+        Place::of_file(Some(&self.open.path)).error::<Error>(format!("{error:#}"))
     }
 }
 
@@ -136,21 +130,17 @@ impl Dump {
 
     /// Its IR, with its header as the first line.
     fn parse(&self, py: Python<'_>) -> PyResult<File> {
-        work::run(py, || {
-            let dump = self.read(|log| log.dump_at(self.row().position))?;
-            Analysed::new(
-                None,
-                mlir_passes::as_file(&dump.text),
-                self.open.project.clone(),
-            )
-            .map(File)
+        work::run_with(py, &self.open.log, |log| {
+            let dump = log.dump_at(self.row().position);
+            let source = mlir_passes::as_file(&dump.map_err(|it| self.failure(it))?.text);
+            Analysed::new(None, source, self.open.project.clone()).map(File)
         })
     }
 
     /// What its pass did, as a structural diff.
     fn diff<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        let diffs = work::run(py, || {
-            self.read(|log| mlir_passes::diffs(log, &self.open.timeline, self.index))
+        let diffs = work::run_with(py, &self.open.log, |log| {
+            mlir_passes::diffs(log, &self.open.timeline, self.index).map_err(|it| self.failure(it))
         })?;
         text(py, &diffs.concat())
     }

@@ -31,3 +31,17 @@ pub fn run<T: Send>(py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send) -
     let pool = pool()?;
     py.detach(|| pool.install(work))
 }
+
+/// As [`run`], with a lock. It is taken outside the pool, whose threads take up other work as they wait,
+/// and could come to wait for themselves.
+pub fn run_with<Held: Send + Sync, T: Send>(
+    py: Python<'_>,
+    lock: &Mutex<Held>,
+    work: impl FnOnce(&Held) -> PyResult<T> + Send,
+) -> PyResult<T> {
+    let pool = pool()?;
+    py.detach(|| {
+        let held = &*lock.lock().unwrap_or_else(PoisonError::into_inner);
+        pool.install(|| work(held))
+    })
+}

@@ -45,6 +45,7 @@ def test_other_attributes_keep_their_text():
     the_map, own, ty = value_of("[#map, #t.mode<fast>, i32]", alias)
     assert (str(the_map), own.text) == ("affine_map<(i) -> (i)>", "#t.mode<fast>")
     assert isinstance(ty, mlir_syntax.Type)
+    assert str(value_of("[1, #here]", "#here = loc(unknown)")[1]) == "#here"
 
 
 def test_a_format_spells_attributes_too():

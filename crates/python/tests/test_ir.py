@@ -77,6 +77,13 @@ def test_locations():
     assert only(file, "arith.muli").location.line is None
 
 
+def test_columns_count_characters_in_any_order():
+    text = '\ufeff"t.é"() : () -> () "t.b"() : () -> ()\n "t.c"() : () -> ()'
+    first, second, third = mlir_syntax.parse(text).operations()
+    order = first, second, third, second, first
+    assert [op.location.column for op in order] == [1, 20, 2, 20, 1]
+
+
 def test_an_undefined_operand_has_a_name_and_no_definition():
     [op] = mlir_syntax.parse("%b = arith.negf %a : f32").operations()
     assert (op.operands[0].name, op.operands[0].definition) == ("%a", None)

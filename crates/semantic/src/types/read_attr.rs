@@ -106,6 +106,10 @@ impl Reader<'_, '_> {
             return self.dialect_attribute(str::from_utf8(name).ok()?);
         }
         Some(match self.store.alias_at(self.at - name.len()) {
+            // All aliases of locations share one attribute, which so cannot have a place.
+            Some((Aliased::Attr(attribute), _)) if attribute.range().is_none() => {
+                Attr::new(attribute.kind().clone(), attribute.ty().cloned())
+            }
             Some((Aliased::Attr(attribute), _)) => attribute.clone(),
             _ => Attr::unknown(),
         })
