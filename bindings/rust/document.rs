@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use tree_sitter::{InputEdit, Parser, Point, Tree};
@@ -22,7 +22,7 @@ const MAX_INCREMENTAL_EDITS: usize = 64;
 
 /// A parsed MLIR file. Broken code parses too: see [`diagnostics`](Self::diagnostics).
 pub struct Document {
-    source: Vec<u8>,
+    source: Arc<Vec<u8>>,
     /// Where the IR comes from.
     origin: Origin,
     tree: OnceLock<Tree>,
@@ -103,7 +103,15 @@ impl Document {
     ///
     /// Only [`DocumentError::TooLarge`].
     pub fn read(source: impl Into<Vec<u8>>) -> Result<Self, DocumentError> {
-        let source = source.into();
+        Self::read_shared(Arc::new(source.into()))
+    }
+
+    /// As [`read`](Self::read), with no copy of a text that the caller also keeps.
+    ///
+    /// # Errors
+    ///
+    /// Only [`DocumentError::TooLarge`].
+    pub fn read_shared(source: Arc<Vec<u8>>) -> Result<Self, DocumentError> {
         if source.len() > MAX_BYTES {
             return Err(DocumentError::TooLarge);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mlir_semantic::{Checked, Options};
 use rayon::prelude::*;
-use tree_sitter_mlir::{Code, Diagnostic};
+use tree_sitter_mlir::{Code, Diagnostic, Document, DocumentError};
 
 use crate::announced::accounted_for;
 use crate::dead_checks::dead_checks;
@@ -51,8 +51,21 @@ impl Project {
 
     /// The faults of a file. Unlike an [`Analysis`], it holds no section's meaning for longer than that takes.
     pub fn check_mlir(&self, text: &[u8]) -> Report {
+        self.check_shared_mlir(&Arc::new(text.to_vec()))
+    }
+
+    /// As [`check_mlir`](Self::check_mlir). A file of one module, as large ones are, is not copied.
+    pub fn check_shared_mlir(&self, text: &Arc<Vec<u8>>) -> Report {
         let check = |section: &Section<'_>| {
-            let (module, report) = self.check_section(section, None);
+            let is_whole = std::ptr::eq(&*section.text, &text[..]);
+            let document = if is_whole {
+                Document::read_shared(Arc::clone(text))
+            } else {
+                Document::read(&*section.text)
+            };
+            let options = self.options_for(section);
+            let checked = document.map(|it| Checked::of_document(it, self.dialects(), &options));
+            let (module, report) = self.reported(section, checked, options);
             // Freeing large tables takes a tenth as long as filling them, and nothing need wait for it.
             if section.text.len() > LARGE_BYTES && rayon::current_num_threads() > 1 {
                 rayon::spawn(|| drop(module));
@@ -143,6 +156,15 @@ impl Project {
             Some(earlier) => Ok(earlier.checked),
             None => Checked::of(&*section.text, self.dialects(), &options),
         };
+        self.reported(section, checked, options)
+    }
+
+    fn reported(
+        &self,
+        section: &Section<'_>,
+        checked: Result<Checked, DocumentError>,
+        options: Options,
+    ) -> (Option<Module>, Report) {
         let faults = match &checked {
             Ok(checked) => checked.faults().to_vec(),
             Err(error) => vec![Diagnostic::error(Code::Limit, 0..0, error.to_string())],

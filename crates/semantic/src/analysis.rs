@@ -92,7 +92,11 @@ impl Checked {
         dialects: &Dialects,
         options: &Options,
     ) -> Result<Self, DocumentError> {
-        let document = Document::read(text)?;
+        Ok(Self::of_document(Document::read(text)?, dialects, options))
+    }
+
+    /// As [`of`](Self::of), for a text that has been read.
+    pub fn of_document(document: Document, dialects: &Dialects, options: &Options) -> Self {
         let data = verified(&document, dialects);
         let mut faults = faults(&document, &data, dialects, options);
         let guesses = guesses(&document, &data, dialects, options, &mut faults);
@@ -105,12 +109,12 @@ impl Checked {
             }
         }
         one_for_each_place(&mut faults);
-        Ok(Self {
+        Self {
             faults,
             guessed_definitions,
             document,
             data: Arc::new(data),
-        })
+        }
     }
 
     /// Its text.

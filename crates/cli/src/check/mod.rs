@@ -4,6 +4,7 @@ mod output;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -80,11 +81,11 @@ impl<'a> Checker<'a> {
 
     fn check(&self, path: &Path) -> Result<Printed> {
         let project = self.projects.near(path)?;
-        let mut text = input::read_text(path)?;
+        let mut text = Arc::new(input::read_text(path)?);
         let report = match Language::of(path) {
             Language::Mlir => {
                 input::admit_sections(path, &text, limits::check_memory_for_tables)?;
-                let mut report = project.check_mlir(&text);
+                let mut report = project.check_shared_mlir(&text);
                 if let Some(tool) = &self.tool {
                     project.add_faults_of_tool(tool, &text, &mut report);
                 }
@@ -98,7 +99,7 @@ impl<'a> Checker<'a> {
                     |other: &Path| self.tablegen_files.contains(&Files::identity(other));
                 let report =
                     project.check_tablegen(path, &source, evaluation.as_ref(), &is_checked);
-                text = source.into_bytes();
+                text = Arc::new(source.into_bytes());
                 report
             }
         };
