@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, afterEach, beforeEach, test } from 'node:test';
@@ -134,7 +134,7 @@ test('understands a dialect of the visitor\'s own', async () => {
   await paste(`include "mine/Base.td"\n${TOY}`);
   await eventually(problems, /^1:\d+ .*mine\/Base\.td/);
   await tab('input.mlir');
-  await eventually(status, /Dialect.td has an error/);
+  await eventually(status, 'Checked only in part: 1 problem');
 
   const folder = mkdtempSync(join(tmpdir(), 'playground'));
   mkdirSync(join(folder, 'include/mine'), { recursive: true });
@@ -142,6 +142,49 @@ test('understands a dialect of the visitor\'s own', async () => {
   await page.setInputFiles('#includes', folder);
   await eventually(status, '1 problem');
   rmSync(folder, { recursive: true });
+
+  await page.reload();
+  await eventually(status, '1 problem');
+  await tab('Dialect.td');
+  await press('Forget includes');
+  await eventually(problems, /^1:\d+ .*mine\/Base\.td/);
+  await page.reload();
+  await eventually(status, 'Checked only in part: 1 problem');
+});
+
+test('takes a real dialect, and says what it lacks', async () => {
+  const circt = fileURLToPath(new URL('../shared/dialects/circt', root));
+  const joined = ['CombDialect', 'Combinational'].map(name => readFileSync(join(circt, `circt/Dialect/Comb/${name}.td`), 'utf8'));
+  const gaps = () => page.textContent('#gaps');
+  const module = line => `func.func @f(%c: i1, %a: i8) {\n${line}\nreturn\n}`;
+  await tab('Dialect.td');
+  await paste(joined.join('\n'));
+  await eventually(problems, /warning.*cannot find/);
+  assert.doesNotMatch(String(await problems()), /error\[/);
+  await tab('input.mlir');
+  await paste(module('%x = comb.add %a, %a : i8\n%y = comb.mux %c, %x, %a : i8'));
+  await eventually(status, 'Checked only in part: 0 problems');
+  assert.match(await gaps(), /Includes not found: .*circt\/Dialect\/HW\/HWTypes\.td.*Press “Includes…”.*Names not known: .*HWIntegerType/);
+  await paste(module('%x = comb.mux %c, %a : i8'));
+  await eventually(problems, ['2:22 warning[format]: expected `,`, found `:`']);
+
+  for (const folder of [circt, '/usr/lib/llvm-22/include/mlir']) {
+    await page.setInputFiles('#includes', folder);
+    await eventually(() => page.inputValue('#includes'), '');
+  }
+  await eventually(status, '1 problem');
+  await page.reload();
+  await eventually(status, '1 problem');
+  assert.ok(await page.isHidden('#gaps'));
+});
+
+test('says when joined files are in the wrong order, and formats TableGen', async () => {
+  const parts = TOY.split('\n');
+  await tab('Dialect.td');
+  await paste([...parts.toSpliced(3, 1), parts[3].replace(' : ', ':')].join('\n'));
+  await eventually(() => page.textContent('#gaps'), /Used before they are defined: Ball\./);
+  await press('Format');
+  await eventually(async () => (await lines()).at(-1), parts[3]);
 });
 
 test('a click in the text shows its node, and the tree has the usual keys', async () => {

@@ -22,6 +22,9 @@ class Dialect {
   bit useDefaultTypePrinterParser = 0;
   bit useDefaultAttributePrinterParser = 0;
   bit usePropertiesForAttributes = 1;
+  bit hasOperationAttrVerify = 0;
+  bit hasRegionArgAttrVerify = 0;
+  bit hasRegionResultAttrVerify = 0;
 }
 
 // Every condition is one piece of C++.
@@ -48,6 +51,7 @@ class TypeConstraint<Pred test, string words = "", string cpp = "::mlir::Type"> 
 class Type<Pred test, string words = "", string cpp = "::mlir::Type"> : TypeConstraint<test, words, cpp> {
   string builderCall = "";
 }
+class DialectType<Dialect owner, Pred test, string words = "", string cpp = "::mlir::Type"> : Type<test, words, cpp>;
 class BuildableType<string call> { string builderCall = call; }
 class Optional<Type of> : TypeConstraint<of.predicate, of.summary, of.cppType> { Type baseType = of; }
 class Variadic<Type of> : TypeConstraint<of.predicate, of.summary, of.cppType> { Type baseType = of; }
@@ -65,6 +69,11 @@ class RankedTensorOf<list<Type> types> : Holding<"RankedTensorType", "ranked ten
 class MemRefOf<list<Type> types> : Holding<"MemRefType", "memref", types>;
 class VectorOf<list<Type> types> : Holding<"VectorType", "vector", types>;
 class StaticShapeTensorOf<list<Type> types> : RankedTensorOf<types>;
+class VectorOfAnyRankOf<list<Type> types> : VectorOf<types>;
+class VectorOfNonZeroRankOf<list<Type> types> : VectorOf<types>;
+class TypeOrContainer<Type of, string words>
+    : Type<Or<[of.predicate, VectorOf<[of]>.predicate, TensorOf<[of]>.predicate]>, words>;
+class TypeOrValueSemanticsContainer<Type of, string words> : TypeOrContainer<of, words>;
 
 class I<int width> : Type<CPred<"$_self.isSignlessInteger(" # width # ")">, "i" # width, "::mlir::IntegerType"> {
   let builderCall = "$_builder.getIntegerType(" # width # ")";
@@ -77,6 +86,7 @@ def AnyType : Type<CPred<"true">, "any type">;
 def AnyInteger : Type<IsA<"::mlir::IntegerType">, "an integer">;
 def AnySignlessInteger : Type<CPred<"$_self.isSignlessInteger()">, "a signless integer">;
 def AnyFloat : Type<IsA<"::mlir::FloatType">, "a float">;
+def AnyComplex : Type<IsA<"::mlir::ComplexType">, "a complex number">;
 def AnyShaped : Type<IsA<"::mlir::ShapedType">, "a shaped type">;
 def FunctionType : Type<IsA<"::mlir::FunctionType">, "a function type">;
 def BF16 : Type<CPred<"$_self.isBF16()">, "bf16">;
@@ -86,6 +96,9 @@ def AnyRankedTensor : RankedTensorOf<[AnyType]>;
 def AnyMemRef : MemRefOf<[AnyType]>;
 def AnyVectorOfNonZeroRank : VectorOf<[AnyType]>;
 def AnyVectorOfAnyRank : VectorOf<[AnyType]>;
+def BoolLike : TypeOrContainer<I<1>, "i1, or a container of it">;
+def FloatLike : TypeOrContainer<AnyFloat, "a float, or a container of it">;
+def SignlessIntegerLike : TypeOrContainer<AnySignlessInteger, "a signless integer, or a container of it">;
 
 // Attributes
 
@@ -99,10 +112,14 @@ class Attr<Pred test, string words = ""> : Constraint<test, words> {
   Type valueType = ?;
   Attr baseAttr = ?;
 }
-class Stored<string cpp, string words> : Attr<IsA<"::mlir::" # cpp>, words> { let storageType = "::mlir::" # cpp; }
+class Stored<string cpp, string words> : Attr<IsA<"::mlir::" # cpp>, words> {
+  let storageType = "::mlir::" # cpp;
+  let constBuilderCall = storageType # "::get($0)";
+}
 class Number<string cpp, Type of> : Stored<cpp, "a number of type " # of.summary> { let valueType = of; }
 class Wrapping<Attr inner> : Attr<inner.predicate, inner.summary> {
   let storageType = inner.storageType;
+  let constBuilderCall = inner.constBuilderCall;
   let baseAttr = inner;
 }
 class OptionalAttr<Attr inner> : Wrapping<inner> { let isOptional = 1; }
@@ -129,6 +146,7 @@ foreach cpp = ["AffineMap", "Array", "Bool", "DenseI32Array", "DenseI64Array", "
 foreach items = ["Dict", "I32", "I64", "Str"] in
   def items # ArrayAttr : Stored<"ArrayAttr", "an array">;
 def AnyAttr : Attr<CPred<"true">, "any attribute">;
+def AnyIntElementsAttr : Stored<"DenseIntElementsAttr", "dense integer elements">;
 def IndexAttr : Number<"IntegerAttr", Index>;
 def StrAttr : Stored<"StringAttr", "a string">;
 def SymbolNameAttr : Stored<"StringAttr", "a symbol's name">;
@@ -152,9 +170,19 @@ class I32EnumAttr<string cpp, string words, list<I32EnumAttrCase> cases> : EnumA
 
 class Trait;
 class TraitList<list<Trait> members> : Trait { list<Trait> traits = members; }
-class NativeOpTrait<string cpp> : Trait { string trait = cpp; }
+class NativeOpTrait<string cpp> : Trait {
+  string trait = cpp;
+  string cppNamespace = "::mlir::OpTrait";
+}
 class HasParent<string cpp> : NativeOpTrait<"HasParent<" # cpp # ">">;
 class SingleBlockImplicitTerminator<string cpp> : NativeOpTrait<"SingleBlockImplicitTerminator<" # cpp # ">">;
+class InterfaceMethod<string words, string returned, string cpp, dag parameters = (ins), code body = "", code fallback = "">;
+class OpInterface<string cpp> : Trait {
+  string cppInterfaceName = cpp;
+  string cppNamespace = "";
+  string description = "";
+  list<InterfaceMethod> methods = [];
+}
 class DeclareOpInterfaceMethods<Trait interface, list<string> methods = []> : TraitList<[interface]> {
   list<string> alwaysOverriddenMethods = methods;
 }
@@ -175,8 +203,11 @@ foreach name = ["AttrSizedOperandSegments", "AttrSizedResultSegments", "BranchOp
                 "Pure", "RecursiveMemoryEffects", "RegionKindInterface", "ReturnLike",
                 "SameOperandsAndResultElementType", "SameOperandsAndResultShape", "SameOperandsAndResultType",
                 "SameTypeOperands", "SameVariadicOperandSize", "SingleBlock", "Symbol", "SymbolTable",
-                "SymbolUserOpInterface", "Terminator"] in
+                "SymbolUserOpInterface", "Terminator", "AlwaysSpeculatable", "AutomaticAllocationScope",
+                "CallableOpInterface", "Idempotent", "Involution", "RecursivelySpeculatable", "SameOperandsElementType",
+                "SameOperandsShape", "SameVariadicResultSize"] in
   def name : NativeOpTrait<name>;
+def ElementwiseMappable : TraitList<[Elementwise]>;
 
 class Effect;
 foreach name = ["Alloc", "Free", "Read", "Write"] in
@@ -231,6 +262,20 @@ class Op<Dialect dialect, string mnemonic, list<Trait> properties = []> {
 
 // A dialect's own types and attributes
 
+class TypeBuilder<dag parameters, code cpp = ""> : OpBuilder<parameters, cpp>;
+class AttrBuilder<dag parameters, code cpp = ""> : TypeBuilder<parameters, cpp>;
+class AttrOrTypeParameter<string cpp, string words> {
+  string cppType = cpp;
+  string summary = words;
+  string defaultValue = "";
+}
+class DefaultValuedParameter<string cpp, string value, string words = ""> : AttrOrTypeParameter<cpp, words> {
+  let defaultValue = value;
+}
+class OptionalParameter<string cpp, string words = ""> : DefaultValuedParameter<cpp, "{}", words>;
+class ArrayRefParameter<string cpp, string words = ""> : AttrOrTypeParameter<"::llvm::ArrayRef<" # cpp # ">", words>;
+class StringRefParameter<string words = ""> : AttrOrTypeParameter<"::llvm::StringRef", words>;
+
 class AttrOrTypeDef<Dialect owner, string cpp, list<Trait> properties> {
   Dialect dialect = owner;
   string cppClassName = cpp;
@@ -240,7 +285,10 @@ class AttrOrTypeDef<Dialect owner, string cpp, list<Trait> properties> {
   string assemblyFormat = ?;
   string extraClassDeclaration = "";
   bit hasCustomAssemblyFormat = 0;
+  string extraClassDefinition = "";
+  list<TypeBuilder> builders = [];
   bit genVerifyDecl = 0;
+  bit skipDefaultBuilders = 0;
 }
 class TypeDef<Dialect owner, string name, list<Trait> properties = []>
     : Type<IsA<owner.cppNamespace # "::" # name # "Type">, name, owner.cppNamespace # "::" # name # "Type">,

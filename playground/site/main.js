@@ -7,7 +7,8 @@ import { areEqual } from './drafts.js';
 import { Editor } from './editor.js';
 import { Engine, coalesced } from './engine.js';
 import ripple from './example.mlir';
-import { chosen, standIns } from './includes.js';
+import { advice } from './gaps.js';
+import { chosen, forget, keep, kept, standIns } from './includes.js';
 import { TreeView } from './tree.js';
 import { jointStep } from './undo.js';
 
@@ -22,7 +23,8 @@ const EXAMPLE = { mlir: ripple, tablegen: pond };
 
 /** @type {TabName} */
 let shown = 'mlir';
-let includes = standIns;
+/** The visitor's own includes. A later one takes the place of an earlier one with its path. */
+let added = await kept();
 /** A late answer must not take the tree away from a row that was chosen since. */
 let followsCursor = true;
 /** @type {{ problem: Problem, fixButtons: HTMLElement[] }[]} */
@@ -65,6 +67,7 @@ function editorFor(tab, label) {
 function giveUp(why) {
   byId('status').replaceChildren(why);
   listProblems([]);
+  showGaps([]);
   tree.clear();
   queueMicrotask(() => TABS.forEach(tab => editors[tab].clear()));
 }
@@ -78,7 +81,7 @@ function keepEngineRunning() {
   }
   if (engine.isRunning) return true;
   engine.start();
-  engine.ask('tablegen', 'include', { files: includes });
+  engine.ask('tablegen', 'include', { files: [...standIns, ...added] });
   for (const tab of TABS) engine.ask(tab, 'edit', { changes: [[0, 0, editors[tab].text]] });
   return false;
 }
@@ -103,6 +106,14 @@ function updated(tab, update) {
     editors[tab].mark();
     queueMicrotask(refresh);
   }
+}
+
+/** @param {string[]} sentences */
+function showGaps(sentences) {
+  byId('gaps').replaceChildren(...sentences.map(sentence => element('p', '', sentence)));
+  byId('gaps').hidden = sentences.length === 0;
+  byId('add-includes').hidden = shown !== 'tablegen' && sentences.length === 0;
+  byId('forget-includes').hidden = shown !== 'tablegen' || added.length === 0;
 }
 
 /** @param {Problem[]} problems */
@@ -146,10 +157,13 @@ const refresh = coalesced(async () => {
   if (!found || editor !== editors[shown]) return;
   editor.showProblems(found.listed);
   listProblems(found.listed);
+  const gaps = advice(found.gaps);
+  showGaps(gaps);
+  const isPartial = gaps.length > 0 && shown === 'mlir';
   byId('status').replaceChildren(
-    found.total === 0 ? 'None' : counted(found.total, 'problem'),
+    isPartial ? 'Checked only in part: ' : '',
+    found.total === 0 && !isPartial ? 'None' : counted(found.total, 'problem'),
     found.total > found.listed.length ? `; the first ${found.listed.length} are shown` : '',
-    found.hasDialect || shown !== 'mlir' ? '' : '. Dialect.td has an error, so it is not used in full',
   );
   await tree.reveal(() => (followsCursor ? editor.view.state.selection.main.head : undefined));
   await tree.draw();
@@ -163,7 +177,6 @@ function show(tab) {
     byId(`tab-${other}`).ariaSelected = String(other === tab);
   }
   byId('add-includes').hidden = tab !== 'tablegen';
-  byId('format').hidden = tab !== 'mlir';
   editors[tab].recolour();
   refresh();
 }
@@ -202,10 +215,19 @@ find.addEventListener('input', () => search(false));
 find.addEventListener('keydown', ({ key }) => key === 'Enter' && search(true));
 folder.addEventListener('change', async () => {
   const files = await chosen(folder.files ?? []);
-  includes = [...includes, ...files];
+  const caveat = await keep(files).then(() => '', () => ' This browser cannot keep them through a reload.');
+  added = [...added, ...files];
+  // Choosing the same folder again, after an edit to it, must count as a change.
+  folder.value = '';
   engine.ask('tablegen', 'include', { files });
-  notify(`Added ${counted(files.length, '.td file')}.`);
+  notify(`Added ${counted(files.length, '.td file')}.${caveat}`);
   refresh();
+});
+byId('forget-includes').addEventListener('click', async () => {
+  notify(await forget().then(() => 'The added files are forgotten.', () => 'This browser would not delete the stored files.'));
+  added = [];
+  engine.stop();
+  if (!keepEngineRunning()) refresh();
 });
 for (const tab of TABS) byId(`tab-${tab}`).addEventListener('click', () => show(tab));
 byId('add-includes').addEventListener('click', () => folder.click());

@@ -17,6 +17,9 @@ export interface Problem {
   fixes: { title: string, edits: Edit[] }[],
 }
 
+/** What keeps the dialect from being loaded whole. */
+export interface Gaps { operations: number, files: string[], names: string[], lateNames: string[], hasOtherFault: boolean }
+
 export interface Row {
   kind: string,
   field: string | null,
@@ -33,7 +36,7 @@ export interface Replies {
   edit: null,
   include: null,
   colours: [Span, string][],
-  problems: { total: number, listed: Problem[], hasDialect: boolean },
+  problems: { total: number, listed: Problem[], gaps: Gaps },
   hover: { span: Span, blocks: { text: string, isCode: boolean }[] } | null,
   definition: { span: Span, path?: string } | null,
   completions: { from: number, label: string, detail: string, type: string, snippet: string | null }[],

@@ -209,3 +209,72 @@ fn a_type_that_a_transformer_gives_needs_no_place_in_the_format() {
         assert_eq!(faults.len(), count, "{rule}");
     }
 }
+
+/// The generators of `mlir-tblgen` that read the records of a case.
+fn generators(case: &str) -> &'static [&'static str] {
+    let kinds: [(&[&str], &[&str]); 6] = [
+        (&[": Pat"], &["rewriters"]),
+        (&[": T<", ": TypeDef<"], &["typedef-defs"]),
+        (&[": A<"], &["attrdef-defs"]),
+        (&["EnumAttr<"], &["enum-decls", "enum-defs"]),
+        (&["Pass<"], &["pass-decls"]),
+        (&["X : OpInterface"], &["op-interface-decls"]),
+    ];
+    let kind = kinds
+        .iter()
+        .find(|(signs, _)| signs.iter().any(|it| case.contains(it)));
+    kind.map_or(&["op-defs"], |kind| kind.1)
+}
+
+fn is_refused(judge: &std::ffi::OsStr, prelude: &str, case: &str) -> bool {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("{prelude}{case}")).unwrap();
+    generators(case).iter().any(|generator| {
+        let mut judge = std::process::Command::new(judge);
+        judge
+            .arg(format!("-gen-{generator}"))
+            .arg("-I")
+            .arg(include());
+        !judge.arg(file.path()).output().unwrap().status.success()
+    })
+}
+
+/// With `MLIR_TBLGEN=mlir-tblgen-22` set, it also fails if that tool gives another verdict.
+#[test]
+#[ignore = "needs LLVM's installed files"]
+fn each_fault_in_a_definition_is_found_at_its_place() {
+    let file = include_str!("definitions.txt");
+    let (prelude, cases) = file.split_once("// -----\n").unwrap();
+    let cases = Vec::from_iter(cases.lines().map(|it| it.split_once(" // ").unwrap()));
+    // The cases are evaluated together, so each gets names of its own.
+    let own_name = Regex::new(r"\b[XYIJ]\b").unwrap();
+    let numbered = |index: usize, text| own_name.replace_all(text, format!("${{0}}_{index}"));
+    let mut text = prelude.to_owned();
+    for (index, (case, _)) in cases.iter().enumerate() {
+        text += &format!("{}\n", numbered(index, case));
+    }
+    let options = tablegen_eval::Options::new().include_dirs([include()]);
+    let records = tablegen_eval::evaluate_text("cases.td", text, &options).unwrap();
+    let faults = mlir_dialects::check_definitions(&records, |at| at.path().ends_with("cases.td"));
+    let mut wrong = Vec::new();
+    for (index, (case, expected)) in cases.iter().enumerate() {
+        let line = prelude.lines().count() + index + 1;
+        let first = faults.iter().find(|fault| fault.record.line() == line);
+        let verdict = first.map_or("fine".to_owned(), |fault| {
+            let severity = if fault.is_refused { "error" } else { "warning" };
+            let place = &fault.location.source()[fault.range.clone()];
+            format!("{severity} at '{place}'")
+        });
+        if verdict != numbered(index, expected) {
+            wrong.push(format!("{case} // {verdict}"));
+        }
+        // What only some versions refuse is a warning.
+        if let Some(judge) = std::env::var_os("MLIR_TBLGEN")
+            && !verdict.starts_with("warning")
+            && is_refused(&judge, prelude, case) != verdict.starts_with("error")
+        {
+            wrong.push(format!("mlir-tblgen disagrees: {case}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}

@@ -111,10 +111,10 @@ impl Project {
         best
     }
 
-    /// Whether `.td` files are evaluated. With no project and no include folder, only their syntax is
+    /// Whether `.td` files are evaluated. With no project and no folder of includes or dialects, only their syntax is
     /// checked.
     pub fn evaluates_tablegen(&self) -> bool {
-        self.config().root.is_some() || !self.config().includes.is_empty()
+        self.config().root.is_some() || !self.include_dirs().is_empty()
     }
 
     /// Checks the syntax of `text`, and all that `evaluation` found in it. A fault in an included file
@@ -174,7 +174,7 @@ impl Project {
         })
     }
 
-    /// What `mlir-tblgen` would refuse in the operations that the file defines.
+    /// What `mlir-tblgen` would refuse or miscompile in what the file defines.
     fn definition_findings(&self, evaluation: &Evaluation) -> Vec<Finding> {
         let faults = check_definitions(&evaluation.analysis.records, |at| evaluation.holds(at));
         let is_certain = faults.is_empty() || !self.rests_on_guess(evaluation);
@@ -187,8 +187,8 @@ impl Project {
                     vec![Note::new(fault.location, "it arises here")],
                 ),
             };
-            let diagnostic =
-                Diagnostic::error(Code::Definition, range, fault.message).certain_if(is_certain);
+            let diagnostic = Diagnostic::error(Code::Definition, range, fault.message)
+                .certain_if(is_certain && fault.is_refused);
             Finding { diagnostic, notes }
         });
         // A class's fault shows in each of its records.

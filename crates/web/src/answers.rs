@@ -2,7 +2,7 @@
 
 use mlir_ide::{Completions, Hover, Kind, Place, Problem};
 use serde_json::{Value, json};
-use tree_sitter_mlir::{Edit, Severity};
+use tree_sitter_mlir::{Code, Edit, Severity};
 
 use crate::offsets::Offsets;
 
@@ -17,13 +17,17 @@ pub fn edits(edits: &[Edit], offsets: &Offsets) -> Value {
     edits.iter().map(edit).collect()
 }
 
-pub fn problems(problems: &[Problem], offsets: &Offsets) -> Value {
+/// If a dialect `uses_stand_in`, what is wrong with its records may be a gap in that.
+pub fn problems(problems: &[Problem], uses_stand_in: bool, offsets: &Offsets) -> Value {
     let problem = |problem: &Problem| {
         let fixes = (problem.fixes.iter())
             .map(|fix| json!({ "title": fix.title, "edits": edits(&fix.edits, offsets) }));
+        let is_doubtful = uses_stand_in
+            && matches!(problem.code, Code::TableGen | Code::Definition)
+            && !problem.message.starts_with("syntax error");
         json!({
             "span": offsets.span(&problem.range),
-            "severity": if problem.severity == Severity::Error { "error" } else { "warning" },
+            "severity": if problem.severity == Severity::Error && !is_doubtful { "error" } else { "warning" },
             "code": problem.code.name(),
             "message": problem.message,
             "fixes": fixes.collect::<Value>(),

@@ -10,6 +10,7 @@ mod syntax;
 mod tab;
 
 mod answers;
+mod gaps;
 
 mod session;
 

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::answers;
+use crate::gaps::Gaps;
 use crate::offsets::Offsets;
 use crate::tab::Tab;
 
@@ -75,8 +76,9 @@ enum Question {
 pub struct Session {
     tabs: [Tab; 2],
     files: Files,
-    /// With whether the dialect could be loaded whole. It is `None` after a change.
-    project: Option<(Project, bool)>,
+    /// These two are `None` after a change.
+    project: Option<Project>,
+    gaps: Option<Gaps>,
 }
 
 impl Session {
@@ -88,13 +90,14 @@ impl Session {
             ],
             files: Files::default(),
             project: None,
+            gaps: None,
         }
     }
 
     fn definitions_changed(&mut self) {
         let text = self.tabs[TabName::Tablegen as usize].file.text();
         self.files.set_unsaved(Path::new(DIALECT), text.as_bytes());
-        self.project = None;
+        (self.project, self.gaps) = (None, None);
         self.tabs.iter_mut().for_each(|tab| tab.file.invalidate());
     }
 
@@ -103,15 +106,26 @@ impl Session {
         tab: TabName,
         answer: impl FnOnce(&dyn Features, &Offsets) -> Value,
     ) -> Value {
-        let (project, _) = self.project.get_or_insert_with(|| {
+        let project = self.project.get_or_insert_with(|| {
             let mut config = Config::default();
             (config.dialects, config.includes) = (vec![DIALECT.into()], vec![INCLUDES.into()]);
-            let (project, failures) = Project::load(config, self.files.clone());
-            let is_whole = failures.is_empty() && !project.dialects().has_partial_file();
-            (project, is_whole)
+            Project::load(config, self.files.clone()).0
         });
         let tab = &mut self.tabs[tab as usize];
         answer(&*tab.file.analyze(project, &self.files), &tab.offsets)
+    }
+
+    fn problems(&mut self, tab: TabName) -> Value {
+        let gaps = self.gaps.get_or_insert_with(|| {
+            let text = self.tabs[TabName::Tablegen as usize].file.text();
+            Gaps::of(Path::new(DIALECT), text, Path::new(INCLUDES), &self.files)
+        });
+        let (uses_stand_in, gaps) = (gaps.uses_stand_in, json!(gaps));
+        let mut reply = self.ask(tab, |file, at| {
+            answers::problems(file.problems(), uses_stand_in, at)
+        });
+        reply["gaps"] = gaps;
+        reply
     }
 
     pub fn answer(
@@ -139,11 +153,7 @@ impl Session {
                 Value::Null
             }
             Question::Colours { from, to } => tab.colours(from, to),
-            Question::Problems => {
-                let mut reply = self.ask(name, |file, at| answers::problems(file.problems(), at));
-                reply["hasDialect"] = self.project.as_ref().is_some_and(|it| it.1).into();
-                reply
-            }
+            Question::Problems => self.problems(name),
             Question::Hover { offset } => {
                 let offset = tab.bytes(offset);
                 self.ask(name, |file, at| {

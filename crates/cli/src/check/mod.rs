@@ -15,7 +15,7 @@ use crate::dialects::Projects;
 use crate::{Outcome, batch, dialects, input, limits, report, tablegen, terminal};
 use output::{Format, Printed, Tally};
 
-const INCLUDE_HELP: &str = "Look for included TableGen files in this folder. Without it or an mlir-syntax.toml, a .td file is checked only for syntax";
+const INCLUDE_HELP: &str = "Look for included TableGen files in this folder. Without it, a --dialect folder or an mlir-syntax.toml, a .td file is checked only for syntax";
 
 #[derive(clap::Args)]
 #[command(mut_arg("include_dirs", |argument| argument.help(INCLUDE_HELP)))]

@@ -232,3 +232,48 @@ fn the_structure_is_shown() {
         ["Square enumMember!", "Shape class", "sides property"]
     );
 }
+
+#[test]
+fn a_file_is_formatted() {
+    let mut editor = Editor::with(&[]);
+    editor.open("a.td", "def  A{\nint a=1;\n}");
+    let edits = editor.ask_file("formatting", "a.td");
+    assert_eq!(editor.edited("a.td", &edits), "def A {\n  int a = 1;\n}");
+}
+
+const PATTERNS: &str =
+    "class Pattern<dag a, list<dag> b> { dag sourcePattern = a; list<dag> built = b; }
+def A;
+def : Pattern<(A $lhs, $rhs), [(A:$pair $rhs), (A $pair__1, $lhs)]>;
+def : Pattern<(A $lhs), []>;
+defvar shared = (A $far);
+def : Pattern<(A $far, $near), [shared]>;
+";
+
+#[test]
+fn the_names_of_a_pattern_are_its_own() {
+    let mut editor = Editor::with(&[]);
+    editor.open("a.td", PATTERNS);
+    assert_eq!(
+        editor.find("definition", "a.td", "$pa‸ir__1"),
+        ["a.td:3:pair"]
+    );
+    assert_eq!(
+        editor.find("references", "a.td", "$‸lhs)]"),
+        ["a.td:3:lhs", "a.td:3:lhs"]
+    );
+    assert_eq!(editor.labels("a.td", "$‸lhs)]"), ["$lhs", "$pair", "$rhs"]);
+    let renamed = editor.rename("a.td", "$‸pair ", "both");
+    assert_eq!(renamed, Ok(vec![PATTERNS.replace("$pair", "$both")]));
+    let renamed = editor.rename("a.td", "$‸lhs, $rhs", "$x");
+    assert_eq!(renamed, Ok(vec![PATTERNS.replacen("$lhs", "$x", 2)]));
+    for (place, new, reason) in [
+        ("$‸lhs, $rhs", "rhs", "already has"),
+        ("$‸lhs, $rhs", "x__0", "cannot be a name"),
+        ("$‸far, ", "x", "from a class or a variable"),
+        ("$‸near", "far", "already has"),
+    ] {
+        let refusal = editor.rename("a.td", place, new).unwrap_err();
+        assert!(refusal.contains(reason), "{refusal}");
+    }
+}

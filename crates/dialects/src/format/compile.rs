@@ -223,7 +223,9 @@ impl Compiler<'_> {
             Element::Custom { name, arguments } => self.custom(from, name, arguments),
             Element::Optional { then, otherwise } => self.optional_group(from, then, otherwise),
             Element::Oilist { separator, clauses } => self.oilist(from, *separator, clauses),
-            Element::Parameters | Element::Rest => self.stretch(from, Item::Plain),
+            Element::Parameters | Element::Struct(_) | Element::Rest => {
+                self.stretch(from, Item::Plain)
+            }
             Element::Choice(branches) => {
                 let ends: Vec<_> = (branches.iter().map(|it| self.sequence(from, it))).collect();
                 let joined = ends.into_iter().reduce(|one, other| self.join(one, other));

@@ -51,8 +51,10 @@ pub enum Element<'a> {
         separator: Option<&'a str>,
         clauses: Vec<Sequence<'a>>,
     },
-    /// `params` or `struct(…)`, in the format of a type or an attribute.
+    /// `params`, in the format of a type or an attribute.
     Parameters,
+    /// `struct(…)`, likewise.
+    Struct(Sequence<'a>),
 
     // The rest stand only in overlays.
     /// Any one of these.

@@ -34,8 +34,24 @@ fn overlaps(one: Target, other: Target) -> bool {
     }
 }
 
-/// The faults in `format`. C++ works out the types of the parts that are `inferred`.
-pub fn lint(format: &str, definition: &Definition, inferred: &[Slot]) -> Vec<FormatError> {
+pub fn is_keyword(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && text.bytes().all(tree_sitter_mlir::lexer::is_word_byte)
+}
+
+pub(super) fn literal_fault(text: &str) -> Option<String> {
+    let is_valid = is_keyword(text) || PUNCTUATION.contains(&text);
+    (!is_valid).then(|| format!("`{text}` is neither a keyword nor one punctuation mark"))
+}
+
+/// The faults in `format`. C++ works out the types of the parts that are `inferred`. The attributes
+/// that are `open_ended` may be of any kind, so a `: type` may be part of them.
+pub fn lint(
+    format: &str,
+    definition: &Definition,
+    inferred: &[Slot],
+    open_ended: &[Slot],
+) -> Vec<FormatError> {
     let signature = definition.signature();
     let nodes = match parse(format, signature, Language::Operation, &|_, _| None) {
         Ok(nodes) => nodes,
@@ -49,6 +65,7 @@ pub fn lint(format: &str, definition: &Definition, inferred: &[Slot]) -> Vec<For
         errors: Vec::new(),
     };
     lint.sequence(&nodes, Place::Top);
+    lint.ambiguities(&nodes, open_ended);
     if lint.errors.is_empty() {
         let start = format.len() - format.trim_start().len();
         lint.completeness(definition, inferred, start..format.trim_end().len());
@@ -87,17 +104,14 @@ impl Lint<'_> {
         let range = &node.range;
         match node.unqualified() {
             Element::Literal(text) => {
-                let is_word = text
-                    .starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-                    && text.bytes().all(tree_sitter_mlir::lexer::is_word_byte);
                 if place == Place::InCustom {
                     self.report(range, "a literal cannot be an argument of `custom`");
-                } else if !is_word && !PUNCTUATION.contains(text) {
-                    self.report(
-                        range,
-                        format!("`{text}` is neither a keyword nor one punctuation mark"),
-                    );
+                } else if let Some(message) = literal_fault(text) {
+                    self.report(range, message);
                 }
+            }
+            Element::AttrDict | Element::AttrDictWithKeyword if place == Place::InGroup => {
+                self.report(range, "`attr-dict` cannot stand in an optional group");
             }
             Element::Variable(_) | Element::All(_) => self.bind(node),
             Element::AttrDict | Element::AttrDictWithKeyword
@@ -135,7 +149,17 @@ impl Lint<'_> {
                 self.sequence(otherwise, Place::InGroup);
             }
             Element::Oilist { clauses, .. } => {
-                clauses.iter().for_each(|it| self.sequence(it, Place::Top))
+                for clause in clauses {
+                    self.sequence(clause, Place::Top);
+                    let kinds = [Kind::Operand, Kind::Attribute];
+                    let mut parts = clause.iter().filter(|it| it.slot().is_some());
+                    if let Some(node) = parts.find(|it| self.is_required(it, &kinds)) {
+                        self.report(
+                            &node.range,
+                            "what stands in an `oilist` must be optional or variadic",
+                        );
+                    }
+                }
             }
             _ => {}
         }
@@ -173,7 +197,55 @@ impl Lint<'_> {
         self.typed.push(target);
     }
 
+    /// Neighbours that a parser could not tell apart.
+    fn ambiguities(&mut self, nodes: &[Node<'_>], open_ended: &[Slot]) {
+        let is_dictionary = |node: &&Node<'_>| {
+            matches!(
+                node.element,
+                Element::AttrDict | Element::AttrDictWithKeyword
+            )
+        };
+        for (index, node) in nodes.iter().enumerate() {
+            let Some(next) = nodes[index + 1..].iter().find(|it| !is_dictionary(it)) else {
+                return;
+            };
+            let is_open_ended = node.slot().is_some_and(|slot| {
+                open_ended.contains(&slot) && self.signature.part(slot).details.builder.is_none()
+            });
+            if is_open_ended && matches!(next.element, Element::Literal(":")) {
+                self.report(
+                    &next.range,
+                    "this `:` would be read as the start of the type of the attribute before it",
+                );
+            }
+            let is_region = next.slot().is_some_and(|slot| slot.kind == Kind::Region);
+            if matches!(node.element, Element::AttrDict) && is_region {
+                self.report(&node.range, "the `{` of the region after it would be read as a dictionary; write `attr-dict-with-keyword`");
+            }
+        }
+    }
+
+    fn is_required(&self, node: &Node<'_>, kinds: &[Kind]) -> bool {
+        let Some(Target::Part(slot)) = node.target() else {
+            return false;
+        };
+        let part = self.signature.part(slot);
+        kinds.contains(&slot.kind)
+            && part.arity == Arity::Single
+            && !part.details.is_property
+            && part.details.spelling != Spelling::Unit
+    }
+
     fn anchors(&mut self, then: &[Node<'_>], otherwise: &[Node<'_>]) {
+        if let Some(first) = then
+            .first()
+            .filter(|it| matches!(it.element, Element::Type(_)))
+        {
+            self.report(
+                &first.range,
+                "an optional group cannot start with `type(…)`",
+            );
+        }
         let mut anchors = then.iter().chain(otherwise).filter(|node| node.is_anchor);
         let Some(anchor) = anchors.next() else { return };
         if let Some(second) = anchors.next() {
@@ -182,24 +254,14 @@ impl Lint<'_> {
                 "an optional group may have only one anchor `^`",
             );
         }
-        let is_required = |node: &Node<'_>, kinds: &[Kind]| match node.target() {
-            Some(Target::Part(slot)) => {
-                let part = self.signature.part(slot);
-                kinds.contains(&slot.kind)
-                    && part.arity == Arity::Single
-                    && !part.details.is_property
-                    && part.details.spelling != Spelling::Unit
-            }
-            _ => false,
-        };
         let values = [Kind::Operand, Kind::Result];
         let required = then
             .iter()
             .chain(otherwise)
-            .find(|node| is_required(node, &values));
+            .find(|node| self.is_required(node, &values));
         if matches!(anchor.element, Element::Literal(_)) {
             self.report(&anchor.range, "a literal cannot be an anchor");
-        } else if is_required(anchor, &[Kind::Attribute, Kind::Operand, Kind::Result]) {
+        } else if self.is_required(anchor, &[Kind::Attribute, Kind::Operand, Kind::Result]) {
             self.report(
                 &anchor.range,
                 "an anchor must be optional or variadic, or have a default value",
@@ -230,9 +292,12 @@ impl Lint<'_> {
         }
         let is_typed = |slot: Slot| self.typed.iter().any(|target| target.covers(slot));
         let is_known = |slot: Slot| {
+            let part = self.signature.part(slot);
+            // Nothing but their types says how many results there are.
+            let has_count = slot.kind != Kind::Result || part.arity == Arity::Single;
             is_typed(slot)
                 || slot.kind == Kind::Attribute
-                || self.signature.part(slot).details.builder.is_some()
+                || (part.details.builder.is_some() && has_count)
         };
         let follows = |slot: Slot| {
             definition.details.rules.iter().any(|rule| match rule {

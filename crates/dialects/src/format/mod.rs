@@ -4,12 +4,14 @@
 mod compile;
 mod element;
 mod lint;
+mod lint_parameters;
 mod outline;
 mod parse;
 mod template;
 
 pub use element::FormatError;
-pub use lint::lint;
+pub use lint::{is_keyword, lint};
+pub use lint_parameters::lint_parameters;
 pub use outline::outline;
 pub use parse::{Directive, Directives, Language};
 pub use template::{Piece, template};

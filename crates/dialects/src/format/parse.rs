@@ -292,10 +292,7 @@ impl<'a> Parser<'a, '_> {
             ("ref", _) => Element::Ref(self.argument()?),
             ("custom", _) => self.custom()?,
             ("params", Language::Parameters) => Element::Parameters,
-            ("struct", Language::Parameters) => {
-                self.separated(',', Self::node)?;
-                Element::Parameters
-            }
+            ("struct", Language::Parameters) => Element::Struct(self.separated(',', Self::node)?),
             ("attr-dict", _) => Element::AttrDict,
             ("attr-dict-with-keyword", _) => Element::AttrDictWithKeyword,
             ("prop-dict", _) => Element::PropDict,

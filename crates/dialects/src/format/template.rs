@@ -168,7 +168,7 @@ impl Writer<'_> {
             Element::Repeat { body, .. } => self.sequence(body),
             Element::One(inner) => self.node(inner),
             Element::Piece(item, slot) => piece(item, *slot),
-            Element::Parameters => vec![Piece::All(Kind::Attribute)],
+            Element::Parameters | Element::Struct(_) => vec![Piece::All(Kind::Attribute)],
             _ if self.dictionary.is_empty() => Vec::new(),
             Element::PropDict => [&[literal("<")], &self.dictionary[..], &[literal(">")]].concat(),
             _ if self.has_properties => Vec::new(),

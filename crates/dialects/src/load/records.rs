@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tablegen_eval::{DagArgument, Record, Records, Value};
+use tablegen_eval::{Record, Records};
 
-use super::fields::{is_set, link, on_one_line, text};
+use super::fields::{arguments, constraint_of, is_set, link, on_one_line, text};
 use super::predicates::{Predicates, spelled_name};
 use super::{parts, traits};
 use crate::definition::{Definition, Details, Traits};
@@ -17,7 +17,7 @@ static DEFAULT_DIALECT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The operations in `records`, each with its record. Their formats are not compiled yet.
-pub fn operations<'a>(
+fn operations<'a>(
     records: &'a Records,
     predicates: &mut Predicates<'a>,
 ) -> Vec<(Record<'a>, Definition)> {
@@ -68,14 +68,6 @@ fn described(record: Record<'_>, name: String) -> Definition {
     }
 }
 
-fn arguments<'a>(
-    record: Record<'a>,
-    field: &str,
-) -> impl Iterator<Item = DagArgument<'a>> + use<'a> {
-    let dag = record.field(field).and_then(Value::as_dag);
-    dag.into_iter().flat_map(|dag| dag.arguments())
-}
-
 fn type_or_attribute(record: Record<'_>) -> Option<Definition> {
     let mut definition = described(record, spelled_name(record)?);
     for argument in arguments(record, "parameters") {
@@ -92,7 +84,7 @@ fn type_or_attribute(record: Record<'_>) -> Option<Definition> {
     Some(definition)
 }
 
-fn operation<'a>(record: Record<'a>, predicates: &mut Predicates<'a>) -> Option<Definition> {
+pub fn operation<'a>(record: Record<'a>, predicates: &mut Predicates<'a>) -> Option<Definition> {
     let dialect = link(record, "opDialect")?;
     let name = match (text(dialect, "name"), text(record, "opName")) {
         ("", mnemonic) => mnemonic.to_owned(),
@@ -107,16 +99,13 @@ fn operation<'a>(record: Record<'a>, predicates: &mut Predicates<'a>) -> Option<
         ("successors", Kind::Successor),
     ] {
         for argument in arguments(record, field) {
-            let Some(record) = argument.value.as_record() else {
+            let Some(constraint) = constraint_of(argument.value) else {
                 if let Some(text) = argument.value.as_str() {
                     let (kind, part) = parts::unevaluated(kind, argument.name, text);
                     details.signature.add(kind, part);
                 }
                 continue;
             };
-            // `Arg<…>` and `Res<…>` wrap a constraint.
-            let constraint = link(record, "constraint").filter(|_| record.is_a("OpVariable"));
-            let constraint = constraint.unwrap_or(record);
             let kind = match kind {
                 Kind::Operand if !constraint.is_a("TypeConstraint") => Kind::Attribute,
                 kind => kind,

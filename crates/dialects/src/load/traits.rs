@@ -11,8 +11,12 @@ use crate::snippet::bare_name;
 
 /// Each trait, with those in its lists and its base interfaces.
 pub fn all_traits(operation: Record<'_>) -> Vec<Record<'_>> {
+    with_members(links(operation, "traits").collect())
+}
+
+/// Each of these traits, with those in its lists and its base interfaces.
+pub fn with_members(mut pending: Vec<Record<'_>>) -> Vec<Record<'_>> {
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut pending: Vec<_> = links(operation, "traits").collect();
     pending.reverse();
     while let Some(record) = pending.pop() {
         if seen.insert(record) {
@@ -23,7 +27,7 @@ pub fn all_traits(operation: Record<'_>) -> Vec<Record<'_>> {
     found
 }
 
-fn name_of(record: Record<'_>) -> &str {
+pub fn name_of(record: Record<'_>) -> &str {
     match text(record, "cppInterfaceName") {
         _ if !record.is_anonymous() => record.name(),
         "" => record.superclasses().last().unwrap_or(""),

@@ -54,7 +54,10 @@ impl<'a> View<'a> {
                 .checked_sub(count)
                 .map_or("", |at| self.word(&before[at]))
         };
+        let in_pattern =
+            (self.pattern_completions(&with_sigil)).filter(|_| !self.is_in_text(range.start));
         match self.text[..range.start].chars().next_back() {
+            Some('$') if in_pattern.is_some() => return in_pattern.unwrap_or_default(),
             Some('$') if word_back(1) == ":" => return Vec::new(),
             Some('$') => {
                 let parts = owner.iter().flat_map(|owner| self.parts(owner));

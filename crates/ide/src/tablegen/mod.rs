@@ -6,6 +6,8 @@ mod syntax;
 mod names;
 mod owner;
 
+mod pattern;
+
 mod complete;
 mod hover;
 mod outline;
@@ -95,6 +97,9 @@ impl Features for View<'_> {
     }
 
     fn definition(&self, offset: usize) -> Vec<Place> {
+        if let Some(name) = self.pattern_name_at(offset) {
+            return vec![Place::here(name.binding)];
+        }
         let named = self
             .names_at(offset)
             .map(|name| self.place(&name.definition));
@@ -110,21 +115,32 @@ impl Features for View<'_> {
     }
 
     fn highlights(&self, offset: usize) -> Vec<Occurrence> {
-        self.occurrences(&self.mentions(offset, false))
+        match self.pattern_name_at(offset) {
+            Some(name) => name.occurrences(),
+            None => self.occurrences(&self.mentions(offset, false)),
+        }
     }
 
     fn references(&self, offset: usize) -> Vec<Occurrence> {
-        self.occurrences(&self.mentions(offset, true))
+        match self.pattern_name_at(offset) {
+            Some(name) => name.occurrences(),
+            None => self.occurrences(&self.mentions(offset, true)),
+        }
     }
 
     fn renamed_range(&self, offset: usize) -> Option<Range<usize>> {
         self.names_at(offset)
             .next()
             .map(|name| name.location.span())
+            .or_else(|| Some(self.pattern_name_at(offset)?.range))
     }
 
     fn rename(&self, offset: usize, name: &str) -> Result<Edited<(Place, String)>, String> {
-        self.renaming(offset, name).map(Edited::from)
+        let edits = match self.pattern_name_at(offset) {
+            Some(old) => self.pattern_renaming(&old, name),
+            None => self.renaming(offset, name),
+        };
+        edits.map(Edited::from)
     }
 
     fn completions(&self, offset: usize) -> Completions {
