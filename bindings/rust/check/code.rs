@@ -76,7 +76,7 @@ codes! {
     Placement, "placement", "An operation stands inside one that it may not be in, or a branch leads to an entry block.",
     "module {\n  func.return\n}\n";
 
-    Definition, "definition", "An operation's record is one that mlir-tblgen would refuse.",
+    Definition, "definition", "A record is one that mlir-tblgen would refuse, or turn into C++ that cannot work.",
     "include \"mlir/IR/OpBase.td\"\ndef Pond : Dialect { let name = \"pond\"; }\ndef Pond_DrainOp : Op<Pond, \"drain\"> {\n  let arguments = (ins F32:$amount);\n  let assemblyFormat = \"attr-dict\";\n}\n";
 
     Limit, "limit", "A type is too deep or too large to be checked.",

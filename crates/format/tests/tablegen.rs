@@ -47,7 +47,7 @@ fn bodies_are_indented_and_blocks_may_be_flat() {
         "if a then {\n     def A;\n} else if b then\n def B;\n",
         "if a then {\n  def A;\n} else if b then\n  def B;\n",
     );
-    stays("def A {\n    let a = [{\n        x\n    }];\n    let b = 1;\n}\n");
+    stays("def A {\n    let a = c # [{\n        x\n    }];\n    let b = 1;\n}\n");
 }
 
 #[test]

@@ -26,18 +26,18 @@ impl Widths {
 
     pub fn of_code_blocks(tokens: &[Token<'_>], roles: &[Option<Role<'_>>]) -> Self {
         let (mut widths, mut wide_lead) = (Self::all(USUAL), 0);
-        for (token, role) in tokens.iter().zip(roles) {
+        for (pair, role) in tokens.windows(2).zip(roles) {
             let Some(record) = role.and_then(|role| role.outer) else {
                 continue;
             };
             let is_top = roles[record].is_some_and(|role| role.outer.is_none());
-            let (width, vote) = match token.text {
+            let (width, vote) = match pair[0].text {
                 [.., b'\n', b' ', b' ', b'}', b']'] if is_top => (USUAL, -1),
                 [.., b'\n', b' ', b' ', b' ', b' ', b'}', b']'] if is_top => (WIDE, 1),
                 _ => continue,
             };
             // A block inside a list or an argument stands deeper than its field.
-            if role.is_some_and(|role| role.within.starts_with("field_")) {
+            if pair[1].text == b";" {
                 widths.own.entry(record).or_insert(width);
                 wide_lead += vote;
             }

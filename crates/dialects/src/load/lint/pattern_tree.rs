@@ -7,7 +7,7 @@ use super::report::At;
 
 const MAX_DEPTH: usize = 128;
 /// Dags that share their parts can multiply a pattern's size.
-const MAX_ARGUMENTS: usize = 100_000;
+const MAX_ARGUMENTS: usize = 2_000;
 
 /// An operator or a `$name`.
 #[derive(Clone)]
@@ -63,6 +63,7 @@ impl Tree<'_> {
 pub struct Reader {
     counts: FxHashMap<String, usize>,
     arguments: usize,
+    pub is_past_limit: bool,
 }
 
 impl Reader {
@@ -83,6 +84,7 @@ impl Reader {
     pub fn tree<'a>(&mut self, dag: Dag<'a>, depth: usize) -> Option<Tree<'a>> {
         self.arguments += dag.arguments().len();
         if depth > MAX_DEPTH || self.arguments > MAX_ARGUMENTS {
+            self.is_past_limit = true;
             return None;
         }
         let operator = dag.operator().as_record()?;

@@ -23,8 +23,15 @@ struct Lint<'r, 'a> {
     names: FxHashMap<String, Bound>,
 }
 
-pub fn check(report: &mut Report<'_>) -> Option<()> {
-    let (record, mut reader) = (report.record, Reader::default());
+pub fn check(report: &mut Report<'_>) {
+    let mut reader = Reader::default();
+    if read_and_check(report, &mut reader).is_none() && reader.is_past_limit {
+        report.warning(At::Record, "the pattern is too large to be checked");
+    }
+}
+
+fn read_and_check(report: &mut Report<'_>, reader: &mut Reader) -> Option<()> {
+    let record = report.record;
     let source = reader.tree(record.field("sourcePattern")?.as_dag()?, 0)?;
     let results = reader.trees(record, "resultPatterns")?;
     let constraints = reader.trees(record, "constraints")?;
