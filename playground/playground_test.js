@@ -152,8 +152,10 @@ test('understands a dialect of the visitor\'s own', async () => {
   await eventually(status, 'Checked only in part: 1 problem');
 });
 
-test('takes a real dialect, and says what it lacks', async () => {
-  const circt = fileURLToPath(new URL('../shared/dialects/circt', root));
+/** CIRCT's include folder. */
+const circt = process.env.CIRCT_DIALECTS;
+
+test('takes a real dialect, and says what it lacks', { skip: !circt && 'CIRCT_DIALECTS is not set' }, async () => {
   const joined = ['CombDialect', 'Combinational'].map(name => readFileSync(join(circt, `circt/Dialect/Comb/${name}.td`), 'utf8'));
   const gaps = () => page.textContent('#gaps');
   const module = line => `func.func @f(%c: i1, %a: i8) {\n${line}\nreturn\n}`;
