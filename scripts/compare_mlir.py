@@ -146,6 +146,8 @@ def verdicts(program: str, accepted: list[Chunk]) -> Iterator[tuple[str, Chunk, 
         our_rows, their_rows = (
             list_operations(program, Path(folder)) for folder in (written, generic)
         )
+        # mlir-opt does not read FileCheck lines, so it is no judge of their faults.
+        Path(written, "mlir-syntax.toml").write_text('[levels]\nfilecheck = "off"\n')
         report = subprocess.run(
             [program, "--color=never", "check", written], capture_output=True
         ).stderr
