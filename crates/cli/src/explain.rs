@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use mlir_dialects::{Arity, Definition, Dialects, Part, PassFlag, closest};
-use mlir_project::{Config, Project};
+use mlir_project::Project;
 use tree_sitter_mlir::Code;
 
 use crate::{Outcome, dialects, report, settings, terminal};
@@ -144,11 +144,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
                 )
             }
             None => {
-                let config = Config::clone(&*settings::nearest(Path::new("."))?);
-                let project = arguments.dialects.load(config)?;
-                let outcome = explain(&project, name);
-                dialects::tell_warnings(&project);
-                return outcome;
+                let work = |project: &Project| explain(project, name);
+                return arguments.dialects.with_project_near(Path::new("."), work);
             }
         },
     };

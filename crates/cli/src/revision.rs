@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use mlir_rewrite::differences;
-use mlir_source::Files;
+use mlir_source::{Files, LineIndex};
 
 use crate::terminal;
 
@@ -135,12 +135,10 @@ impl Revision {
             Some(object) => git(&self.top, &["cat-file", "blob", object])?,
             None => Vec::new(),
         };
-        let mut starts = vec![0];
-        starts.extend(memchr::memchr_iter(b'\n', text).map(|end| end + 1));
-        starts.push(text.len());
+        let index = LineIndex::new(text);
         let changes = differences(&lines(&stored), &lines(text)).into_iter();
         Ok(changes
-            .map(|change| starts[change.1.start]..starts[change.1.end])
+            .map(|(_, new)| index.range(new.start).start..index.range(new.end).start)
             .filter(|run| !run.is_empty())
             .collect())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use mlir_dialects::Dialects;
-use mlir_rewrite::Pattern;
+use mlir_rewrite::{Listing, Pattern};
 use mlir_semantic::Model;
 use rustc_hash::FxHashSet;
 
@@ -42,7 +42,8 @@ fn match_in(
     let Some(start) = matches.first().map(|found| found.operation().range().start) else {
         return Ok(None);
     };
-    let listing = log.list(&dump)?;
+    let mut listing = Listing::default();
+    listing.add(&document, 0);
     let unit = (listing.units).partition_point(|unit| unit.range.end <= start);
     let found = Found {
         dump: index,

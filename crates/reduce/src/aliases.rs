@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mlir_rewrite::covers;
 use tree_sitter_mlir::ir::Alias;
 
 use crate::module::Module;
@@ -26,13 +27,9 @@ pub fn unneeded(
 ) -> Vec<Alias> {
     let aliases = &module.model.document().ir().aliases;
     let statements = Vec::from_iter(aliases.iter().map(statement));
-    let is_in = |ranges: &[Range<usize>], at: usize| {
-        let next = ranges.get(ranges.partition_point(|range| range.end <= at));
-        next.is_some_and(|range| range.start <= at)
-    };
     let is_root = |&index: &usize| {
         let mut starts = uses(module, &aliases[index]).into_iter().map(|it| it.start);
-        stays(&aliases[index]) || starts.any(|at| !is_in(cuts, at) && !is_in(&statements, at))
+        stays(&aliases[index]) || starts.any(|at| !covers(cuts, at) && !covers(&statements, at))
     };
     let mut pending = Vec::from_iter((0..aliases.len()).filter(is_root));
     let mut is_needed = vec![false; aliases.len()];

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mlir_dialects::Dialects;
 use mlir_rewrite::tokens::{self, Token, extent};
-use mlir_rewrite::{Resource, cuts_for_resources, resources};
+use mlir_rewrite::{Resource, covers, cuts_for_resources, resources};
 use mlir_semantic::{Ty, TyKind, read_type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter_mlir::lexer::{self, TokenKind, unquote};
@@ -177,14 +177,11 @@ pub fn words_outside(module: &Module<'_>, constants: &[&Constant]) -> FxHashSet<
         .filter(|op| op.block().is_none())
         .map(|op| op.range());
     let code = outermost.chain(ir.aliases.iter().map(|it| it.value.range()));
-    let is_replaced = |at| {
-        let next = constants.get(constants.partition_point(|it| it.range.end <= at));
-        next.is_some_and(|it| it.range.start <= at)
-    };
+    let replaced = Vec::from_iter(constants.iter().map(|it| it.range.clone()));
     let mut words = FxHashSet::default();
     for token in code.flat_map(|range| tokens::compact(module.source, range)) {
         let is_name = matches!(token.kind, TokenKind::Word | TokenKind::String);
-        if is_name && !token.text.starts_with(b"\"0x") && !is_replaced(token.start) {
+        if is_name && !token.text.starts_with(b"\"0x") && !covers(&replaced, token.start) {
             words.insert(unquote(token.text).into_owned());
         }
     }

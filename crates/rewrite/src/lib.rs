@@ -91,7 +91,7 @@ pub use matching::{Hole, Match};
 pub use metadata::{Resource, cuts_for_resources, resources};
 pub use pattern::{Pattern, PatternError};
 pub use rewrite::{Rewrite, Rewritten, Skipped};
-pub use text::{edited, indent_of, line_ending, own_lines};
+pub use text::{covers, edited, indent_of, line_ending, own_lines};
 pub use unified::{Side, diff_of_units, line_diff, structural_diff};
 pub use units::{Listing, Unit};
 pub use written::{Dictionary, DictionaryEntry, dictionaries_of, header_tokens};

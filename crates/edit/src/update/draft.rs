@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use mlir_project::CheckKind;
+use mlir_rewrite::line_ending;
 use tree_sitter_mlir::Edit;
 
 use super::groups::Pairing;
@@ -67,11 +68,7 @@ impl Draft {
         style: Style<'_>,
     ) -> Self {
         let (source, text) = (&pairing.source, pairing.file.text);
-        let ending = if text[source.lines.range(0)].ends_with(b"\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        };
+        let ending = line_ending(text);
         let cuts = cuts(pairing, removed);
         let (mut edits, mut origins) = (Vec::new(), Vec::new());
         let mut insertions = insertions.iter().peekable();

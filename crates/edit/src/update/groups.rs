@@ -67,7 +67,7 @@ impl Pairing<'_> {
                 unit: None,
                 is_about_alias: false,
             };
-            if kind_of(directive) == CheckKind::Label || self.names_function(directive) {
+            if self.is_heading(directive) {
                 (group.source, group.unit) = self.subject_of(index, labelled);
             } else if alias_head(file.text, directive).is_some() {
                 group.is_about_alias = true;
@@ -83,12 +83,8 @@ impl Pairing<'_> {
         // Lines above a function that has a heading of its own are about something before it.
         for index in 1..groups.len() {
             let (first, next) = (groups[index - 1].directives[0], &groups[index]);
-            let is_heading = |at: usize| {
-                let directive = &file.directives[at];
-                kind_of(directive) == CheckKind::Label || self.names_function(directive)
-            };
-            if !is_heading(first)
-                && is_heading(next.directives[0])
+            if !self.is_heading(&file.directives[first])
+                && self.is_heading(&file.directives[next.directives[0]])
                 && groups[index - 1].source == next.source
             {
                 (groups[index - 1].source, groups[index - 1].unit) = (None, None);
@@ -150,6 +146,10 @@ impl Pairing<'_> {
                 .find(|word| word.previous(self.file.text) == b'@')?
                 .range,
         )
+    }
+
+    fn is_heading(&self, directive: &Directive) -> bool {
+        kind_of(directive) == CheckKind::Label || self.names_function(directive)
     }
 
     /// Whether a line that is no label spells the start of a function, as `func @f` does.

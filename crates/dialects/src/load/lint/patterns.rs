@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use tablegen_eval::{Record, Value};
+use tree_sitter_mlir::counted;
 
 use super::pattern_tree::{Argument, Reader, Tree, Word};
 use super::report::{At, Report};
@@ -141,10 +142,10 @@ impl Lint<'_, '_> {
 
     fn has_count(&mut self, tree: &Tree<'_>, written: usize, wanted: usize) -> bool {
         if written != wanted {
-            let plural = if wanted == 1 { "" } else { "s" };
             let message = format!(
-                "`{}` takes {wanted} argument{plural}, and the pattern gives {written}",
-                tree.word.text
+                "`{}` takes {}, and the pattern gives {written}",
+                tree.word.text,
+                counted(wanted, "argument")
             );
             self.error(&tree.word, message);
         }
